@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+# Builds Kokkos, Kokkos Kernels and Catch2 from Debian's source packages. Sourced by ./dev.
+
+# build_library SOURCE PREFIX CMAKE_ARGUMENT...: installs a CMake project, unless PREFIX already
+# holds it with the same arguments.
+build_library() {
+  local source=$1 prefix=$2
+  shift 2
+  [[ -f $prefix/arguments && $(<"$prefix/arguments") == "$*" ]] && return
+  say "Building ${prefix#"$PWD"/}"
+  rm -rf "$prefix" && mkdir -p "$prefix"
+  {
+    cmake -S "$source" -B "$prefix/build" -G Ninja -DCMAKE_INSTALL_PREFIX="$prefix" \
+      -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=17 -DCMAKE_CXX_EXTENSIONS=OFF \
+      -DCMAKE_POSITION_INDEPENDENT_CODE=ON "$@" &&
+      cmake --build "$prefix/build" --target install
+  } >"$prefix/build.log" 2>&1 || {
+    tail -n 30 "$prefix/build.log" >&2
+    die "the build failed; all of its output is in $prefix/build.log"
+  }
+  rm -rf "$prefix/build"
+  echo "$*" >"$prefix/arguments"
+}
+
+# Kokkos 3.4 predates CUDA 13, Ada and Hopper. Each edit leaves an edited tree as it is.
+update_kokkos_3_4() (
+  cd "$1" || return
+  grep -q 'Kokkos_VERSION_MAJOR 3' CMakeLists.txt || return 0
+  sed -i 's/^default_arch="sm_35"/default_arch="sm_75"/' bin/nvcc_wrapper
+  grep -q HOPPER90 cmake/kokkos_arch.cmake ||
+    sed -i -e '/^KOKKOS_ARCH_OPTION(AMPERE86/a KOKKOS_ARCH_OPTION(ADA89 GPU "CC 8.9")' \
+      -e '/^KOKKOS_ARCH_OPTION(AMPERE86/a KOKKOS_ARCH_OPTION(HOPPER90 GPU "CC 9.0")' \
+      -e '/^CHECK_CUDA_ARCH(AMPERE86/a CHECK_CUDA_ARCH(ADA89 sm_89)' \
+      -e '/^CHECK_CUDA_ARCH(AMPERE86/a CHECK_CUDA_ARCH(HOPPER90 sm_90)' cmake/kokkos_arch.cmake
+  cd core/src/Cuda || return
+  sed -i 's/case 86: return 8;/case 86: case 89: case 90: return 8;/' \
+    Kokkos_Cuda_BlockSize_Deduction.hpp
+  sed -i 's/^#if (CUDA_VERSION < 11100)/#if 1/' Kokkos_Cuda_Half.hpp
+  if nvcc --version | grep -q 'release 1[3-9]'; then
+    sed -i 's/\(PrefetchAsync(ptr, bytes,\) \(space.cuda_device()\),/\1 {cudaMemLocationTypeDevice, \2}, 0,/' \
+      Kokkos_CudaSpace.cpp
+  fi
+)
+
+# Kokkos's name for the first GPU's architecture; Hopper where there is no GPU to ask.
+cuda_architecture() {
+  local capability
+  capability=$(nvidia-smi --id=0 --query-gpu=compute_cap --format=csv,noheader 2>/dev/null) ||
+    capability=9.0
+  case $capability in
+    7.0) echo VOLTA70 ;;
+    7.5) echo TURING75 ;;
+    8.0) echo AMPERE80 ;;
+    8.6) echo AMPERE86 ;;
+    8.9) echo ADA89 ;;
+    9.0) echo HOPPER90 ;;
+    *) die "Debian's Kokkos does not know compute capability $capability; set Kokkos_ROOT to one that does" ;;
+  esac
+}
+
+# build_kokkos DEPS BACKEND: Kokkos and Kokkos Kernels, the latter without vendor libraries.
+build_kokkos() {
+  local deps=$1 backend=$2 source=$1/source/trilinos architecture
+  local options=(-DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON)
+  unpack_source trilinos "$(os_release VERSION_CODENAME)" "$source" \
+    --wildcards --strip-components=2 '*/packages/kokkos/*' '*/packages/kokkos-kernels/*'
+  if [[ $backend == cuda ]]; then
+    architecture=$(cuda_architecture)
+    update_kokkos_3_4 "$source/kokkos"
+    options+=(-DKokkos_ENABLE_CUDA=ON -DKokkos_ENABLE_CUDA_LAMBDA=ON "-DKokkos_ARCH_$architecture=ON")
+  fi
+  build_library "$source/kokkos" "$deps/$backend/kokkos" "${options[@]}"
+  build_library "$source/kokkos-kernels" "$deps/$backend/kokkos-kernels" \
+    -DKokkos_ROOT="$deps/$backend/kokkos" -DKokkosKernels_ADD_DEFAULT_ETI=OFF \
+    -DKokkosKernels_ENABLE_TPL_CUBLAS=OFF -DKokkosKernels_ENABLE_TPL_CUSPARSE=OFF
+}
+
+# build_catch2 DEPS BACKEND
+build_catch2() {
+  local deps=$1 backend=$2 suite
+  suite=$(os_release VERSION_CODENAME)
+  [[ $suite != bookworm ]] || suite=bookworm-backports # Debian 12 itself has version 2.
+  unpack_source catch2 "$suite" "$deps/source/catch2" --strip-components=1
+  build_library "$deps/source/catch2" "$deps/$backend/catch2" -DCMAKE_BUILD_TYPE=MinSizeRel \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=60 -DCATCH_INSTALL_DOCS=OFF
+}

@@ -1,0 +1,35 @@
+# Defines OPTION, on by default where PACKAGE can be found, and requires PACKAGE when it is on.
+# A parent project's own TARGET is used as it is.
+macro(viewkit_optional_package option description package target)
+  if(NOT DEFINED ${option} AND NOT TARGET ${target})
+    find_package(${package} QUIET)
+  endif()
+  if(TARGET ${target})
+    option(${option} "${description}" ON)
+  else()
+    option(${option} "${description}" OFF)
+    if(${option})
+      find_package(${package} REQUIRED)
+    endif()
+  endif()
+endmacro()
+
+# Settings for everything that viewkit compiles. None of them reaches a parent project's targets.
+function(viewkit_compile_settings target)
+  target_compile_features(${target} PRIVATE cxx_std_17)
+  if(PROJECT_IS_TOP_LEVEL)
+    target_compile_options(${target} PRIVATE
+      "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wall;-Wextra;-Wshadow>")
+  endif()
+endfunction()
+
+# viewkit_add_program(TARGET OUTPUT_PATH SOURCE...): OUTPUT_PATH is relative to the build folder.
+function(viewkit_add_program target output_path)
+  cmake_path(GET output_path PARENT_PATH folder)
+  cmake_path(GET output_path FILENAME name)
+  add_executable(${target} ${ARGN})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  target_link_libraries(${target} PRIVATE viewkit::viewkit)
+  viewkit_compile_settings(${target})
+endfunction()

@@ -1,0 +1,55 @@
+// Reduces a View to the descriptors of strided.hpp.
+#pragma once
+
+#include <viewkit/detail/kokkos_compat.hpp>
+#include <viewkit/detail/strided.hpp>
+
+namespace viewkit::detail {
+
+template <class View>
+using ElementOf = typename View::non_const_value_type;
+
+template <class View>
+inline constexpr bool is_writable = !std::is_const_v<typename View::value_type>;
+
+/// Whether `T` is a View, and of that rank.
+template <class T>
+constexpr bool is_view_of_rank([[maybe_unused]] int rank) {
+  if constexpr (is_view<T>) {
+    return rank_of<T> == rank;
+  } else {
+    return false;
+  }
+}
+
+template <class View>
+KOKKOS_INLINE_FUNCTION Shape shape_of(const View& view) {
+  Shape shape{rank_of<View>};
+  if constexpr (rank_of<View> > 0) {
+    for (int d = 0; d < rank_of<View>; ++d) {
+      shape.extents[d] = static_cast<Index>(view.extent(d));
+      shape.strides[d] = static_cast<Index>(view.stride(d));
+    }
+  }
+  return shape;
+}
+
+// `T` is the View's element type, with or without const.
+
+template <class T, class View>
+KOKKOS_INLINE_FUNCTION Strided<T> strided_of(const View& view) {
+  return {view.data(), shape_of(view)};
+}
+
+template <class T, class View>
+KOKKOS_INLINE_FUNCTION Vector<T> vector_of(const View& view) {
+  return {view.data(), static_cast<Index>(view.extent(0)), static_cast<Index>(view.stride(0))};
+}
+
+template <class T, class View>
+KOKKOS_INLINE_FUNCTION Matrix<T> matrix_of(const View& view) {
+  const Shape shape = shape_of(view);
+  return {view.data(), shape.extents[0], shape.extents[1], shape.strides[0], shape.strides[1]};
+}
+
+}  // namespace viewkit::detail

@@ -1,0 +1,41 @@
+configure_file(config.hpp.in ${PROJECT_BINARY_DIR}/include/viewkit/config.hpp)
+
+# Each source in this folder compiles one subject's templates for the common types.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(viewkit ${sources})
+add_library(viewkit::viewkit ALIAS viewkit)
+target_include_directories(viewkit PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(viewkit PRIVATE .)
+target_compile_features(viewkit PUBLIC cxx_std_17)
+target_link_libraries(viewkit PUBLIC Kokkos::kokkos)
+viewkit_compile_settings(viewkit)
+if(VIEWKIT_WITH_KOKKOS_KERNELS)
+  target_link_libraries(viewkit PUBLIC Kokkos::kokkoskernels)
+endif()
+
+# Adds sources that do not depend on Kokkos to the library. A CUDA Kokkos would send them through
+# nvcc with its own flags; this way each can have the compiler and instruction set that it needs.
+function(viewkit_add_objects target)
+  add_library(${target} OBJECT ${ARGN})
+  target_include_directories(${target} PRIVATE
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  viewkit_compile_settings(${target})
+  target_sources(viewkit PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+add_subdirectory(cpu)
+add_subdirectory(io)
+if(Kokkos_ENABLE_CUDA)
+  add_subdirectory(cuda)
+endif()
+add_subdirectory(catch2)
+
+if(VIEWKIT_WITH_MPI)
+  add_library(viewkit_mpi INTERFACE)
+  add_library(viewkit::mpi ALIAS viewkit_mpi)
+  set_target_properties(viewkit_mpi PROPERTIES EXPORT_NAME mpi)
+  target_link_libraries(viewkit_mpi INTERFACE viewkit::viewkit MPI::MPI_CXX)
+endif()

@@ -1,0 +1,16 @@
+# A source named after an instruction set is compiled for it, and called only where
+# instruction_set() finds it. Such a file keeps its inline code in an unnamed namespace, or the
+# linker could hand its copy to callers on any CPU.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB avx2 CONFIGURE_DEPENDS *_avx2.cpp)
+file(GLOB avx512 CONFIGURE_DEPENDS *_avx512.cpp)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(${avx2} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+  set_source_files_properties(${avx512} PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mfma")
+else()
+  list(REMOVE_ITEM sources ${avx2} ${avx512})
+endif()
+
+viewkit_add_objects(viewkit_cpu ${sources})
+target_compile_options(viewkit_cpu PRIVATE -fno-fast-math)

@@ -1,0 +1,19 @@
+add_custom_target(viewkit_tests)
+
+# One program for each test_<subject>.cpp.
+file(GLOB sources CONFIGURE_DEPENDS test_*.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  viewkit_add_program(viewkit_${name} tests/${name} ${source})
+  target_link_libraries(viewkit_${name} PRIVATE viewkit::catch2)
+  # The kernels are in the library, fully optimised; the tests themselves need to compile quickly.
+  target_compile_options(viewkit_${name} PRIVATE -O1)
+  add_dependencies(viewkit_tests viewkit_${name})
+  add_test(NAME ${name} COMMAND viewkit_${name})
+endforeach()
+
+# Tests that are more than one program each have a script.
+file(GLOB scripts CONFIGURE_DEPENDS *.cmake)
+foreach(script IN LISTS scripts)
+  include(${script})
+endforeach()

@@ -1,0 +1,111 @@
+// Moves the elements of any View between layouts and memory spaces.
+#pragma once
+
+#include <algorithm>
+#include <type_traits>
+
+#include <viewkit/detail/checks.hpp>
+#include <viewkit/detail/transfer.hpp>
+
+namespace viewkit {
+
+/// Whether host code may read the memory of this View, memory space or execution space.
+template <class SpaceOrView>
+inline constexpr bool is_host_accessible = detail::host_can_access<std::decay_t<SpaceOrView>>;
+
+/// Copies `source` into `destination`: same element type and extents, any layouts, any spaces, and
+/// they may overlap. Ordered with the work on `exec`, which is what to fence before the host reads
+/// the result or changes the source. Throws Error if the extents differ.
+template <class Exec, class Destination, class Source, detail::IfExecutionSpace<Exec> = 0>
+void copy(const Exec& exec, const Destination& destination, const Source& source) {
+  static_assert(detail::is_view<Destination>, "viewkit::copy: destination must be a Kokkos::View");
+  static_assert(detail::is_view<Source>, "viewkit::copy: source must be a Kokkos::View");
+  static_assert(detail::is_writable<Destination>, "viewkit::copy: destination must not be const");
+  static_assert(detail::rank_of<Destination> == detail::rank_of<Source>,
+                "viewkit::copy: destination and source must have the same rank");
+  using T = detail::ElementOf<Source>;
+  static_assert(std::is_same_v<detail::ElementOf<Destination>, T>,
+                "viewkit::copy: destination and source must have the same element type");
+  const detail::Region region("viewkit::copy");
+
+  const detail::Shape to = detail::shape_of(destination);
+  const detail::Shape from = detail::shape_of(source);
+  if (!std::equal(to.extents, to.extents + to.rank, from.extents)) {
+    detail::fail("viewkit::copy", detail::argument_text("destination", destination), " and ",
+                 detail::argument_text("source", source), " must have the same extents");
+  }
+
+  using Remote = std::conditional_t<is_host_accessible<Source>, Destination, Source>;
+  if constexpr (!std::is_trivially_destructible_v<T>) {  // It owns something: bytes will not do.
+    static_assert(detail::can_access<Exec, Destination, Source>,
+                  "viewkit::copy: elements with a destructor cannot move between memory spaces");
+    if (to.size() == 0) return;
+    detail::copy_tiles(exec, destination.data(), source.data(), detail::plan_copy(to, from), 1);
+  } else if constexpr (is_host_accessible<Remote> || detail::can_access<Exec, Remote>) {
+    detail::copy_raw(exec, detail::raw_view_of<Exec>(destination),
+                     detail::raw_view_of<Exec>(source));
+  } else {
+    detail::copier_for<Remote>(exec, "viewkit::copy")(detail::raw_view_of<Exec>(destination),
+                                                      detail::raw_view_of<Exec>(source));
+  }
+}
+
+/// On the default instance of the destination's space, so a copy to the host waits for its result.
+template <class Destination, class Source>
+void copy(const Destination& destination, const Source& source) {
+  static_assert(detail::is_view<Destination>, "viewkit::copy: destination must be a Kokkos::View");
+  viewkit::copy(typename Destination::execution_space(), destination, source);
+}
+
+namespace detail {
+
+template <class Space, bool is_there, class Exec, class View>
+auto mirror(const Exec& exec, const View& view, const char* function) {
+  if constexpr (is_there) {
+    fence(exec, function);
+    return view;
+  } else {
+    const std::string label = function + (view.label().empty() ? "" : "::" + view.label());
+    auto result = allocate_view<MirrorOf<View, Space>>(exec, label, shape_of(view));
+    viewkit::copy(exec, result, view);
+    fence(exec, function);
+    return result;
+  }
+}
+
+}  // namespace detail
+
+/// A View of the same elements that the host can read: `view` itself if it can, else a new one.
+/// Waits for `exec` either way.
+template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
+auto to_host(const Exec& exec, const View& view) {
+  static_assert(detail::is_view<View>, "viewkit::to_host: view must be a Kokkos::View");
+  const detail::Region region("viewkit::to_host");
+  return detail::mirror<Kokkos::HostSpace, is_host_accessible<View>>(exec, view,
+                                                                     "viewkit::to_host");
+}
+
+template <class View>
+auto to_host(const View& view) {
+  static_assert(detail::is_view<View>, "viewkit::to_host: view must be a Kokkos::View");
+  return viewkit::to_host(typename View::execution_space(), view);
+}
+
+/// A View of the same elements in the memory of `exec`: `view` itself if it is there, else a new
+/// one. Waits for `exec` either way.
+template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
+auto to_device(const Exec& exec, const View& view) {
+  static_assert(detail::is_view<View>, "viewkit::to_device: view must be a Kokkos::View");
+  const detail::Region region("viewkit::to_device");
+  using Space = typename Exec::memory_space;
+  constexpr bool is_there =
+      Kokkos::SpaceAccessibility<Space, typename View::memory_space>::assignable;
+  return detail::mirror<Kokkos::Device<Exec, Space>, is_there>(exec, view, "viewkit::to_device");
+}
+
+template <class View>
+auto to_device(const View& view) {
+  return viewkit::to_device(Kokkos::DefaultExecutionSpace(), view);
+}
+
+}  // namespace viewkit

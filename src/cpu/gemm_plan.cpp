@@ -1,0 +1,117 @@
+// Decides how a product is shared among threads, how it is blocked, and what is packed.
+#include <viewkit/detail/gemm_cpu_plan.hpp>
+
+#include "cpu/gemm_pack.hpp"
+#include "cpu/gemm_tuning.hpp"
+
+namespace viewkit::detail::cpu {
+namespace {
+
+/// The largest share when `size` is dealt out to `parts` in whole steps.
+Index share(Index size, Index parts, Index step) {
+  return parts == 1 ? size : lesser(size, divide_up(divide_up(size, step), parts) * step);
+}
+
+/// The length of the fewest equal blocks, in whole steps, that keep to `limit`.
+Index block_length(Index size, Index limit, Index step) {
+  return size <= limit ? size
+                       : share(size, divide_up(size, greater(step, limit / step * step)), step);
+}
+
+Extents largest_part(const Extents& size, const Extents& parts, const Extents& tile) {
+  return {share(size.m, parts.m, tile.m), share(size.n, parts.n, tile.n),
+          share(size.k, parts.k, tile.k)};
+}
+
+/// The time that a part takes, in vector multiply-adds. `lanes` is the entries in a vector.
+double cost(const Extents& part, Index parts_along_k, Index lanes) {
+  // What it takes to fetch a vector of A beside the arithmetic, to pack one of B, to add one to
+  // another thread's partial sum, and to start the threads a second time for that.
+  constexpr double fetch = 8;
+  constexpr double pack = 20;
+  constexpr double add = 100;
+  constexpr double second_launch = 10000;
+  const double m = part.m;
+  const double n = divide_up(part.n, lanes);
+  const double k = part.k;
+  const double sums = parts_along_k > 1 ? add * m * n + second_launch : 0;
+  return m * n * k + fetch * m * k / lanes + pack * n * k + sums;
+}
+
+/// The cheapest grid of at most `threads` parts.
+Extents choose_parts(const Extents& size, const Extents& tile, Index lanes, int threads) {
+  constexpr Index max_partial_sum = 256 * 256;  // Entries; bounds the workspace.
+  const Extents most{divide_up(size.m, tile.m), divide_up(size.n, tile.n),
+                     divide_up(size.k, tile.k)};
+  Extents best{1, 1, 1};
+  double least = cost(size, 1, lanes);
+  for (int k = 1; k <= lesser<Index>(threads, most.k); ++k) {
+    if (threads % k != 0) continue;
+    for (int n = 1; n <= lesser<Index>(threads / k, most.n); ++n) {
+      const Extents parts{lesser<Index>(threads / (k * n), most.m), n, k};
+      const Extents part = largest_part(size, parts, tile);
+      if (k > 1 && part.m * part.n > max_partial_sum) continue;
+      if (const double time = cost(part, k, lanes); time < least) {
+        least = time;
+        best = parts;
+      }
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+template <class T>
+GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
+  using Real = RealIn<T>;
+  constexpr Index reals = reals_in<T>;
+  constexpr Index bytes = sizeof(T);
+  const auto& [kernels, tuning, level2_bytes] = gemm_target<Real>();
+  const Extents size{problem.m(), problem.n(), problem.k()};
+  const Index lanes = kernels.lanes / reals;
+
+  GemmPlan plan{};
+  const Index row_vectors = divide_up(size.n, lanes);
+  const Index vectors = block_length(row_vectors, kernels.vectors, 1);
+  plan.tile = {kernels.rows[vectors - 1], vectors * lanes, cache_line / bytes};
+
+  const double work = static_cast<double>(size.m * row_vectors) * size.k * reals;
+  threads = static_cast<int>(lesser<double>(threads, work / tuning.work_per_thread));
+  plan.parts = threads > 1 ? choose_parts(size, plan.tile, lanes, threads) : Extents{1, 1, 1};
+  const Extents part = largest_part(size, plan.parts, plan.tile);
+
+  plan.block.k = block_length(part.k, tuning.block_depth / reals, plan.tile.k);
+  const Index block_bytes = level2_bytes * tuning.level2_percent / 100;
+  const Index column_bytes = greater<Index>(plan.block.k, 128) * reals * bytes;
+  plan.block.n = block_length(part.n, block_bytes / column_bytes, plan.tile.n);
+
+  // Packing pays where a block would be read often, and in place would not stay in cache: level 1
+  // forgives any alignment, level 2 only whole vectors.
+  const Index a_span = plan.block.k * problem.a.column_stride * bytes;
+  const Index b_span = plan.block.k * problem.b.row_stride * bytes;
+  const bool b_is_aligned =
+      is_aligned(problem.b.data, lanes * bytes) && problem.b.row_stride % lanes == 0;
+  const bool b_stays_cached = b_span <= (b_is_aligned ? block_bytes : tuning.unpacked_bytes);
+  plan.pack_a = !has_contiguous_rows(problem.a) && (reals > 1 || a_span > tuning.unpacked_bytes);
+  plan.pack_b = reals > 1 || !has_contiguous_rows(problem.b) ||
+                (part.m > tuning.unpacked_rows && !b_stays_cached);
+  plan.block.m = plan.pack_a ? block_length(part.m, tuning.block_rows, plan.tile.m) : part.m;
+
+  if (plan.pack_a) {
+    plan.a_bytes = plan.block.m * packed_row_stride<Real>(plan.block.k * reals) * bytes / reals;
+  }
+  if (plan.pack_b || row_vectors * lanes != size.n) {
+    const Index entries = plan.block.k * reals * round_up(plan.block.n, plan.tile.n);
+    plan.b_bytes = round_up(entries * bytes, cache_line);
+  }
+  if (plan.parts.k > 1) plan.sum_bytes = round_up(part.m * part.n * bytes, cache_line);
+  return plan;
+}
+
+template GemmPlan plan_gemm(const GemmProblem<float>&, int);
+template GemmPlan plan_gemm(const GemmProblem<double>&, int);
+template GemmPlan plan_gemm(const GemmProblem<std::complex<float>>&, int);
+template GemmPlan plan_gemm(const GemmProblem<std::complex<double>>&, int);
+
+}  // namespace viewkit::detail::cpu

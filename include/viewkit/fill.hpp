@@ -1,0 +1,51 @@
+// Fills a View with test data.
+#pragma once
+
+#include <cstdint>
+
+#include <viewkit/detail/checks.hpp>
+#include <viewkit/detail/fill_kernel.hpp>
+#include <viewkit/generators.hpp>
+
+namespace viewkit {
+
+namespace detail {
+
+/// A constant is converted once, so that one kernel serves constants of every type.
+template <class T, class Value>
+Constant<T> prepared_for(const Constant<Value>& generator) {
+  return {generate<T>(generator, 0)};
+}
+template <class T, class Generator>
+Generator prepared_for(const Generator& generator) {
+  return generator;
+}
+
+}  // namespace detail
+
+/// Sets the element at row-major position p to `generate<T>(generator, offset + p)`. With an
+/// `offset`, MPI ranks fill their parts of one sequence. Does not block. Throws Error if the
+/// generator's arguments do not suit the element type.
+template <class Exec, class View, class Generator, detail::IfExecutionSpace<Exec> = 0>
+void fill(const Exec& exec, const View& view, const Generator& generator, std::int64_t offset = 0) {
+  static_assert(detail::is_view<View>, "viewkit::fill: `view` must be a Kokkos::View");
+  static_assert(detail::is_writable<View>, "viewkit::fill: `view` must not have const elements");
+  static_assert(detail::can_access<Exec, View>, "viewkit::fill: `exec` cannot access `view`");
+  static_assert(detail::is_generator<Generator>,
+                "viewkit::fill: `generator` must be one of viewkit's, such as constant(value)");
+  using T = detail::ElementOf<View>;
+  const detail::Region region("viewkit::fill");
+
+  if (const char* problem = offset < 0 ? "offset is negative" : generator.template problem<T>()) {
+    detail::fail("viewkit::fill", detail::argument_text("view", view), ": ", problem);
+  }
+  detail::fill(exec, detail::strided_of<T>(view), detail::prepared_for<T>(generator), offset);
+}
+
+template <class View, class Generator, detail::IfNotExecutionSpace<View> = 0>
+void fill(const View& view, const Generator& generator, std::int64_t offset = 0) {
+  static_assert(detail::is_view<View>, "viewkit::fill: `view` must be a Kokkos::View");
+  viewkit::fill(typename View::execution_space(), view, generator, offset);
+}
+
+}  // namespace viewkit

@@ -1,0 +1,49 @@
+// Views to and from NumPy's .npy files.
+#pragma once
+
+#include <string>
+
+#include <viewkit/detail/checks.hpp>
+#include <viewkit/detail/view_io.hpp>
+#include <viewkit/io_types.hpp>
+
+namespace viewkit {
+
+/// Writes `view` as a file that numpy.load reads, after waiting for `exec`. Throws Error if it
+/// cannot, and then leaves the file that was there untouched.
+template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
+void save_npy(const Exec& exec, const std::string& path, const View& view) {
+  static_assert(detail::is_view<View>, "viewkit::save_npy: view must be a Kokkos::View");
+  static_assert(detail::holds_numbers<View>,
+                "viewkit::save_npy: view must hold bool, integers, floats or complex numbers");
+  const detail::Region region("viewkit::save_npy");
+  detail::io::save_npy(path, detail::source_of(exec, view, "viewkit::save_npy"));
+}
+
+template <class View>
+void save_npy(const std::string& path, const View& view) {
+  static_assert(detail::is_view<View>, "viewkit::save_npy: view must be a Kokkos::View");
+  viewkit::save_npy(typename View::execution_space(), path, view);
+}
+
+/// A new View of the file's array; waits for `exec`. Throws Error for a bad file, another rank or
+/// static extent than the View's, or a value that the View's element type cannot hold exactly.
+template <class View, class Exec, detail::IfExecutionSpace<Exec> = 0>
+View load_npy(const Exec& exec, const std::string& path) {
+  static_assert(detail::is_view<View>, "viewkit::load_npy: View must be a Kokkos::View");
+  static_assert(detail::holds_numbers<View>,
+                "viewkit::load_npy: View must hold bool, integers, floats or complex numbers");
+  static_assert(!View::memory_traits::is_unmanaged,
+                "viewkit::load_npy: View must not be unmanaged");
+  const detail::Region region("viewkit::load_npy");
+  return detail::load_view<View>(exec, "viewkit::load_npy", path,
+                                 [&](const auto& target) { detail::io::load_npy(path, target); });
+}
+
+template <class View>
+View load_npy(const std::string& path) {
+  static_assert(detail::is_view<View>, "viewkit::load_npy: View must be a Kokkos::View");
+  return viewkit::load_npy<View>(typename View::execution_space(), path);
+}
+
+}  // namespace viewkit

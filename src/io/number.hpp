@@ -1,0 +1,117 @@
+// Numbers whose type is known only at run time: their sizes, conversions and text.
+#pragma once
+
+#include <cmath>
+#include <complex>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <string_view>
+
+#include <viewkit/detail/number_type.hpp>
+#include <viewkit/detail/strided.hpp>
+
+namespace viewkit::detail::io {
+
+/// Holds every value of every real type exactly.
+using Wide = long double;
+static_assert(std::numeric_limits<Wide>::digits >= 64);
+
+/// A truth value as files hold it: any byte may occur.
+struct Boolean {
+  std::uint8_t byte;
+};
+
+/// A 16-bit IEEE float with this many stored fraction bits.
+template <int fraction_bits>
+struct ShortFloat {
+  static constexpr int bias = (1 << (14 - fraction_bits)) - 1;
+  static constexpr int infinity = (2 * bias + 1) << fraction_bits;
+
+  std::uint16_t bits;
+
+  static ShortFloat nearest(double value) {
+    const double size = std::abs(value);
+    int magnitude = std::isnan(value) ? infinity | 1 << (fraction_bits - 1) : infinity;
+    if (size < std::ldexp(1.0, bias + 1)) {
+      // The leading bit, and a fraction that rounds up to the next power of two, carry over.
+      const int exponent = size == 0 ? 1 - bias : greater(std::ilogb(size), 1 - bias);
+      magnitude = ((exponent + bias - 1) << fraction_bits) +
+                  static_cast<int>(std::nearbyint(std::ldexp(size, fraction_bits - exponent)));
+    }
+    return {static_cast<std::uint16_t>(magnitude | (std::signbit(value) ? 0x8000 : 0))};
+  }
+
+  double value() const {
+    const int magnitude = bits & 0x7fff;
+    const int exponent = greater(magnitude >> fraction_bits, 1);
+    const double size = magnitude > infinity ? std::numeric_limits<double>::quiet_NaN()
+                        : magnitude == infinity
+                            ? std::numeric_limits<double>::infinity()
+                            : std::ldexp(magnitude - ((exponent - 1) << fraction_bits),
+                                         exponent - bias - fraction_bits);
+    return bits & 0x8000 ? -size : size;
+  }
+};
+
+/// Calls `function` with a value of the C++ type that `type` stands for.
+template <class Function>
+auto with_type(NumberType type, const Function& function) {
+  switch (type) {
+    case NumberType::int8: return function(std::int8_t{});
+    case NumberType::int16: return function(std::int16_t{});
+    case NumberType::int32: return function(std::int32_t{});
+    case NumberType::int64: return function(std::int64_t{});
+    case NumberType::uint8: return function(std::uint8_t{});
+    case NumberType::uint16: return function(std::uint16_t{});
+    case NumberType::uint32: return function(std::uint32_t{});
+    case NumberType::uint64: return function(std::uint64_t{});
+    case NumberType::float16: return function(ShortFloat<10>{});
+    case NumberType::bfloat16: return function(ShortFloat<7>{});
+    case NumberType::float32: return function(float{});
+    case NumberType::float64: return function(double{});
+    case NumberType::long_double: return function(Wide{});
+    case NumberType::complex64: return function(std::complex<float>{});
+    case NumberType::complex128: return function(std::complex<double>{});
+    default: return function(Boolean{});
+  }
+}
+
+template <class T>
+T read_as(const void* address) {
+  T value;
+  std::memcpy(&value, address, sizeof value);
+  return value;
+}
+
+Index size_of(NumberType type);
+
+/// NumPy's name for the type.
+const char* name_of(NumberType type);
+
+/// The type of that name, or `none`.
+NumberType type_named(std::string_view name);
+
+inline bool is_complex_type(NumberType type) {
+  return type == NumberType::complex64 || type == NumberType::complex128;
+}
+
+void widen(NumberType type, const char* from, std::complex<Wide>* to, Index count);
+
+/// Converts numbers up to the first whose value would change, and returns how many it converted.
+Index narrow(const std::complex<Wide>* from, NumberType type, char* to, Index count);
+Index convert(NumberType from_type, const char* from, NumberType to_type, char* to, Index count);
+
+/// Enough for any number's text.
+inline constexpr int max_number_text = 128;
+
+/// Writes what `number_text` returns, except that truth values are 0 and 1. Returns the end.
+char* write_number(char* out, NumberType type, const void* address, int precision);
+
+enum class Parsed { ok, not_a_number, does_not_fit };
+
+/// Reads all of `text`, which has a decimal point if any, as one number. Floats are rounded to
+/// nearest; a value that an integer type lacks, or that overflows a float, does not fit.
+Parsed parse_number(std::string_view text, NumberType type, void* address);
+
+}  // namespace viewkit::detail::io

@@ -1,0 +1,171 @@
+// Numbers to and from text, through <charconv>, which no locale affects.
+#include <algorithm>
+#include <charconv>
+#include <string>
+#include <type_traits>
+
+#include "io/number.hpp"
+
+namespace viewkit::detail {
+namespace io {
+namespace {
+
+constexpr int max_real_text = max_number_text / 2 - 1;
+constexpr int max_precision = 40;
+
+template <class T>
+char* write(char* out, T value, [[maybe_unused]] int precision) {
+  char* const end = out + max_real_text;
+  if constexpr (std::is_integral_v<T>) {
+    return std::to_chars(out, end, value).ptr;
+  } else {
+    if (std::isnan(value)) return std::copy_n("nan", 3, out);
+    if (precision > 0) {
+      precision = lesser(precision, max_precision);
+      return std::to_chars(out, end, value, std::chars_format::general, precision).ptr;
+    }
+    // Without an exponent wherever that adds no digit that the type does not have.
+    constexpr T fixed_limit = std::is_same_v<T, float> ? T{0x1p24} : T{0x1p53};
+    const T size = std::abs(value);
+    const bool fixed = size == 0 || (size >= static_cast<T>(1e-4L) && size <= fixed_limit);
+    const auto format = fixed ? std::chars_format::fixed : std::chars_format::scientific;
+    return std::to_chars(out, end, value, format).ptr;
+  }
+}
+
+char* write(char* out, Boolean value, int) { return write(out, value.byte != 0 ? 1 : 0, 0); }
+
+template <int fraction_bits>
+char* write(char* out, ShortFloat<fraction_bits> number, int precision) {
+  const double value = number.value();
+  if (precision > 0 || !std::isfinite(value)) return write(out, value, precision);
+  const bool is_exact_integer = std::abs(value) <= 2 << fraction_bits && value == std::trunc(value);
+  double rounded = value;
+  for (int digits = 1; !is_exact_integer; ++digits) {
+    std::from_chars(out, write(out, value, digits), rounded);
+    if (number.nearest(rounded).bits == number.bits) break;
+  }
+  return write(out, rounded, 0);
+}
+
+template <class T>
+char* write(char* out, std::complex<T> value, int precision) {
+  out = write(out, value.real(), precision);
+  *out++ = std::signbit(value.imag()) && !std::isnan(value.imag()) ? '-' : '+';
+  out = write(out, std::abs(value.imag()), precision);
+  *out++ = 'j';
+  return out;
+}
+
+template <class T>
+Parsed read_plain(std::string_view text, T& value) {
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (stop != end || error == std::errc::invalid_argument) return Parsed::not_a_number;
+  return error == std::errc() ? Parsed::ok : Parsed::does_not_fit;
+}
+
+/// Also takes a leading plus and Fortran's exponent letter, and rounds tiny values to zero.
+template <class T>
+Parsed read_float(std::string_view text, T& value) {
+  if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
+  if (read_plain(text, value) == Parsed::ok) return Parsed::ok;
+
+  std::string plain(text);
+  const std::size_t exponent = plain.find_first_of("dDeE");
+  if (exponent != std::string::npos) plain[exponent] = 'e';
+  const Parsed result = read_plain(plain, value);
+  if (result != Parsed::does_not_fit) return result;
+
+  Wide wide = plain[0] == '-' ? -Wide{0} : Wide{0};
+  const bool is_tiny = read_plain(plain, wide) == Parsed::ok
+                           ? std::abs(wide) < 1
+                           : plain.find("e-") != std::string::npos;
+  value = static_cast<T>(wide);
+  return is_tiny ? Parsed::ok : Parsed::does_not_fit;
+}
+
+template <class T>
+Parsed read(std::string_view text, NumberType type, T& value) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return read_float(text, value);
+  } else {
+    if constexpr (std::is_integral_v<T>) {
+      if (read_plain(text, value) == Parsed::ok) return Parsed::ok;
+    }
+    Wide real = 0;  // NumPy's savetxt writes the integer 3 as 3.000000000000000000e+00.
+    if (const Parsed result = read_float(text, real); result != Parsed::ok) return result;
+    const std::complex<Wide> wide = real;
+    const bool fits = narrow(&wide, type, reinterpret_cast<char*>(&value), 1) == 1;
+    return fits ? Parsed::ok : Parsed::does_not_fit;
+  }
+}
+
+template <int fraction_bits>
+Parsed read(std::string_view text, NumberType, ShortFloat<fraction_bits>& number) {
+  double value = 0;
+  if (const Parsed result = read_float(text, value); result != Parsed::ok) return result;
+  number = number.nearest(value);
+  return std::isinf(number.value()) == std::isinf(value) ? Parsed::ok : Parsed::does_not_fit;
+}
+
+/// 1, 2j, 1+2j or (1+2j); also with i.
+template <class T>
+Parsed read(std::string_view text, NumberType, std::complex<T>& value) {
+  if (text.size() > 2 && text.front() == '(' && text.back() == ')') {
+    text = text.substr(1, text.size() - 2);
+  }
+  std::string_view real_text = text;
+  std::string_view imaginary_text = "0";
+  if (!text.empty() && (text.back() == 'j' || text.back() == 'i')) {
+    const auto is_among = [&](std::size_t i, std::string_view set) {
+      return set.find(text[i]) != std::string_view::npos;
+    };
+    std::size_t sign = text.size() - 1;
+    while (sign > 0 && (!is_among(sign, "+-") || is_among(sign - 1, "eEdD+"))) --sign;
+    real_text = sign == 0 ? "0" : text.substr(0, sign);
+    imaginary_text = text.substr(sign, text.size() - 1 - sign);
+  }
+  T real{};
+  T imaginary{};
+  const Parsed first = read_float(real_text, real);
+  const Parsed second = read_float(imaginary_text, imaginary);
+  value = {real, imaginary};
+  return first == Parsed::ok ? second : first;
+}
+
+}  // namespace
+
+char* write_number(char* out, NumberType type, const void* address, int precision) {
+  return with_type(
+      type, [=](auto value) { return write(out, read_as<decltype(value)>(address), precision); });
+}
+
+Parsed parse_number(std::string_view text, NumberType type, void* address) {
+  return with_type(type, [=](auto value) {
+    const Parsed result = read(text, type, value);
+    std::memcpy(address, &value, sizeof value);
+    return result;
+  });
+}
+
+}  // namespace io
+
+std::string number_text(NumberType type, const void* address, int precision) {
+  if (type == NumberType::boolean) return io::read_as<io::Boolean>(address).byte ? "true" : "false";
+  char text[io::max_number_text];
+  return {text, io::write_number(text, type, address, precision)};
+}
+
+// <charconv> has 128-bit integers only with GNU extensions on.
+std::string number_text(__uint128_t value) {
+  const char digit = static_cast<char>('0' + value % 10);
+  return (value < 10 ? "" : number_text(value / 10)) + digit;
+}
+
+std::string number_text(__int128_t value) {
+  const auto bits = static_cast<__uint128_t>(value);
+  return value < 0 ? '-' + number_text(-bits) : number_text(bits);
+}
+
+}  // namespace viewkit::detail

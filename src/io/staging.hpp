@@ -1,0 +1,51 @@
+// Host access to a View's elements in row-major order, in bounded memory.
+#pragma once
+
+#include <memory>
+
+#include <viewkit/detail/io.hpp>
+
+#include "io/file.hpp"
+
+namespace viewkit::detail::io {
+
+/// How many elements of this size are staged at a time.
+inline Index piece_limit(Index element_size) { return (Index{8} << 20) / element_size; }
+
+/// Uninitialised room for a piece of `shape`.
+inline std::unique_ptr<char[]> piece_buffer(const Shape& shape, Index limit, Index element_size) {
+  return std::unique_ptr<char[]>(new char[lesser(shape.size(), limit) * element_size]);
+}
+
+inline bool is_host_run(const RawView& view) {
+  return view.memory == Memory::host && is_packed(view.shape);
+}
+
+/// Calls `consume(data, count)` for consecutive runs of at most `limit` elements.
+template <class Consume>
+void read_in_order(const RawView& view, const Copier& copy, Index limit, const Consume& consume) {
+  const bool in_place = is_host_run(view);
+  const auto buffer = piece_buffer(view.shape, in_place ? 0 : limit, view.element_size);
+  for_each_piece(view.shape, limit, [&](const Piece& piece) {
+    const RawView part = view.part(piece);
+    if (!in_place) copy(part.packed_at(buffer.get()), part);
+    consume(in_place ? part.data : buffer.get(), piece.box.size());
+  });
+}
+
+/// Calls `produce(data, first, count)` to fill consecutive runs of at most `limit` elements.
+template <class Produce>
+void write_in_order(const RawView& view, const Copier& copy, Index limit, const Produce& produce) {
+  const bool in_place = is_host_run(view);
+  const auto buffer = piece_buffer(view.shape, in_place ? 0 : limit, view.element_size);
+  for_each_piece(view.shape, limit, [&](const Piece& piece) {
+    const RawView part = view.part(piece);
+    produce(in_place ? part.data : buffer.get(), piece.first, piece.box.size());
+    if (!in_place) copy(part, part.packed_at(buffer.get()));
+  });
+}
+
+/// The target's new View. Throws if its type cannot have these extents, or there is no memory.
+RawView create_view(const File& file, const Target& target, const Shape& shape);
+
+}  // namespace viewkit::detail::io

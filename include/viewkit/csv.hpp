@@ -1,0 +1,79 @@
+// Vectors and matrices to and from tables of text.
+#pragma once
+
+#include <iosfwd>
+#include <string>
+
+#include <viewkit/detail/checks.hpp>
+#include <viewkit/detail/view_io.hpp>
+#include <viewkit/io_types.hpp>
+
+namespace viewkit {
+namespace detail {
+
+template <class T>
+constexpr bool is_table() {
+  if constexpr (is_view_of_rank<T>(1) || is_view_of_rank<T>(2)) {
+    return holds_numbers<T>;
+  } else {
+    return false;
+  }
+}
+
+}  // namespace detail
+
+/// Writes one line per row, a vector as a column, after waiting for `exec`. Throws Error if it
+/// cannot, and then leaves the file that was there untouched.
+template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
+void save_csv(const Exec& exec, const std::string& path, const View& view,
+              const CsvOptions& options = {}) {
+  static_assert(detail::is_table<View>(),
+                "viewkit::save_csv: view must be a Kokkos::View of numbers, of rank 1 or 2");
+  const detail::Region region("viewkit::save_csv");
+  detail::io::save_csv(path, detail::source_of(exec, view, "viewkit::save_csv"), options);
+}
+
+template <class View>
+void save_csv(const std::string& path, const View& view, const CsvOptions& options = {}) {
+  static_assert(detail::is_view<View>, "viewkit::save_csv: view must be a Kokkos::View");
+  viewkit::save_csv(typename View::execution_space(), path, view, options);
+}
+
+/// Writes what `save_csv` would, whatever the stream's locale and formatting state. Throws Error
+/// if the stream fails.
+template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
+void write_csv(const Exec& exec, std::ostream& out, const View& view,
+               const CsvOptions& options = {}) {
+  static_assert(detail::is_table<View>(),
+                "viewkit::write_csv: view must be a Kokkos::View of numbers, of rank 1 or 2");
+  const detail::Region region("viewkit::write_csv");
+  detail::io::write_csv(out, detail::source_of(exec, view, "viewkit::write_csv"), options);
+}
+
+template <class View>
+void write_csv(std::ostream& out, const View& view, const CsvOptions& options = {}) {
+  static_assert(detail::is_view<View>, "viewkit::write_csv: view must be a Kokkos::View");
+  viewkit::write_csv(typename View::execution_space(), out, view, options);
+}
+
+/// A new View of the file's table, a vector from one column or one row; waits for `exec`. Throws
+/// Error, naming line and column, for anything that is not a full table of numbers or is ambiguous.
+template <class View, class Exec, detail::IfExecutionSpace<Exec> = 0>
+View load_csv(const Exec& exec, const std::string& path, const CsvOptions& options = {}) {
+  static_assert(detail::is_table<View>(),
+                "viewkit::load_csv: View must be a Kokkos::View of numbers, of rank 1 or 2");
+  static_assert(!View::memory_traits::is_unmanaged,
+                "viewkit::load_csv: View must not be unmanaged");
+  const detail::Region region("viewkit::load_csv");
+  return detail::load_view<View>(exec, "viewkit::load_csv", path, [&](const auto& target) {
+    detail::io::load_csv(path, target, options);
+  });
+}
+
+template <class View>
+View load_csv(const std::string& path, const CsvOptions& options = {}) {
+  static_assert(detail::is_view<View>, "viewkit::load_csv: View must be a Kokkos::View");
+  return viewkit::load_csv<View>(typename View::execution_space(), path, options);
+}
+
+}  // namespace viewkit

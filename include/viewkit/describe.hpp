@@ -1,0 +1,29 @@
+// What a View is, without its elements.
+#pragma once
+
+#include <string>
+
+#include <viewkit/detail/format.hpp>
+#include <viewkit/detail/views.hpp>
+#include <viewkit/io_types.hpp>
+
+namespace viewkit {
+
+/// Reads no element and waits for nothing.
+template <class View>
+ViewInfo describe(const View& view) {
+  static_assert(detail::is_view<View>, "viewkit::describe: view must be a Kokkos::View");
+  using T = detail::ElementOf<View>;
+  const detail::Shape shape = detail::shape_of(view);
+  const std::string layout = detail::type_name<typename View::array_layout>();
+  return {view.label(),
+          detail::type_name<T>(),
+          {shape.extents, shape.extents + shape.rank},
+          {shape.strides, shape.strides + shape.rank},
+          layout.substr(layout.rfind(':') + 1),
+          View::memory_space::name(),
+          view.size() * sizeof(T),
+          view.span() * sizeof(T)};
+}
+
+}  // namespace viewkit

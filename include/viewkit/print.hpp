@@ -1,0 +1,54 @@
+// Shows a View's elements, in NumPy's style.
+#pragma once
+
+#include <ostream>
+#include <sstream>
+#include <string>
+
+#include <viewkit/detail/checks.hpp>
+#include <viewkit/detail/format.hpp>
+#include <viewkit/detail/io.hpp>
+#include <viewkit/detail/transfer.hpp>
+#include <viewkit/io_types.hpp>
+
+namespace viewkit {
+
+/// Writes a heading and the elements, after waiting for `exec`. Only the elements shown leave the
+/// device. The stream's formatting state is neither used nor changed. Throws Error for a negative
+/// option.
+template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
+void print(const Exec& exec, std::ostream& out, const View& view,
+           const PrintOptions& options = {}) {
+  static_assert(detail::is_view<View>, "viewkit::print: view must be a Kokkos::View");
+  using T = detail::ElementOf<View>;
+  const detail::Region region("viewkit::print");
+  const auto text = [](const void* element, int precision) {
+    return detail::element_text(*static_cast<const T*>(element), precision);
+  };
+  detail::io::print(out,
+                    {view.label(), detail::type_name<T>(), detail::raw_view_of<Exec>(view),
+                     detail::copier_for<View>(exec, "viewkit::print"), text},
+                    options);
+}
+
+template <class View>
+void print(std::ostream& out, const View& view, const PrintOptions& options = {}) {
+  static_assert(detail::is_view<View>, "viewkit::print: view must be a Kokkos::View");
+  viewkit::print(typename View::execution_space(), out, view, options);
+}
+
+/// What `print` writes.
+template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
+std::string to_string(const Exec& exec, const View& view, const PrintOptions& options = {}) {
+  std::ostringstream text;
+  viewkit::print(exec, text, view, options);
+  return text.str();
+}
+
+template <class View, detail::IfNotExecutionSpace<View> = 0>
+std::string to_string(const View& view, const PrintOptions& options = {}) {
+  static_assert(detail::is_view<View>, "viewkit::to_string: view must be a Kokkos::View");
+  return viewkit::to_string(typename View::execution_space(), view, options);
+}
+
+}  // namespace viewkit

@@ -161,7 +161,10 @@ class Table {
     }
     const Parsed result = parse_number(text, type_, value);
     if (result == Parsed::not_a_number) {
-      fail_at(place, quoted_excerpt(cell), " is not a number", advice_);
+      const bool has_separator = cell.find_first_of(",;|\t") != cell.npos;
+      fail_at(place, quoted_excerpt(cell), " is not a number",
+              has_separator ? "; the separator is " + quoted_excerpt({&separator_, 1}) : "",
+              advice_);
     }
     if (mark < cell.size()) note_mark(place, cell, cell[mark]);
     if (result == Parsed::does_not_fit) {

@@ -122,7 +122,7 @@ Parsed read(std::string_view text, NumberType, std::complex<T>& value) {
       return set.find(text[i]) != std::string_view::npos;
     };
     std::size_t sign = text.size() - 1;
-    while (sign > 0 && (!is_among(sign, "+-") || is_among(sign - 1, "eEdD+"))) --sign;
+    while (sign > 0 && (!is_among(sign, "+-") || is_among(sign - 1, "eEdD"))) --sign;
     real_text = sign == 0 ? "0" : text.substr(0, sign);
     imaginary_text = text.substr(sign, text.size() - 1 - sign);
   }

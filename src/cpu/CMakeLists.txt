@@ -14,3 +14,6 @@ endif()
 
 viewkit_add_objects(viewkit_cpu ${sources})
 target_compile_options(viewkit_cpu PRIVATE -fno-fast-math)
+
+file(GLOB sums CONFIGURE_DEPENDS sum_*.cpp)
+set_property(SOURCE ${sums} APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)

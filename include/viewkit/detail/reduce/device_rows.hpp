@@ -1,0 +1,135 @@
+// batched_dot on a GPU: a row goes to one thread, part of a warp, a team or many of those.
+#pragma once
+
+#include <string>
+
+#include <viewkit/detail/reduce/lanes.hpp>
+#include <viewkit/detail/workspace.hpp>
+
+namespace viewkit::detail::reduce {
+
+inline constexpr int row_team_threads = 256;
+
+/// Each row is shared by `parts` groups of `lanes` threads. Neighbouring groups have neighbouring
+/// rows, so column-major data is read across a warp as row-major data is read along a group.
+struct RowPlan {
+  int lanes;  ///< A power of two up to a warp, or a whole team.
+  Index parts;
+};
+
+/// `batches` is the length of a row, counted in what a lane loads at once. `threads` fill the GPU.
+inline RowPlan plan_rows(Index rows, Index batches, bool is_column_major, Index threads) {
+  // Lanes that each have this many batches spend little of their time on joining their sums.
+  constexpr Index batches_per_lane = 4;
+  // Groups of four read whole sectors of a row-major matrix.
+  constexpr int narrow_group = 4;
+
+  int lanes = 1;
+  while (lanes < warp_size && lanes < batches) {
+    const bool is_idle = rows * lanes < (is_column_major ? warp_size : threads);
+    const bool is_long = lanes < narrow_group || lanes * batches_per_lane < batches;
+    if (!is_idle && (is_column_major || !is_long)) break;
+    lanes *= 2;
+  }
+  // Several rounds of teams, so that the last, part-filled one hardly counts.
+  const Index wanted = 4 * threads;
+  if (!is_column_major && rows * lanes < wanted && 2 * batches >= row_team_threads) {
+    if (rows * lanes < threads / 2 || batches >= row_team_threads * batches_per_lane) {
+      lanes = row_team_threads;
+    }
+  }
+  const Index parts = lesser(divide_up(wanted, rows * lanes), batches / (lanes * batches_per_lane));
+  return {lanes, greater<Index>(lesser(parts, threads / warp_size), 1)};
+}
+
+template <class T>
+struct RowProducts {
+  Matrix<const T> xs;
+  Matrix<const T> ys;
+
+  template <class Sum>
+  KOKKOS_FORCEINLINE_FUNCTION void add_share(Sum& sum, Index row, Index lane, Index lanes) const {
+    add_products_share(sum, xs.row(row), ys.row(row), lane, lanes);
+  }
+};
+
+template <class Sum>
+struct RowPartials {
+  Matrix<const Sum> partials;
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_share(Sum& sum, Index row, Index lane, Index lanes) const {
+    join_share(sum, partials.row(row), lane, lanes);
+  }
+};
+
+template <class Exec, class Sum, class Rows, class Out, bool whole_team>
+struct RowKernel {
+  Rows rows;
+  RowPlan plan;
+  Vector<Out> out;
+  Sum* partials;  ///< Takes the place of `out` when rows have several parts.
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team) const {
+    if constexpr (whole_team) {
+      run_group(team.league_rank(), Kokkos::TeamThreadRange(team, row_team_threads),
+                Kokkos::PerTeam(team));
+    } else {
+      const int groups = row_team_threads / plan.lanes;
+      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, groups), [&](int slot) {
+        const Index group = Index{team.league_rank()} * groups + slot;
+        if (group >= out.size * plan.parts) return;
+        run_group(group, Kokkos::ThreadVectorRange(team, plan.lanes), Kokkos::PerThread(team));
+      });
+    }
+  }
+
+  template <class Lanes, class Once>
+  KOKKOS_FORCEINLINE_FUNCTION void run_group(Index group, const Lanes& lanes,
+                                             const Once& once) const {
+    const Index part = plan.parts == 1 ? 0 : group / out.size;
+    const Index row = group - part * out.size;
+    const Sum sum = reduce_over<Sum>(lanes, [&](int lane, Sum& share) {
+      rows.add_share(share, row, part * plan.lanes + lane, plan.parts * plan.lanes);
+    });
+    Kokkos::single(once, [&] {
+      if (plan.parts == 1) {
+        out[row] = value_of<Out>(sum);
+      } else {
+        partials[group] = sum;
+      }
+    });
+  }
+};
+
+template <class Exec, class Sum, class Rows, class Out>
+void launch_rows(const Exec& exec, const std::string& label, const Rows& rows, RowPlan plan,
+                 const Vector<Out>& out, Sum* partials) {
+  using Policy = TeamsOf<Exec, Sum, row_team_threads>;
+  const Index groups = out.size * plan.parts;
+  if (plan.lanes == row_team_threads) {
+    Kokkos::parallel_for(label, team_policy<Policy>(exec, groups, row_team_threads, 1),
+                         RowKernel<Exec, Sum, Rows, Out, true>{rows, plan, out, partials});
+  } else {
+    const int per_team = row_team_threads / plan.lanes;
+    Kokkos::parallel_for(
+        label, team_policy<Policy>(exec, divide_up(groups, per_team), per_team, plan.lanes),
+        RowKernel<Exec, Sum, Rows, Out, false>{rows, plan, out, partials});
+  }
+}
+
+template <class Sum, class Exec, class T, class Out>
+void device_row_dots(const Exec& exec, const RowProducts<T>& rows, const Vector<Out>& out,
+                     RowPlan plan) {
+  static const std::string label = "viewkit::batched_dot";
+  static const std::string join_label = "viewkit::batched_dot::join";
+  if (plan.parts == 1) return launch_rows(exec, label, rows, plan, out, static_cast<Sum*>(nullptr));
+
+  const Workspace<Exec> workspace(exec, out.size * plan.parts * sizeof(Sum));
+  Sum* const partials = workspace.template data<Sum>();
+  launch_rows(exec, label, rows, plan, out, partials);
+  const int lanes = plan.parts > 1024 ? row_team_threads : plan.parts > 32 ? warp_size : 1;
+  launch_rows(exec, join_label, RowPartials<Sum>{{partials, out.size, plan.parts, 1, out.size}},
+              {lanes, 1}, out, partials);
+}
+
+}  // namespace viewkit::detail::reduce

@@ -1,0 +1,125 @@
+// The few IEEE 754 operations that a reproducible sum needs, done in integers, where neither
+// -ffast-math, contraction, the rounding mode nor flushing to zero can reach them. Needs no Kokkos.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+#include <viewkit/detail/strided.hpp>
+
+namespace viewkit::detail::reduce {
+
+using Word = std::uint64_t;
+using Int128 = __int128_t;
+using UInt128 = __uint128_t;
+
+template <class To, class From>
+VIEWKIT_INLINE To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof(To));
+  return to;
+}
+
+VIEWKIT_INLINE int bit_length(UInt128 value) {
+  const bool is_long = (value >> 64) != 0;
+  const auto word = static_cast<Word>(is_long ? value >> 64 : value);
+#if defined(__CUDA_ARCH__)
+  const int zeros = __clzll(static_cast<long long>(word));
+#else
+  const int zeros = word == 0 ? 64 : __builtin_clzll(word);
+#endif
+  return (is_long ? 128 : 64) - zeros;
+}
+
+/// `value / 2^shift`, rounded to nearest-even, modulo 2^64. The top bit of `value` must be clear.
+template <class Unsigned>
+VIEWKIT_INLINE Word shift_rounded(Unsigned value, int shift) {
+  if (shift <= -64 || shift >= static_cast<int>(8 * sizeof(Unsigned))) return 0;
+  if (shift <= 0) return static_cast<Word>(value) << -shift;
+  const Unsigned half = Unsigned{1} << (shift - 1);
+  return static_cast<Word>((value + half - 1 + ((value >> shift) & 1)) >> shift);
+}
+
+/// A float or a double taken apart. A finite one is `significand() * 2^exponent()`.
+template <class Real>
+struct FloatBits {
+  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, Word>;
+  static constexpr int fraction_bits = std::numeric_limits<Real>::digits - 1;
+  static constexpr int special_field = 2 * std::numeric_limits<Real>::max_exponent - 1;
+  static constexpr int least_exponent = std::numeric_limits<Real>::min_exponent - 1 - fraction_bits;
+  static constexpr int sign_bit = 8 * sizeof(Real) - 1;
+
+  Bits bits;
+
+  VIEWKIT_INLINE static FloatBits of(Real value) { return {bit_cast<Bits>(value)}; }
+
+  VIEWKIT_INLINE bool is_negative() const { return (bits >> sign_bit) != 0; }
+  VIEWKIT_INLINE int field() const {
+    return static_cast<int>(bits >> fraction_bits) & special_field;
+  }
+  VIEWKIT_INLINE Word fraction() const { return bits & ((Word{1} << fraction_bits) - 1); }
+  VIEWKIT_INLINE bool is_finite() const { return field() != special_field; }
+  VIEWKIT_INLINE bool is_nan() const { return !is_finite() && fraction() != 0; }
+  VIEWKIT_INLINE bool is_subnormal() const { return field() == 0 && fraction() != 0; }
+  VIEWKIT_INLINE Word significand() const {
+    return fraction() | static_cast<Word>(field() != 0) << fraction_bits;
+  }
+  VIEWKIT_INLINE int exponent() const { return least_exponent + greater(field() - 1, 0); }
+
+  VIEWKIT_INLINE static Real infinity(bool negative) { return join(negative, special_field, 0); }
+  VIEWKIT_INLINE static Real nan() {
+    return join(false, special_field, Word{1} << (fraction_bits - 1));
+  }
+
+  /// The value nearest to `magnitude * 2^scale`, ties to even.
+  VIEWKIT_INLINE static Real nearest(bool negative, UInt128 magnitude, int scale) {
+    if (magnitude == 0) return join(negative, 0, 0);
+    const int unit = greater(scale + bit_length(magnitude) - 1 - fraction_bits, +least_exponent);
+    const int field_below = unit - least_exponent;  // The leading bit carries into the field.
+    if (field_below + 1 >= special_field) return infinity(negative);
+    return join(negative, field_below, shift_rounded(magnitude, unit - scale));
+  }
+
+ private:
+  VIEWKIT_INLINE static Real join(bool negative, int field, Word fraction) {
+    const Word magnitude = (static_cast<Word>(field) << fraction_bits) + fraction;
+    return bit_cast<Real>(static_cast<Bits>(static_cast<Word>(negative) << sign_bit | magnitude));
+  }
+};
+
+/// Converts exactly, even where subnormal numbers are flushed to zero.
+VIEWKIT_INLINE double widen(double value) { return value; }
+VIEWKIT_INLINE double widen(float value) {
+#if defined(__CUDA_ARCH__)
+  double wide;
+  asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(value));
+  return wide;
+#else
+  const auto parts = FloatBits<float>::of(value);
+  if (!parts.is_subnormal()) return value;
+  return FloatBits<double>::nearest(parts.is_negative(), parts.significand(), parts.exponent());
+#endif
+}
+
+/// The IEEE product, even where subnormal numbers are flushed to zero.
+VIEWKIT_INLINE double multiply(double a, double b) {
+#if defined(__CUDA_ARCH__)
+  return __dmul_rn(a, b);
+#else
+  using Parts = FloatBits<double>;
+  const Parts x = Parts::of(a);
+  const Parts y = Parts::of(b);
+  const bool negative = x.is_negative() != y.is_negative();
+  if (x.is_finite() && y.is_finite()) {
+    return Parts::nearest(negative, static_cast<UInt128>(x.significand()) * y.significand(),
+                          x.exponent() + y.exponent());
+  }
+  const bool is_nan = x.is_nan() || y.is_nan() || x.significand() == 0 || y.significand() == 0;
+  return is_nan ? Parts::nan() : Parts::infinity(negative);
+#endif
+}
+
+}  // namespace viewkit::detail::reduce

@@ -1,0 +1,106 @@
+// How one CPU thread adds up a vector: with the SIMD kernels of src/cpu/, through a small buffer
+// where the elements are strided, complex or of half precision.
+#pragma once
+
+#include <viewkit/detail/reduce/cpu_sums.hpp>
+#include <viewkit/detail/reduce/sums.hpp>
+#include <viewkit/detail/spaces.hpp>
+
+namespace viewkit::detail::reduce {
+
+/// The least that is worth waking another thread for.
+inline constexpr Index bytes_per_host_thread = 1 << 17;
+
+template <class Exec>
+Index host_threads_for(const Exec& exec, Index bytes) {
+  if (bytes < 2 * bytes_per_host_thread) return 1;
+  return lesser<Index>(exec.concurrency(), bytes / bytes_per_host_thread);
+}
+
+/// Where the `part`-th of `parts` near-equal pieces of `size` elements begins. Whole cache lines,
+/// where there are enough, so that every piece is as well aligned as the first.
+inline Index piece_begin(Index size, Index part, Index parts) {
+  const Index each = divide_up(size, parts);
+  return lesser(size, part * (each < 1024 ? each : round_up(each, 64)));
+}
+
+inline constexpr Index buffer_reals = 1024;
+
+template <class T>
+inline constexpr Index reals_in = is_complex<T> ? 2 : 1;
+
+template <class T>
+bool is_ready_for_simd(const Vector<const T>& v) {
+  return v.stride == 1 && !is_half<T>;
+}
+
+/// The elements of `v`, or their real and imaginary parts in turn, side by side in memory.
+template <class T>
+const Computed<T>* contiguous_reals(const Vector<const T>& v, Computed<T>* buffer) {
+  if (is_ready_for_simd(v)) return reinterpret_cast<const Computed<T>*>(v.data);
+  for (Index i = 0; i < v.size; ++i) {
+    if constexpr (is_complex<T>) {
+      buffer[2 * i] = v[i].real();
+      buffer[2 * i + 1] = v[i].imag();
+    } else {
+      buffer[i] = static_cast<Computed<T>>(v[i]);
+    }
+  }
+  return buffer;
+}
+
+/// Adds conj(x) y.
+template <class Sum, class T>
+void add_products(Sum& sum, const Vector<const T>& x, const Vector<const T>& y) {
+  if constexpr (!is_binned<T>) {
+    Sum local;
+    for (Index i = 0; i < x.size; ++i) add_one(local, product_term<Sum>(x[i], y[i]));
+    sum.join(local);
+  } else {
+    const bool is_direct = !is_complex<T> && is_ready_for_simd(x) && is_ready_for_simd(y);
+    const Index block = is_direct ? x.size : buffer_reals / reals_in<T>;
+    for (Index first = 0; first < x.size; first += block) {
+      alignas(64) Computed<T> x_buffer[buffer_reals];
+      alignas(64) Computed<T> y_buffer[buffer_reals];
+      const Index count = lesser(block, x.size - first);
+      const auto* const xs = contiguous_reals(x.slice(first, count), x_buffer);
+      const auto* const ys = contiguous_reals(y.slice(first, count), y_buffer);
+      if constexpr (is_complex<T>) {
+        // As real vectors, the real part is x . y and the imaginary part is (i x) . y.
+        cpu::add_terms(sum.real, xs, ys, 2 * count);
+        for (Index i = 0; i < 2 * count; i += 2) {
+          const auto real = xs[i];
+          x_buffer[i] = -xs[i + 1];
+          x_buffer[i + 1] = real;
+        }
+        cpu::add_terms(sum.imaginary, x_buffer, ys, 2 * count);
+      } else {
+        cpu::add_terms(sum, xs, ys, count);
+      }
+    }
+  }
+}
+
+template <class Sum, class T>
+void add_elements(Sum& sum, const Vector<const T>& v) {
+  if constexpr (!is_binned<T>) {
+    Sum local;
+    for (Index i = 0; i < v.size; ++i) add_one(local, element_term<Sum>(v[i]));
+    sum.join(local);
+  } else {
+    const Index block = !is_complex<T> && is_ready_for_simd(v) ? v.size : buffer_reals;
+    for (Index first = 0; first < v.size; first += block) {
+      const Index count = lesser(block, v.size - first);
+      if constexpr (is_complex<T>) {
+        const auto* const reals = reinterpret_cast<const RealOf<T>*>(&v[first]);
+        add_elements(sum.real, Vector<const RealOf<T>>{reals, count, 2 * v.stride});
+        add_elements(sum.imaginary, Vector<const RealOf<T>>{reals + 1, count, 2 * v.stride});
+      } else {
+        alignas(64) Computed<T> buffer[buffer_reals];
+        cpu::add_terms(sum, contiguous_reals(v.slice(first, count), buffer), nullptr, count);
+      }
+    }
+  }
+}
+
+}  // namespace viewkit::detail::reduce

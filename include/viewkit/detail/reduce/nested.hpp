@@ -1,0 +1,48 @@
+// Reductions inside a user's kernel, by one thread or by a team.
+#pragma once
+
+#include <viewkit/detail/reduce/reducer.hpp>
+#include <viewkit/detail/reduce/sums.hpp>
+#include <viewkit/detail/views.hpp>
+
+namespace viewkit::detail::reduce {
+
+struct OneThread {
+  template <class Value, class Body, class Rule = MemberJoin>
+  KOKKOS_FORCEINLINE_FUNCTION Value reduce(Index count, const Body& body, const Rule& = {}) const {
+    Value value;
+    for (Index i = 0; i < count; ++i) body(i, value);
+    return value;
+  }
+};
+
+template <class Member>
+struct WholeTeam {
+  const Member& team;
+
+  template <class Value, class Body, class Rule = MemberJoin>
+  KOKKOS_FORCEINLINE_FUNCTION Value reduce(Index count, const Body& body,
+                                           const Rule& rule = {}) const {
+    const auto value = reduce_over<Value>(Kokkos::TeamVectorRange(team, count), body, rule);
+    team.team_barrier();  // In Kokkos 3 the next reduction could overwrite one still being read.
+    return value;
+  }
+};
+
+template <class Sum, class Threads, class X, class Y>
+KOKKOS_INLINE_FUNCTION auto nested_dot_with(const Threads& threads, const X& x, const Y& y) {
+  using T = ElementOf<X>;
+  const auto count = static_cast<Index>(lesser<std::size_t>(x.extent(0), y.extent(0)));
+  return value_of<ResultOf<T>>(threads.template reduce<Sum>(
+      count, [&](Index i, Sum& sum) { add_one(sum, product_term<Sum, T>(x(i), y(i))); }));
+}
+
+template <class Threads, class X, class Y>
+KOKKOS_FORCEINLINE_FUNCTION auto nested_dot(const Threads& threads, const X& x, const Y& y,
+                                            Summation summation) {
+  using T = ElementOf<X>;
+  return summation == Summation::fast ? nested_dot_with<FastSumOf<T>>(threads, x, y)
+                                      : nested_dot_with<ReproducibleSumOf<T>>(threads, x, y);
+}
+
+}  // namespace viewkit::detail::reduce

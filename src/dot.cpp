@@ -1,0 +1,7 @@
+#include <viewkit/detail/reduce/totals.hpp>
+
+namespace viewkit::detail::reduce {
+
+VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_TOTALS, )
+
+}  // namespace viewkit::detail::reduce

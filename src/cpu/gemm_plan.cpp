@@ -23,35 +23,35 @@ Extents largest_part(const Extents& size, const Extents& parts, const Extents& t
           share(size.k, parts.k, tile.k)};
 }
 
-/// The time that a part takes, in vector multiply-adds. `lanes` is the entries in a vector.
-double cost(const Extents& part, Index parts_along_k, Index lanes) {
-  // What it takes to fetch a vector of A beside the arithmetic, to pack one of B, to add one to
-  // another thread's partial sum, and to start the threads a second time for that.
-  constexpr double fetch = 8;
-  constexpr double pack = 20;
-  constexpr double add = 100;
-  constexpr double second_launch = 10000;
-  const double m = part.m;
-  const double n = divide_up(part.n, lanes);
-  const double k = part.k;
-  const double sums = parts_along_k > 1 ? add * m * n + second_launch : 0;
-  return m * n * k + fetch * m * k / lanes + pack * n * k + sums;
-}
+/// The fastest grid of at most `threads` parts. One vector holds `lanes` entries, and multiplying
+/// it by an entry takes `steps` multiply-adds.
+Extents choose_parts(const Extents& size, const Extents& tile, Index lanes, Index steps,
+                     Index threads, const GemmCosts& costs) {
+  const double work = static_cast<double>(size.m * divide_up(size.n, lanes)) * size.k * steps;
+  const double launch = costs.launch + costs.wake * threads;
+  Extents best{1, 1, 1};
+  if (threads == 1 || work < launch) return best;
+  threads = static_cast<Index>(lesser<double>(threads, work / costs.part));
 
-/// The cheapest grid of at most `threads` parts.
-Extents choose_parts(const Extents& size, const Extents& tile, Index lanes, int threads) {
+  const auto time_of = [&](const Extents& parts) {
+    const Extents part = largest_part(size, parts, tile);
+    const double m = part.m;
+    const double n = divide_up(part.n, lanes);
+    const double k = part.k * steps;
+    const double sums = parts.k > 1 ? launch + costs.add * m * n : 0;
+    return m * n * k + costs.fetch * m * k / (lanes * steps) + costs.pack * n * k + sums;
+  };
+
   constexpr Index max_partial_sum = 256 * 256;  // Entries; bounds the workspace.
   const Extents most{divide_up(size.m, tile.m), divide_up(size.n, tile.n),
                      divide_up(size.k, tile.k)};
-  Extents best{1, 1, 1};
-  double least = cost(size, 1, lanes);
-  for (int k = 1; k <= lesser<Index>(threads, most.k); ++k) {
+  double least = time_of(best);
+  for (Index k = 1; k <= lesser(threads, most.k); ++k) {
     if (threads % k != 0) continue;
-    for (int n = 1; n <= lesser<Index>(threads / k, most.n); ++n) {
-      const Extents parts{lesser<Index>(threads / (k * n), most.m), n, k};
-      const Extents part = largest_part(size, parts, tile);
-      if (k > 1 && part.m * part.n > max_partial_sum) continue;
-      if (const double time = cost(part, k, lanes); time < least) {
+    for (Index n = 1; n <= lesser(threads / k, most.n); ++n) {
+      const Extents parts{lesser(threads / (k * n), most.m), n, k};
+      if (k > 1 && size.m * size.n > max_partial_sum * parts.m * parts.n) continue;
+      if (const double time = time_of(parts); time < least) {
         least = time;
         best = parts;
       }
@@ -67,7 +67,7 @@ GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
   using Real = RealIn<T>;
   constexpr Index reals = reals_in<T>;
   constexpr Index bytes = sizeof(T);
-  const auto& [kernels, tuning, level2_bytes] = gemm_target<Real>();
+  const auto& [kernels, tuning, costs] = gemm_target<Real>();
   const Extents size{problem.m(), problem.n(), problem.k()};
   const Index lanes = kernels.lanes / reals;
 
@@ -76,15 +76,12 @@ GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
   const Index vectors = block_length(row_vectors, kernels.vectors, 1);
   plan.tile = {kernels.rows[vectors - 1], vectors * lanes, cache_line / bytes};
 
-  const double work = static_cast<double>(size.m * row_vectors) * size.k * reals;
-  threads = static_cast<int>(lesser<double>(threads, work / tuning.work_per_thread));
-  plan.parts = threads > 1 ? choose_parts(size, plan.tile, lanes, threads) : Extents{1, 1, 1};
+  plan.parts = choose_parts(size, plan.tile, lanes, reals, threads, costs);
   const Extents part = largest_part(size, plan.parts, plan.tile);
 
   plan.block.k = block_length(part.k, tuning.block_depth / reals, plan.tile.k);
-  const Index block_bytes = level2_bytes * tuning.level2_percent / 100;
   const Index column_bytes = greater<Index>(plan.block.k, 128) * reals * bytes;
-  plan.block.n = block_length(part.n, block_bytes / column_bytes, plan.tile.n);
+  plan.block.n = block_length(part.n, tuning.block_bytes / column_bytes, plan.tile.n);
 
   // Packing pays where a block would be read often, and in place would not stay in cache: level 1
   // forgives any alignment, level 2 only whole vectors.
@@ -92,7 +89,7 @@ GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
   const Index b_span = plan.block.k * problem.b.row_stride * bytes;
   const bool b_is_aligned =
       is_aligned(problem.b.data, lanes * bytes) && problem.b.row_stride % lanes == 0;
-  const bool b_stays_cached = b_span <= (b_is_aligned ? block_bytes : tuning.unpacked_bytes);
+  const bool b_stays_cached = b_span <= (b_is_aligned ? tuning.block_bytes : tuning.unpacked_bytes);
   plan.pack_a = !has_contiguous_rows(problem.a) && (reals > 1 || a_span > tuning.unpacked_bytes);
   plan.pack_b = reals > 1 || !has_contiguous_rows(problem.b) ||
                 (part.m > tuning.unpacked_rows && !b_stays_cached);

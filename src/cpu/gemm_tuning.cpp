@@ -7,33 +7,40 @@
 namespace viewkit::detail::cpu {
 namespace {
 
-// Measured on a Xeon at 2.8 GHz (Ice Lake: 48 KiB level 1, 1.25 MiB level 2), which also ran the
-// narrower instruction sets.
 // clang-format off
-//                             block  level 2  block  unpacked  unpacked  work per
-//                             depth  percent   rows      rows     bytes    thread
-constexpr GemmTuning avx512   {  512,      50,  1024,       24,  64 << 10,   8192};
-constexpr GemmTuning avx2     {  256,      50,  1024,       12,  32 << 10,   8192};
-constexpr GemmTuning portable {  256,      50,  1024,       12,  32 << 10,   8192};
+
+// Measured on two Xeons: Ice Lake (2 cores, 1.25 MiB of level 2 each), which also ran the narrower
+// instruction sets, and Emerald Rapids (16 hardware threads, 2 MiB of level 2 for each two).
+//                            block      block  block  unpacked  unpacked
+//                            depth      bytes   rows      rows     bytes
+constexpr GemmTuning avx512  {  512, 512 << 10,  1024,       24, 64 << 10};
+constexpr GemmTuning avx2    {  256, 512 << 10,  1024,       12, 32 << 10};
+constexpr GemmTuning portable{  256, 512 << 10,  1024,       12, 32 << 10};
+
+// Measured on the same two, with AVX-512 and GCC's OpenMP.
+//                        launch  wake  part  fetch  pack  add
+constexpr GemmCosts costs{ 20000, 1500, 6000,     8,   20, 100};
+
 // clang-format on
 
-/// One core's level 2 cache. Systems that do not tell, or that share a large one, get a usual size.
-Index level2_bytes() {
-  Index bytes = 0;
+GemmTuning fitted_to_cache(GemmTuning tuning) {
 #ifdef _SC_LEVEL2_CACHE_SIZE
-  bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+  if (const Index level2 = sysconf(_SC_LEVEL2_CACHE_SIZE); level2 > 0) {
+    tuning.block_bytes = lesser(tuning.block_bytes, level2 / 2);
+  }
 #endif
-  return bytes >= (256 << 10) && bytes <= (2 << 20) ? bytes : 1 << 20;
+  return tuning;
 }
 
 template <class Real>
 GemmTarget<Real> choose_target() {
   switch (instruction_set()) {
 #ifdef __x86_64__
-    case InstructionSet::avx512: return {avx512_gemm_kernels<Real>(), avx512, level2_bytes()};
-    case InstructionSet::avx2: return {avx2_gemm_kernels<Real>(), avx2, level2_bytes()};
+    case InstructionSet::avx512:
+      return {avx512_gemm_kernels<Real>(), fitted_to_cache(avx512), costs};
+    case InstructionSet::avx2: return {avx2_gemm_kernels<Real>(), fitted_to_cache(avx2), costs};
 #endif
-    default: return {portable_gemm_kernels<Real>(), portable, level2_bytes()};
+    default: return {portable_gemm_kernels<Real>(), fitted_to_cache(portable), costs};
   }
 }
 

@@ -1,0 +1,9 @@
+find_package(CLI11 2 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+viewkit_add_program(viewkit_driver bin/viewkit ${sources})
+target_link_libraries(viewkit_driver PRIVATE CLI11::CLI11)
+
+# The kernels are in the library. Of the files here, only the sweep's reference has to be fast.
+list(FILTER sources EXCLUDE REGEX "/sweep[.]cpp$")
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O1)

@@ -1,0 +1,47 @@
+// What a subcommand of `viewkit` is. Each is one file in this folder that defines a Subcommand.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include <CLI/App.hpp>
+
+#include <viewkit/error.hpp>
+
+namespace viewkit::driver {
+
+/// Runs once the arguments are parsed and Kokkos is initialised. Returns whether its checks passed,
+/// and throws on bad input.
+using Action = std::function<bool()>;
+
+/// A static object of this type adds a subcommand.
+struct Subcommand {
+  /// Adds the options. What they are parsed into must live as long as the action.
+  using Define = Action (*)(CLI::App&);
+
+  Subcommand(const char* its_name, const char* its_summary, Define its_define)
+      : name(its_name), summary(its_summary), define(its_define) {
+    all().push_back(this);
+  }
+  static std::vector<const Subcommand*>& all();
+
+  const char* name;
+  const char* summary;
+  Define define;
+};
+
+/// Standard output, unless --quiet was given: for progress and remarks. Results go to std::cout.
+std::ostream& notes();
+
+/// An option that takes a decimal integer from `least` to `most`; `value` holds its default.
+CLI::Option* add_integer(CLI::App& app, const std::string& name, std::int64_t& value,
+                         std::int64_t least, std::int64_t most, const std::string& help);
+
+/// Throws unless the default execution space has that many bytes free. Linux would grant them, and
+/// kill the process when it came to use them.
+void require_memory(double bytes, const std::string& purpose);
+
+}  // namespace viewkit::driver

@@ -1,0 +1,143 @@
+// The `viewkit` command: parses the arguments, starts Kokkos and runs one subcommand.
+#include <algorithm>
+#include <charconv>
+#include <iostream>
+#include <map>
+
+#include <CLI/CLI.hpp>
+#include <Kokkos_Core.hpp>
+
+#include <viewkit/config.hpp>
+#include <viewkit/device.hpp>
+
+#include "command.hpp"
+
+namespace viewkit::driver {
+namespace {
+
+enum ExitStatus { passed = 0, check_failed = 1, bad_input = 2 };
+
+bool quiet = false;
+
+int device_count() {
+  int count = 1;
+#ifdef KOKKOS_ENABLE_CUDA
+  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
+    throw Error(std::string("this build needs a CUDA GPU: ") + cudaGetErrorString(status));
+  }
+#endif
+  return count;
+}
+
+bool run_under_kokkos(std::vector<std::string> arguments, const Action& action) {
+  std::vector<char*> argv(arguments.size() + 1);
+  std::transform(arguments.begin(), arguments.end(), argv.begin(),
+                 [](std::string& argument) { return argument.data(); });
+  int argc = static_cast<int>(arguments.size());
+  const Kokkos::ScopeGuard kokkos(argc, argv.data());
+  if (argc > 1) throw Error(std::string("Kokkos does not know ") + argv[1] + "; see --kokkos-help");
+  return action();
+}
+
+ExitStatus run(int argc, char** argv) {
+  CLI::App app("Dense kernels and everyday tools for Kokkos Views.", "viewkit");
+  app.footer(
+      "Options that begin with --kokkos- go to Kokkos; see --kokkos-help.\n"
+      "Exit status: 0 passed, 1 a check failed, 2 bad usage or input.");
+  app.set_version_flag("--version", VIEWKIT_VERSION);
+  app.require_subcommand(0, 1)->fallthrough();
+  std::int64_t device = 0;
+  const auto* const device_option = add_integer(app, "--device", device, 0, 1023, "The GPU to use");
+  app.add_flag("-q,--quiet", quiet, "Print results only");
+
+  auto subcommands = Subcommand::all();
+  std::sort(subcommands.begin(), subcommands.end(),
+            [](auto* a, auto* b) { return std::string(a->name) < b->name; });
+  std::map<const CLI::App*, Action> actions;
+  for (const Subcommand* subcommand : subcommands) {
+    CLI::App* const parser = app.add_subcommand(subcommand->name, subcommand->summary);
+    actions[parser] = subcommand->define(*parser);
+  }
+
+  // Kokkos gets only its own options: older versions would also act on --help and --device.
+  std::vector<std::string> for_kokkos{argv[0], "--kokkos-disable-warnings"};
+  std::vector<const char*> own{argv[0]};
+  for (int i = 1; i < argc; ++i) {
+    if (std::string(argv[i]).rfind("--kokkos-", 0) == 0) {
+      for_kokkos.emplace_back(argv[i]);
+    } else {
+      own.push_back(argv[i]);
+    }
+  }
+  try {
+    app.parse(static_cast<int>(own.size()), own.data());
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return passed;
+  }
+
+  Action action = [] { return true; };
+  if (std::count(for_kokkos.begin(), for_kokkos.end(), "--kokkos-help") == 0) {
+    if (app.get_subcommands().empty()) throw Error("no subcommand was given; see viewkit --help");
+    action = actions.at(app.get_subcommands().front());
+  }
+  if (const int count = device_count(); device >= count) {
+    throw Error("--device " + std::to_string(device) + ": the last device is " +
+                std::to_string(count - 1));
+  }
+  if (*device_option) for_kokkos.push_back("--kokkos-device-id=" + std::to_string(device));
+  return run_under_kokkos(for_kokkos, action) ? passed : check_failed;
+}
+
+}  // namespace
+
+std::ostream& notes() {
+  static std::ostream nowhere(nullptr);
+  return quiet ? nowhere : std::cout;
+}
+
+std::vector<const Subcommand*>& Subcommand::all() {
+  static std::vector<const Subcommand*> subcommands;
+  return subcommands;
+}
+
+CLI::Option* add_integer(CLI::App& app, const std::string& name, std::int64_t& value,
+                         std::int64_t least, std::int64_t most, const std::string& help) {
+  // CLI11's own conversion would read 010 as eight.
+  const auto read = [=, &value](const std::string& text) {
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (error != std::errc() || stop != end || value < least || value > most) {
+      throw Error(name + " must be a whole number from " + std::to_string(least) + " to " +
+                  std::to_string(most) + ", not '" + text + "'");
+    }
+  };
+  return app.add_option_function<std::string>(name, read, help)
+      ->type_name("N")
+      ->default_str(std::to_string(value));
+}
+
+void require_memory(double bytes, const std::string& purpose) {
+  const std::size_t free = memory_usage().free;
+  if (bytes <= static_cast<double>(free)) return;
+  std::ostringstream message;
+  message.precision(3);
+  message << purpose << " would need " << bytes / 1e9 << " GB of memory, but only "
+          << static_cast<double>(free) / 1e9 << " GB are free";
+  throw Error(message.str());
+}
+
+}  // namespace viewkit::driver
+
+int main(int argc, char** argv) {
+  try {
+    const int status = viewkit::driver::run(argc, argv);
+    if (!std::cout.flush()) throw viewkit::Error("cannot write to standard output");
+    return status;
+  } catch (const std::exception& error) {
+    std::string message = error.what();
+    std::replace(message.begin(), message.end(), '\n', ' ');
+    std::cerr << (message.rfind("viewkit", 0) == 0 ? "" : "viewkit: ") << message << '\n';
+    return viewkit::driver::bad_input;
+  }
+}

@@ -1,3 +1,9 @@
+if(Kokkos_ENABLE_CUDA)
+  viewkit_kokkos_cuda_architecture(VIEWKIT_CUDA_ARCHITECTURE)
+  if(VIEWKIT_CUDA_ARCHITECTURE GREATER_EQUAL 80)
+    set(VIEWKIT_WITH_CUDA_KERNELS ON)
+  endif()
+endif()
 configure_file(config.hpp.in ${PROJECT_BINARY_DIR}/include/viewkit/config.hpp)
 
 # Each source in this folder compiles one subject's templates for the common types.
@@ -13,6 +19,7 @@ target_compile_features(viewkit PUBLIC cxx_std_17)
 target_link_libraries(viewkit PUBLIC Kokkos::kokkos)
 viewkit_compile_settings(viewkit)
 if(VIEWKIT_WITH_KOKKOS_KERNELS)
+  target_sources(viewkit PRIVATE kokkos_kernels/gemm.cpp)
   target_link_libraries(viewkit PUBLIC Kokkos::kokkoskernels)
 endif()
 
@@ -28,7 +35,7 @@ endfunction()
 
 add_subdirectory(cpu)
 add_subdirectory(io)
-if(Kokkos_ENABLE_CUDA)
+if(VIEWKIT_WITH_CUDA_KERNELS)
   add_subdirectory(cuda)
 endif()
 add_subdirectory(catch2)

@@ -27,6 +27,19 @@ void fence(const Exec& exec, [[maybe_unused]] const char* label) {
 #endif
 }
 
+/// Calls a Kokkos Kernels function as call(exec). Where those take no instance, it is call(), on
+/// the default instance, between fences that keep it in order with `exec`.
+template <class Exec, class Call>
+void call_on_instance(const Exec& exec, const Call& call) {
+#if KOKKOS_VERSION >= 30700
+  call(exec);
+#else
+  exec.fence();
+  call();
+  Exec().fence();
+#endif
+}
+
 /// Raw memory that work queued on `exec` from now on can use.
 template <class Exec>
 void* allocate([[maybe_unused]] const Exec& exec, const char* label, std::size_t bytes) {

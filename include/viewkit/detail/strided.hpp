@@ -55,6 +55,10 @@ struct Matrix {
   VIEWKIT_INLINE Matrix transposed() const {
     return {data, columns, rows, column_stride, row_stride};
   }
+  template <class Other>
+  VIEWKIT_INLINE Matrix<Other> as() const {
+    return {reinterpret_cast<Other*>(data), rows, columns, row_stride, column_stride};
+  }
   VIEWKIT_INLINE Matrix block(Index i, Index j, Index height, Index width) const {
     return {data + i * row_stride + j * column_stride, height, width, row_stride, column_stride};
   }

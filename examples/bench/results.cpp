@@ -1,0 +1,55 @@
+#include "results.hpp"
+
+#include <iomanip>
+#include <ostream>
+
+#include <nlohmann/json.hpp>
+
+namespace viewkit::bench {
+namespace {
+
+double rate(const Entry& entry) { return entry.work / entry.seconds * 1e-9; }
+const char* rate_unit(const Case& subject) {
+  return subject.unit == Unit::flops ? "GFLOP/s" : "GB/s";
+}
+
+}  // namespace
+
+void print(std::ostream& stream, const Result& result) {
+  stream << result.subject.group << ' ' << result.subject.name << '\n';
+  for (const Entry& entry : result.entries) {
+    stream << "  " << std::left << std::setw(20) << entry.contender << std::right << std::fixed
+           << std::setprecision(1) << std::setw(11) << entry.seconds * 1e6 << " us" << std::setw(10)
+           << rate(entry) << ' ' << rate_unit(result.subject) << "  ratio " << std::setprecision(2)
+           << std::setw(5) << rate(result.entries.front()) / rate(entry);
+    if (entry.error)
+      stream << "  error " << std::scientific << std::setprecision(1) << *entry.error;
+    stream << '\n';
+  }
+  for (const auto& [name, value] : result.notes)
+    stream << "  " << name << ": " << std::defaultfloat << std::setprecision(4) << value << '\n';
+  stream.flush();
+}
+
+void write_json(std::ostream& stream, const std::map<std::string, std::string>& context,
+                const std::vector<Result>& results) {
+  using Json = nlohmann::ordered_json;
+  Json rows = Json::array();
+  for (const Result& result : results) {
+    for (const Entry& entry : result.entries) {
+      Json row = {{"group", result.subject.group},
+                  {"case", result.subject.name},
+                  {"contender", entry.contender},
+                  {"seconds", entry.seconds},
+                  {"rate", rate(entry)},
+                  {"unit", rate_unit(result.subject)},
+                  {"ratio", rate(result.entries.front()) / rate(entry)}};
+      if (entry.error) row["error"] = *entry.error;
+      if (!result.notes.empty()) row["notes"] = result.notes;
+      rows.push_back(row);
+    }
+  }
+  stream << std::setw(1) << Json{{"context", context}, {"rows", rows}} << '\n';
+}
+
+}  // namespace viewkit::bench

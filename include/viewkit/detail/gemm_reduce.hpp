@@ -1,0 +1,120 @@
+// GemmPath::reduce: each register tile of C is a parallel_reduce over k.
+#pragma once
+
+#include <viewkit/detail/register_tile.hpp>
+#include <viewkit/detail/workspace.hpp>
+
+namespace viewkit::detail {
+
+/// Measured on an NVIDIA H100; on the host, a team is one thread with one lane.
+template <class Exec, class T>
+struct ReduceTuning {
+  static constexpr bool host = runs_on_host<Exec>;
+  static constexpr int height = host || sizeof(T) > 4 ? 4 : 8;  ///< Of a register tile.
+  static constexpr int width = sizeof(T) > 8 ? 2 : height;
+  static constexpr int depth = host ? 1 : 4;  ///< Terms in one iteration of the reduction.
+  static constexpr int lanes = host ? 1 : 32;
+  static constexpr int side = host ? 1 : 2;  ///< A team has side x side tiles, which share loads.
+  static constexpr Index shortest_slice = 1024;
+
+  /// How many teams it takes to keep the whole space busy.
+  static Index teams_wanted(const Exec& exec) {
+    return host ? 4 * exec.concurrency() : exec.concurrency() / 512;
+  }
+};
+
+/// One team computes one slice of k for one block of C.
+template <class Exec, class T>
+struct ReduceKernel {
+  using Tuning = ReduceTuning<Exec, T>;
+  using Tile = RegisterTile<T, Tuning::height, Tuning::width>;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<128, 1>>;
+  static constexpr Index block_height = Tuning::side * Tuning::height;
+  static constexpr Index block_width = Tuning::side * Tuning::width;
+
+  GemmProblem<T> problem;
+  Index slice_length;
+  Index slice_stride;  ///< From one slice's C to the next one's.
+
+  KOKKOS_INLINE_FUNCTION Index across() const { return divide_up(problem.n(), block_width); }
+  KOKKOS_INLINE_FUNCTION Index blocks() const {
+    return divide_up(problem.m(), block_height) * across();
+  }
+
+  KOKKOS_INLINE_FUNCTION void operator()(const typename Policy::member_type& team) const {
+    const Index slice = team.league_rank() / blocks();
+    const Index block = team.league_rank() % blocks();
+    const Index i =
+        block / across() * block_height + team.team_rank() / Tuning::side * Tuning::height;
+    const Index j =
+        block % across() * block_width + team.team_rank() % Tuning::side * Tuning::width;
+    if (i >= problem.m() || j >= problem.n()) return;
+
+    const Index first = slice * slice_length;
+    const Index steps = divide_up(lesser(slice_length, problem.k() - first), Tuning::depth);
+    Tile tile;
+    Kokkos::parallel_reduce(
+        Kokkos::ThreadVectorRange(team, steps),
+        [&](Index step, Tile& sum) {
+          sum.template add_terms<Tuning::depth>(problem, i, j, first + step * Tuning::depth);
+        },
+        tile);
+    Kokkos::single(Kokkos::PerThread(team), [&] {
+      GemmProblem<T> target = problem;
+      target.c.data += slice * slice_stride;
+      tile.store(target, i, j);
+    });
+  }
+
+  void launch(const Exec& exec) const {
+    const auto teams = static_cast<int>(blocks() * divide_up(problem.k(), slice_length));
+    Kokkos::parallel_for("viewkit::gemm::reduce",
+                         Policy(exec, teams, Tuning::side * Tuning::side, Tuning::lanes), *this);
+  }
+};
+
+/// One team adds up the slices' results for one entry of C, in an order that never varies.
+template <class Exec, class T>
+struct AddSlicesKernel {
+  GemmProblem<T> problem;
+  Matrix<const T> partials;  ///< One row for each entry of C, one column for each slice.
+
+  KOKKOS_INLINE_FUNCTION void operator()(
+      const typename Kokkos::TeamPolicy<Exec>::member_type& team) const {
+    using Entry = RegisterTile<T, 1, 1>;
+    const Index entry = team.league_rank();
+    Entry total;
+    Kokkos::parallel_reduce(
+        Kokkos::ThreadVectorRange(team, partials.columns),
+        [&](Index slice, Entry& sum) { sum.at[0][0] += partials(entry, slice); }, total);
+    Kokkos::single(Kokkos::PerThread(team),
+                   [&] { total.store(problem, entry / problem.n(), entry % problem.n()); });
+  }
+};
+
+template <class Exec, class T>
+void gemm_reduce(const Exec& exec, const GemmProblem<T>& problem) {
+  using Tuning = ReduceTuning<Exec, T>;
+  ReduceKernel<Exec, T> kernel{problem, problem.k(), 0};
+  const Index most_slices =
+      lesser(Tuning::teams_wanted(exec) / kernel.blocks(), problem.k() / Tuning::shortest_slice);
+  if (most_slices <= 1) return kernel.launch(exec);
+
+  // C alone is too small to occupy the machine, so teams share k as well.
+  kernel.slice_length =
+      round_up(divide_up(problem.k(), most_slices), Tuning::lanes * Tuning::depth);
+  const Index slices = divide_up(problem.k(), kernel.slice_length);
+  const Index entries = problem.m() * problem.n();
+  const Workspace workspace(exec, slices * entries * sizeof(T));
+  T* const partials = workspace.template data<T>();
+  kernel.problem.alpha = T(1);
+  kernel.problem.beta = T(0);
+  kernel.problem.c = {partials, problem.m(), problem.n(), problem.n(), 1};
+  kernel.slice_stride = entries;
+  kernel.launch(exec);
+  Kokkos::parallel_for("viewkit::gemm::reduce::add_slices",
+                       Kokkos::TeamPolicy<Exec>(exec, static_cast<int>(entries), 1, Tuning::lanes),
+                       AddSlicesKernel<Exec, T>{problem, {partials, entries, slices, 1, entries}});
+}
+
+}  // namespace viewkit::detail

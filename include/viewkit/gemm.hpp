@@ -1,0 +1,64 @@
+// Matrix products: C = alpha A B + beta C.
+#pragma once
+
+#include <viewkit/detail/gemm_dispatch.hpp>
+#include <viewkit/detail/overlap.hpp>
+#include <viewkit/gemm_operand.hpp>
+#include <viewkit/gemm_path.hpp>
+
+namespace viewkit {
+
+/// Whether gemm on elements of type T can take `path` on the execution space Exec, in this build.
+template <class T, class Exec = Kokkos::DefaultExecutionSpace>
+constexpr bool has_gemm_path(GemmPath path) {
+  return detail::has_path<Exec, T>(path);
+}
+
+/// C = alpha A B + beta C. A and B are Views of rank 2, or `transposed` or `adjoint` of one.
+/// With beta 0, C is not read; with alpha 0 or k 0, A and B are not. Does not block.
+/// Throws Error if the shapes disagree, if C overlaps A, B or itself, or if there is no such path.
+template <class Exec, class Alpha, class A, class B, class Beta, class C,
+          detail::IfExecutionSpace<Exec> = 0>
+void gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, const Beta& beta,
+          const C& c, GemmPath path = GemmPath::automatic) {
+  using detail::ElementOf, detail::ViewOf, detail::is_view_of_rank;
+  static_assert(is_view_of_rank<ViewOf<A>>(2), "viewkit::gemm: A must be a View of rank 2");
+  static_assert(is_view_of_rank<ViewOf<B>>(2), "viewkit::gemm: B must be a View of rank 2");
+  static_assert(is_view_of_rank<C>(2), "viewkit::gemm: C must be a View of rank 2");
+  static_assert(detail::is_writable<C>, "viewkit::gemm: C must not have const elements");
+  using T = ElementOf<C>;
+  static_assert(std::is_same_v<ElementOf<ViewOf<A>>, T> && std::is_same_v<ElementOf<ViewOf<B>>, T>,
+                "viewkit::gemm: A and B must have the element type of C");
+  static_assert(detail::is_factor_for<T, Alpha> && detail::is_factor_for<T, Beta>,
+                "viewkit::gemm: alpha and beta must convert to the element type of C");
+  static_assert(detail::can_access<Exec, ViewOf<A>, ViewOf<B>, C>,
+                "viewkit::gemm: the execution space must be able to access A, B and C");
+
+  constexpr const char* function = "viewkit::gemm";
+  const detail::Region region(function);
+  const auto left = detail::operand_of(a);
+  const auto right = detail::operand_of(b);
+  const auto problem = detail::gemm_problem(alpha, left, right, beta, c);
+
+  if (problem.a.columns != problem.b.rows) {
+    detail::fail(function, detail::operand_text("A", left), " must have as many columns as ",
+                 detail::operand_text("B", right), " has rows");
+  }
+  if (problem.m() != problem.a.rows || problem.n() != problem.b.columns) {
+    detail::fail(function, detail::argument_text("C", c), " must be ", problem.a.rows, " x ",
+                 problem.b.columns, ", the product of ", detail::operand_text("A", left), " and ",
+                 detail::operand_text("B", right));
+  }
+  detail::require_separate_output(function, c, left.view, right.view);
+  detail::run_gemm(exec, problem, path);
+}
+
+template <class Alpha, class A, class B, class Beta, class C,
+          detail::IfNotExecutionSpace<Alpha> = 0>
+void gemm(const Alpha& alpha, const A& a, const B& b, const Beta& beta, const C& c,
+          GemmPath path = GemmPath::automatic) {
+  static_assert(detail::is_view<detail::ViewOf<A>>, "viewkit::gemm: A must be a View of rank 2");
+  viewkit::gemm(typename detail::ViewOf<A>::execution_space(), alpha, a, b, beta, c, path);
+}
+
+}  // namespace viewkit

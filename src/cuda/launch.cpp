@@ -1,0 +1,72 @@
+// Puts the CUDA kernels on a Kokkos instance's stream, with its workspace and profiling labels.
+#include <optional>
+
+#include <viewkit/detail/checks.hpp>
+#include <viewkit/detail/gemm_dispatch.hpp>
+
+#include "cuda/gemm.hpp"
+
+namespace viewkit::detail {
+namespace {
+
+template <class T>
+const GemmProblem<T>& without_kokkos(const GemmProblem<T>& problem) {
+  return problem;
+}
+
+template <class Real>
+auto without_kokkos(const GemmProblem<Kokkos::complex<Real>>& problem) {
+  return problem.template with_complex_type<cuda::Complex<Real>>();
+}
+
+template <class T>
+void run_tuned(const Kokkos::Cuda& exec, const GemmProblem<T>& problem) {
+  const cuda::GemmPlan plan = cuda::plan_gemm(problem, exec.cuda_device());
+  std::optional<Workspace<Kokkos::Cuda>> workspace;
+  if (plan.workspace_bytes > 0) workspace.emplace(exec, plan.workspace_bytes);
+  cuda::launch_gemm(problem, plan, workspace ? workspace->data<void>() : nullptr,
+                    exec.cuda_stream());
+}
+
+}  // namespace
+
+template <class Exec, class T>
+void gemm_cuda(const Exec& exec, const GemmProblem<T>& given) {
+  // Kokkos can be built to align a complex number as its parts, and cp.async needs more.
+  if (!is_aligned(given.a.data, sizeof(T)) || !is_aligned(given.b.data, sizeof(T)) ||
+      !is_aligned(given.c.data, sizeof(T))) {
+    return run_gemm(exec, given, GemmPath::tiled);
+  }
+  const Region region("viewkit::gemm::tuned");
+  check_cuda("viewkit::gemm", cudaSetDevice(exec.cuda_device()));
+  const GemmProblem<T> problem = given.with_row_major_c();
+  constexpr Index longest = Index{1} << 30;  // The kernels count terms in 32 bits.
+  for (Index p = 0; p < problem.k(); p += longest) {
+    run_tuned(exec, without_kokkos(problem.part(0, 0, p, problem.m(), problem.n(), longest)));
+  }
+}
+
+template <class Exec>
+void gemm_split(const Exec& exec, const GemmProblem<float>& given) {
+  const GemmProblem<float> problem = given.with_row_major_c();
+  const std::size_t bytes = cuda::split_workspace_bytes(problem);
+  std::optional<Workspace<Exec>> workspace;
+  try {
+    if (bytes > 0) workspace.emplace(exec, bytes);
+  } catch (const Error&) {
+    cudaGetLastError();  // The failed allocation's.
+  }
+  if (!workspace) return gemm_cuda(exec, problem);
+
+  const Region region("viewkit::gemm::split");
+  check_cuda("viewkit::gemm", cudaSetDevice(exec.cuda_device()));
+  cuda::launch_split(problem, workspace->template data<void>(), exec.cuda_stream());
+}
+
+template void gemm_cuda(const Kokkos::Cuda&, const GemmProblem<float>&);
+template void gemm_cuda(const Kokkos::Cuda&, const GemmProblem<double>&);
+template void gemm_cuda(const Kokkos::Cuda&, const GemmProblem<Kokkos::complex<float>>&);
+template void gemm_cuda(const Kokkos::Cuda&, const GemmProblem<Kokkos::complex<double>>&);
+template void gemm_split(const Kokkos::Cuda&, const GemmProblem<float>&);
+
+}  // namespace viewkit::detail

@@ -1,0 +1,122 @@
+// A warp's share of a double or complex double product, on the FP64 tensor cores. These round as
+// a chain of IEEE fused multiply-adds does. fma_engine.cuh says what an engine is.
+#pragma once
+
+#include "cuda/complex.hpp"
+#include "cuda/panel.cuh"
+
+namespace viewkit::detail::cuda {
+
+/// A 16 x 8 block gains 4 terms. Lane 4g + t gives term t of rows g and g + 8 of A and of column g
+/// of B, and holds those two rows of columns 2t and 2t + 1.
+__device__ __forceinline__ void mma(double (&sums)[4], double a0, double a1, double b) {
+#if __CUDA_ARCH__ >= 900
+  asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, "
+      "%2, %3};"
+      : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
+      : "d"(a0), "d"(a1), "d"(b));
+#else
+#pragma unroll
+  for (int half = 0; half < 2; ++half) {
+    asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+        : "+d"(sums[2 * half]), "+d"(sums[2 * half + 1])
+        : "d"(half == 0 ? a0 : a1), "d"(b));
+  }
+#endif
+}
+
+template <class T>
+struct MmaBlock;
+
+template <>
+struct MmaBlock<double> {
+  double sums[4] = {};
+
+  __device__ __forceinline__ void add(double a0, double a1, double b) { mma(sums, a0, a1, b); }
+  __device__ __forceinline__ double operator[](int e) const { return sums[e]; }
+};
+
+template <>
+struct MmaBlock<Complex<double>> {
+  double re[4] = {};
+  double im[4] = {};
+
+  __device__ __forceinline__ void add(Complex<double> a0, Complex<double> a1, Complex<double> b) {
+    mma(re, a0.re, a1.re, b.re);
+    mma(im, a0.re, a1.re, b.im);
+    mma(re, -a0.im, -a1.im, b.im);
+    mma(im, a0.im, a1.im, b.re);
+  }
+  __device__ __forceinline__ Complex<double> operator[](int e) const { return {re[e], im[e]}; }
+};
+
+template <class T, int warp_rows, int warp_columns>
+class MmaEngine {
+  static constexpr int packet = packet_size<T>;
+  static constexpr int height = warp_rows / 8;  // What a lane reads in one step.
+  static constexpr int width = warp_columns / 8;
+
+ public:
+  using Element = T;
+  static constexpr int rows = warp_rows;
+  static constexpr int columns = warp_columns;
+  static constexpr int terms = 4;
+
+  struct Fragments {
+    Packet<T> a[height / packet];
+    Packet<T> b[width / packet];
+  };
+
+  template <int a_pitch, int b_pitch>
+  __device__ __forceinline__ static Fragments read(const T* a, const T* b, int step) {
+    // The even terms of 8, then the odd ones: a quarter warp then covers every bank once.
+    const int term = step / 2 * 8 + step % 2;
+    Fragments fragments;
+#pragma unroll
+    for (int y = 0; y < height; y += packet)
+      fragments.a[y / packet] = Packet<T>::of(a[term * a_pitch + place(y, 0)]);
+#pragma unroll
+    for (int x = 0; x < width; x += packet)
+      fragments.b[x / packet] = Packet<T>::of(b[term * b_pitch + place(x, 0)]);
+    return fragments;
+  }
+
+  __device__ __forceinline__ void multiply(const Fragments& fragments, bool conjugate_a) {
+    const auto a = [&](int y) {
+      return conjugate_if(conjugate_a, fragments.a[y / packet].at[y % packet]);
+    };
+#pragma unroll
+    for (int y = 0; y < height; y += 2) {
+#pragma unroll
+      for (int x = 0; x < width; ++x)
+        blocks_[y / 2][x].add(a(y), a(y + 1), fragments.b[x / packet].at[x % packet]);
+    }
+  }
+
+  template <class Visit>
+  __device__ __forceinline__ void for_each_result(const Visit& visit) const {
+#pragma unroll
+    for (int y = 0; y < height; ++y) {
+#pragma unroll
+      for (int x = 0; x < 2 * width; ++x) {
+        visit(row(y), place(x / 2, threadIdx.x % 4 * 2 + x % 2),
+              blocks_[y / 2][x / 2][y % 2 * 2 + x % 2]);
+      }
+    }
+  }
+
+  __device__ __forceinline__ static int first_term() { return threadIdx.x % 4 * 2; }
+  __device__ __forceinline__ static int row(int y) { return place(y, threadIdx.x % 32 / 4); }
+  __device__ __forceinline__ static int column(int x) { return place(x, threadIdx.x % 32 / 4); }
+
+ private:
+  /// Which row or column plays the part of number `g` in the `n`th set of 8. Sets are interleaved
+  /// so that a lane's elements lie side by side.
+  __device__ __forceinline__ static int place(int n, int g) {
+    return (n / packet * 8 + g) * packet + n % packet;
+  }
+
+  MmaBlock<T> blocks_[height / 2][width];
+};
+
+}  // namespace viewkit::detail::cuda

@@ -1,0 +1,8 @@
+#include <viewkit/detail/gemm_batched.hpp>
+
+namespace viewkit::detail {
+
+VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_GEMM, )
+VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_BATCHED_GEMM, )
+
+}  // namespace viewkit::detail

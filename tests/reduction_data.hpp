@@ -14,7 +14,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include <viewkit/detail/scalar.hpp>
-#include <viewkit/detail/strided.hpp>
+#include <viewkit/detail/spaces.hpp>
 #include <viewkit/error.hpp>
 
 namespace reduction_test {
@@ -44,6 +44,12 @@ std::vector<T> download(const Kokkos::View<T*>& view) {
   std::vector<T> values(view.size());
   Kokkos::deep_copy(HostSpan<T>(values.data(), values.size()), view);
   return values;
+}
+
+/// Teams of several threads, and on a GPU of several lanes, for the functions used in kernels.
+inline Kokkos::TeamPolicy<> teams(int count) {
+  if (viewkit::detail::runs_on_host<Exec>) return {count, Exec().concurrency() % 2 == 0 ? 2 : 1};
+  return {count, 32, 4};
 }
 
 /// Where the elements of a matrix lie in its memory.

@@ -18,7 +18,7 @@ T read(const Kokkos::View<T>& view) {
   return value;
 }
 
-/// Row i of `out` gets the serial and the team dot of row i with itself, in both summations.
+/// Four results for each row: the team and the serial dot, in both summations.
 struct DotsInKernel {
   Strided<const ComplexDouble**> xs;
   Strided<const ComplexDouble**> ys;
@@ -156,10 +156,7 @@ TEST_CASE("serial::dot and team::dot work inside a kernel") {
   const Placed<ComplexDouble> xs(x, rows, columns, {columns, 1});
   const Placed<ComplexDouble> ys(y, rows, columns, {1, rows + 1});
   const Kokkos::View<ComplexDouble*> out("out", 4 * rows);
-  const bool is_gpu = !viewkit::detail::runs_on_host<Exec>;
-  Kokkos::parallel_for(
-      Kokkos::TeamPolicy<>(rows, is_gpu ? 32 : std::min(Exec().concurrency(), 2), is_gpu ? 4 : 1),
-      DotsInKernel{xs.matrix, ys.matrix, out});
+  Kokkos::parallel_for(teams(rows), DotsInKernel{xs.matrix, ys.matrix, out});
   const auto results = download(out);
   for (int i = 0; i < 4 * rows; ++i) {
     CHECK(results[i] == reference_dot(x, y, i / 4 * columns, (i / 4 + 1) * columns));

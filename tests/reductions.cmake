@@ -1,0 +1,15 @@
+target_compile_options(viewkit_test_reproducible PRIVATE -O2 -ffast-math -ffp-contract=fast)
+target_link_options(viewkit_test_reproducible PRIVATE -ffast-math)
+if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+  target_compile_options(viewkit_test_reproducible PRIVATE --use_fast_math)
+endif()
+
+# The same pinned values with other thread counts, and every SIMD kernel that this CPU can run.
+foreach(variant IN ITEMS "1;avx512" "3;avx2" "5;portable")
+  list(POP_FRONT variant threads set)
+  foreach(program IN ITEMS test_reproducible test_dot)
+    add_test(NAME ${program}_${threads}_threads_${set} COMMAND viewkit_${program})
+    set_tests_properties(${program}_${threads}_threads_${set} PROPERTIES ENVIRONMENT
+      "OMP_NUM_THREADS=${threads};OMP_WAIT_POLICY=passive;OMP_PROC_BIND=false;VIEWKIT_INSTRUCTION_SET=${set}")
+  endforeach()
+endforeach()

@@ -13,6 +13,7 @@
 
 #ifdef KOKKOS_ENABLE_CUDA
 #include <viewkit/detail/cuda_check.hpp>
+#include <viewkit/device.hpp>
 #endif
 
 namespace viewkit {
@@ -64,11 +65,12 @@ class CudaStopwatch : public Stopwatch {
     return 1e-3 * milliseconds;
   }
 
-  std::size_t cache_bytes() const override { return attribute(cudaDevAttrL2CacheSize); }
-  double theoretical_bandwidth() const override {
-    const double transfers_per_second = 2e3 * attribute(cudaDevAttrMemoryClockRate);
-    return transfers_per_second * attribute(cudaDevAttrGlobalMemoryBusWidth) / 8;
+  std::size_t cache_bytes() const override {
+    int bytes = 0;
+    check(cudaDeviceGetAttribute(&bytes, cudaDevAttrL2CacheSize, exec_.cuda_device()));
+    return bytes;
   }
+  double theoretical_bandwidth() const override { return device_info(exec_).theoretical_bandwidth; }
 
  private:
   using Event = std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>;
@@ -78,11 +80,6 @@ class CudaStopwatch : public Stopwatch {
     cudaEvent_t event{};
     check(cudaEventCreate(&event));
     return {event, cudaEventDestroy};
-  }
-  int attribute(cudaDeviceAttr which) const {
-    int value = 0;
-    check(cudaDeviceGetAttribute(&value, which, exec_.cuda_device()));
-    return value;
   }
 
   Kokkos::Cuda exec_;

@@ -3,17 +3,14 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <type_traits>
 
 #include <Kokkos_Core.hpp>
 
+#include <viewkit/detail/bits.hpp>
 #include <viewkit/detail/strided.hpp>
 
 namespace viewkit::detail {
-
-using Int128 = __int128_t;
-using Uint128 = __uint128_t;
 
 // The standard traits know the 128-bit integers only with compiler extensions switched on.
 template <class T>
@@ -60,14 +57,6 @@ struct FloatFormat {
   static constexpr Bits infinity = sign - (Bits{1} << (digits - 1));
 };
 
-template <class To, class From>
-KOKKOS_FORCEINLINE_FUNCTION To bit_cast(const From& from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  memcpy(static_cast<void*>(&to), &from, sizeof(To));
-  return to;
-}
-
 /// The bits without the sign. They rise with the magnitude; NaN comes after infinity.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION BitsOf<T> magnitude_bits(const T& value) {
@@ -81,34 +70,6 @@ KOKKOS_FORCEINLINE_FUNCTION To convert(const From& from) {
       (is_float<To> && sizeof(To) == 2) || (is_float<From> && sizeof(From) == 2);
   using Between = std::conditional_t<narrow && !std::is_same_v<To, From>, float, From>;
   return static_cast<To>(static_cast<Between>(from));
-}
-
-/// The number of bits up to the highest one that is set.
-template <class Word>
-KOKKOS_FORCEINLINE_FUNCTION int bit_width(Word word) {
-  const auto low = static_cast<std::uint64_t>(word);
-  if constexpr (sizeof(Word) == 16) {
-    const auto high = static_cast<std::uint64_t>(word >> 64);
-    return high != 0 ? 64 + bit_width(high) : bit_width(low);
-  } else {
-#ifdef __CUDA_ARCH__
-    return sizeof(Word) == 8 ? 64 - __clzll(low) : 32 - __clz(static_cast<int>(low));
-#else
-    return low == 0 ? 0 : 64 - __builtin_clzll(low);
-#endif
-  }
-}
-
-/// The upper half of the double-width product.
-KOKKOS_FORCEINLINE_FUNCTION std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
-  return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
-}
-KOKKOS_FORCEINLINE_FUNCTION std::uint64_t multiply_high(std::uint64_t a, std::uint64_t b) {
-#ifdef __CUDA_ARCH__
-  return __umul64hi(a, b);
-#else
-  return static_cast<std::uint64_t>(Uint128{a} * b >> 64);
-#endif
 }
 
 /// Any integer or double without loss: ±magnitude × 2^exponent. Infinity and NaN come out larger

@@ -24,6 +24,11 @@ constexpr bool is_view_of_rank([[maybe_unused]] int rank) {
 
 template <class View>
 KOKKOS_INLINE_FUNCTION Shape shape_of(const View& view) {
+  // Such a View points to scalars. In other layouts Kokkos gives an array's members one address.
+  static_assert(std::is_same_v<typename View::pointer_type, typename View::value_type*> ||
+                    rank_of<View> == 0 ||
+                    std::is_same_v<typename View::array_layout, Kokkos::LayoutRight>,
+                "viewkit: before Kokkos 4.4, a View of Kokkos::Array must have LayoutRight");
   Shape shape{rank_of<View>};
   if constexpr (rank_of<View> > 0) {
     for (int d = 0; d < rank_of<View>; ++d) {
@@ -38,7 +43,7 @@ KOKKOS_INLINE_FUNCTION Shape shape_of(const View& view) {
 
 template <class T, class View>
 KOKKOS_INLINE_FUNCTION Strided<T> strided_of(const View& view) {
-  return {view.data(), shape_of(view)};
+  return {reinterpret_cast<T*>(view.data()), shape_of(view)};
 }
 
 template <class T, class View>

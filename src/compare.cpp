@@ -1,0 +1,239 @@
+#include <viewkit/compare.hpp>
+
+#include <cmath>
+#include <ostream>
+
+namespace viewkit {
+namespace detail {
+
+VIEWKIT_INSTANTIATE_COMPARE(template)
+VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_TALLY, template)
+
+ComparePlan plan_compare(const Shape& actual, const Shape& expected, Index task_length,
+                         Index first_position) {
+  const Shape a = actual.in_memory_order_of(actual);
+  const Shape e = expected.in_memory_order_of(actual);
+  const Shape positions = packed(actual).in_memory_order_of(actual);
+
+  ComparePlan plan;
+  for (int d = 0; d < a.rank; ++d) {
+    if (a.extents[d] == 1) continue;
+    const Offsets step{a.strides[d], e.strides[d], positions.strides[d]};
+    const Offsets span = Offsets().advanced(a.extents[d], step);
+    const Offsets& outer = plan.steps[greater(plan.rank - 1, 0)];
+    const bool continues = plan.rank > 0 && outer.actual == span.actual &&
+                           outer.expected == span.expected && outer.position == span.position;
+    if (!continues) plan.extents[plan.rank++] = 1;
+    plan.extents[plan.rank - 1] *= a.extents[d];
+    plan.steps[plan.rank - 1] = step;
+  }
+  if (plan.rank == 0) plan.extents[plan.rank++] = 1;
+
+  // A dimension too short to fill a task is the line only if there is no longer one.
+  const auto cost = [&](int d) {
+    return std::pair{-lesser(plan.extents[d], task_length), plan.steps[d].expected};
+  };
+  for (int d = 1; d < plan.rank; ++d) {
+    if (cost(d) <= cost(plan.line_dimension)) plan.line_dimension = d;
+  }
+  plan.line_length = plan.extents[plan.line_dimension];
+  plan.extents[plan.line_dimension] = divide_up(plan.line_length, task_length);
+  for (int d = 0; d < plan.rank; ++d) plan.task_count *= plan.extents[d];
+  plan.first_position = first_position;
+  return plan;
+}
+
+namespace {
+
+/// One element of an operand, where the host can read it.
+class HostElement {
+ public:
+  HostElement(const CompareOperand& operand, Index position) {
+    const RawView& view = operand.view;
+    address_ = view.data + view.shape.offset(position) * view.element_size;
+    if (view.memory != Memory::device) return;
+    const RawView element{address_, Shape{}, view.element_size, view.memory};
+    copy_.resize(divide_up(view.element_size, sizeof(Block)));
+    address_ = copy_.front().bytes;
+    operand.copy(element.packed_at(address_), element);
+  }
+  const void* address() const { return address_; }
+
+ private:
+  struct alignas(256) Block {
+    char bytes[256];
+  };
+  std::vector<Block> copy_;
+  char* address_;
+};
+
+std::vector<Index> indices_of(Index position, const Shape& shape) {
+  if (position == no_position) return {};
+  std::vector<Index> indices(shape.rank);
+  for (int d = shape.rank - 1; d >= 0; --d) {
+    indices[d] = position % shape.extents[d];
+    position /= shape.extents[d];
+  }
+  return indices;
+}
+
+/// The quotient of two norms that are given times their scales.
+double norm_ratio(double error, double error_scale, double reference, double reference_scale) {
+  if (reference == 0) return error / error_scale;
+  return std::ldexp(error / reference, std::ilogb(reference_scale) - std::ilogb(error_scale));
+}
+
+std::string short_text(double value) { return element_text(value, 3); }
+
+std::string indices_text(const std::vector<Index>& indices) {
+  std::string text;
+  for (const Index index : indices) text += (text.empty() ? "" : ", ") + std::to_string(index);
+  return '(' + text + ')';
+}
+
+std::string worst_text(const char* kind, double error, const std::vector<Index>& indices) {
+  return std::string("\n  largest ") + kind + " error " + short_text(error) +
+         (indices.empty() ? "" : " at " + indices_text(indices));
+}
+
+std::string tolerance_text(const Tolerance& tolerance) {
+  const Allowance& allowance = allowance_of(tolerance);
+  const std::string atol = "atol " + element_text(allowance.absolute, 0);
+  std::string text = "exact";
+  if (allowance.in_ulps) {
+    text = "within " + std::to_string(allowance.ulps) + " ULP";
+  } else if (allowance.relative > 0) {
+    text = "rtol " + element_text(allowance.relative, 0);
+    if (allowance.absolute > 0) text += ", " + atol;
+  } else if (allowance.absolute > 0) {
+    text = atol;
+  }
+  return allowance.equal_nan ? text + ", NaN equals NaN" : text;
+}
+
+std::string report(const Comparison& result) {
+  if (!result.shape_error.empty()) return result.shape_error;
+  const std::string size = std::to_string(result.size);
+  const double share = static_cast<double>(result.mismatches) / greater<double>(result.size, 1);
+  std::string text = result.ok() ? size + " of " + size + " elements match"
+                                 : std::to_string(result.mismatches) + " of " + size +
+                                       " elements (" + short_text(100 * share) + "%) differ";
+  text += " (" + tolerance_text(result.tolerance) + ')';
+  if (result.ok() && result.max_abs_error == 0) return text;
+
+  text += worst_text("absolute", result.max_abs_error, result.max_abs_indices);
+  text += worst_text("relative", result.max_rel_error, result.max_rel_indices);
+  text += "\n  relative L1 error " + short_text(result.relative_l1_error) + ", relative L2 error " +
+          short_text(result.relative_l2_error);
+  for (const Mismatch& mismatch : result.first_mismatches) {
+    text += "\n  at " + indices_text(mismatch.indices) + ": actual " + mismatch.actual +
+            ", expected " + mismatch.expected;
+    if (mismatch.ulps) text += ", " + std::to_string(*mismatch.ulps) + " ULP apart";
+  }
+  const Index unlisted = result.mismatches - static_cast<Index>(result.first_mismatches.size());
+  return unlisted > 0 ? text + "\n  and " + std::to_string(unlisted) + " more" : text;
+}
+
+double checked(const char* function, const char* argument, double value) {
+  if (kind_of(value) == Kind::nan || value < 0) {
+    fail(function, argument, " must be 0 or more, but is ", value);
+  }
+  return value;
+}
+
+}  // namespace
+
+std::vector<Mismatch> describe_mismatches(const Tally& tally, const CompareOperand& actual,
+                                          const CompareOperand& expected, DescribePair describe,
+                                          Index first_position) {
+  std::vector<Mismatch> mismatches;
+  for (const Index position : tally.first) {
+    if (position == no_position) break;
+    mismatches.push_back(describe(HostElement(actual, position - first_position).address(),
+                                  HostElement(expected, position - first_position).address()));
+    mismatches.back().position = position;
+  }
+  return mismatches;
+}
+
+Comparison make_comparison(Findings findings, const Shape& shape, const Tolerance& tolerance) {
+  const Tally& tally = findings.tally;
+  Comparison result;
+  result.size = shape.size();
+  result.tolerance = tolerance;
+  if (!findings.shape_error.empty()) {
+    result.shape_error = std::move(findings.shape_error);
+    result.mismatches = result.size;
+    result.max_abs_error = result.max_rel_error = infinite_error();
+    result.relative_l1_error = result.relative_l2_error = infinite_error();
+    return result;
+  }
+
+  result.mismatches = tally.mismatches;
+  result.max_abs_error = tally.absolute.error;
+  result.max_rel_error = tally.relative.error;
+  result.max_abs_indices = indices_of(tally.absolute.position, shape);
+  result.max_rel_indices = indices_of(tally.relative.position, shape);
+  if (kind_of(tally.absolute.error) == Kind::finite) {
+    const Norms& errors = tally.errors;
+    const Norms& references = tally.references;
+    result.relative_l1_error =
+        norm_ratio(errors.sum, errors.scale, references.sum, references.scale);
+    result.relative_l2_error = norm_ratio(std::sqrt(errors.sum_of_squares), errors.scale,
+                                          std::sqrt(references.sum_of_squares), references.scale);
+  } else {
+    result.relative_l1_error = result.relative_l2_error = infinite_error();
+  }
+  result.first_mismatches = std::move(findings.first_mismatches);
+  result.first_mismatches.resize(lesser<Index>(result.first_mismatches.size(), Tally::listed));
+  for (Mismatch& mismatch : result.first_mismatches) {
+    mismatch.indices = indices_of(mismatch.position, shape);
+  }
+  return result;
+}
+
+void require_ok(const Comparison& comparison) {
+  if (!comparison.ok()) fail("viewkit::require_close", report(comparison));
+}
+
+}  // namespace detail
+
+Tolerance Tolerance::absolute(double atol) {
+  Tolerance result;
+  result.allowance_.absolute = detail::checked("viewkit::Tolerance::absolute", "atol", atol);
+  return result;
+}
+
+Tolerance Tolerance::relative(double rtol, double atol) {
+  Tolerance result;
+  result.allowance_.relative = detail::checked("viewkit::Tolerance::relative", "rtol", rtol);
+  result.allowance_.absolute = detail::checked("viewkit::Tolerance::relative", "atol", atol);
+  if (detail::kind_of(rtol) != detail::Kind::finite) {  // Times a zero reference it is NaN.
+    detail::fail("viewkit::Tolerance::relative", "rtol must be finite");
+  }
+  return result;
+}
+
+Tolerance Tolerance::ulps(std::int64_t count) {
+  detail::checked("viewkit::Tolerance::ulps", "count", static_cast<double>(count));
+  Tolerance result;
+  result.allowance_.ulps = count;
+  result.allowance_.in_ulps = true;
+  return result;
+}
+
+Tolerance Tolerance::equal_nan() const {
+  Tolerance result = *this;
+  result.allowance_.equal_nan = true;
+  return result;
+}
+
+std::ostream& operator<<(std::ostream& out, const Tolerance& tolerance) {
+  return out << detail::tolerance_text(tolerance);
+}
+
+std::ostream& operator<<(std::ostream& out, const Comparison& comparison) {
+  return out << detail::report(comparison);
+}
+
+}  // namespace viewkit

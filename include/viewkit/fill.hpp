@@ -5,6 +5,7 @@
 
 #include <viewkit/detail/checks.hpp>
 #include <viewkit/detail/fill_kernel.hpp>
+#include <viewkit/detail/segments_kernel.hpp>
 #include <viewkit/generators.hpp>
 
 namespace viewkit {
@@ -46,6 +47,31 @@ template <class View, class Generator, detail::IfNotExecutionSpace<View> = 0>
 void fill(const View& view, const Generator& generator, std::int64_t offset = 0) {
   static_assert(detail::is_view<View>, "viewkit::fill: `view` must be a Kokkos::View");
   viewkit::fill(typename View::execution_space(), view, generator, offset);
+}
+
+/// A new View of `segment_count` + 1 offsets that rise from 0 to `item_count`, for segmented_dot.
+/// Lengths are spread exponentially, and about one segment in eight is empty: at least one, from
+/// three segments up. Waits for `exec`. Throws Error for a negative count, or items but no segment.
+template <class Exec, detail::IfExecutionSpace<Exec> = 0>
+auto random_segments(const Exec& exec, std::int64_t item_count, std::int64_t segment_count,
+                     std::uint64_t seed) {
+  constexpr const char* function = "viewkit::random_segments";
+  const detail::Region region(function);
+  if (item_count < 0 || segment_count < 0 || (segment_count == 0 && item_count > 0)) {
+    detail::fail(function, "cannot cut ", item_count, " items into ", segment_count, " segments");
+  }
+  Kokkos::View<std::int64_t*, Exec> offsets(
+      Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string(function)),
+      static_cast<std::size_t>(segment_count) + 1);
+  detail::write_segments(exec, offsets.data(), item_count, segment_count, seed);
+  detail::fence(exec, function);
+  return offsets;
+}
+
+/// In the default execution space.
+template <class Exec = Kokkos::DefaultExecutionSpace>
+auto random_segments(std::int64_t item_count, std::int64_t segment_count, std::uint64_t seed) {
+  return viewkit::random_segments(Exec(), item_count, segment_count, seed);
 }
 
 }  // namespace viewkit

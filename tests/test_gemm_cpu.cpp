@@ -67,17 +67,15 @@ struct Operand {
   }
 };
 
-/// Runs the parts one by one, last first, in a workspace of NaN, and checks that they stay in it.
+/// Runs the workers one by one, last first, in a workspace of NaN, and checks that they stay in it.
 template <class T>
 void run(const GemmProblem<T>& problem, const GemmPlan& plan) {
   constexpr std::size_t margin = 256;
   std::vector<char> memory(plan.workspace_bytes() + margin, '\xff');
-  for (Index part = plan.part_count(); part-- > 0;) {
-    viewkit::detail::cpu::multiply_part(problem, plan, memory.data(), part);
-  }
-  for (Index part = plan.part_count(); plan.parts.k > 1 && part-- > 0;) {
-    viewkit::detail::cpu::add_partial_sums(problem, plan, memory.data(), part);
-  }
+  viewkit::detail::cpu::GemmJob<T> job{problem, plan, memory.data()};
+  for (Index worker = plan.workers; worker-- > 0;) multiply_parts(job, worker);
+  for (Index worker = plan.workers; plan.parts.k > 1 && worker-- > 0;)
+    add_partial_sums(job, worker);
   REQUIRE(std::count(memory.end() - margin, memory.end(), '\xff') == margin);
 }
 
@@ -113,7 +111,7 @@ GemmPlan check_product(const Extents& size, int threads, Random& random) {
                          c.matrix, random() % 2 == 0, random() % 2 == 0};
   std::vector<T> expected = c.storage;
   const GemmPlan plan = viewkit::detail::cpu::plan_gemm(problem, threads);
-  REQUIRE(plan.part_count() <= threads);
+  REQUIRE(plan.workers <= threads);
   run(problem, plan);
 
   problem.c.data = expected.data();
@@ -174,12 +172,20 @@ TEMPLATE_TEST_CASE("every way to share a product among threads is right", "[gemm
   }
 }
 
+TEST_CASE("spare parts are each multiplied once", "[gemm_cpu]") {
+  Random random(5);
+  for (const int threads : {2, 3}) {
+    const GemmPlan plan = check_product<float>({3100, 257, 256}, threads, random);
+    CHECK(plan.part_count() > plan.workers);
+  }
+}
+
 TEMPLATE_TEST_CASE("the workspace is bounded, and none is needed for small products", "[gemm_cpu]",
                    VIEWKIT_SCALARS) {
   for (const Index m : {1, 300, 1 << 20}) {
     for (const Index n : {1, 300, 1 << 20}) {
       for (const Index k : {1, 300, 1 << 30}) {
-        CHECK(plan_for<TestType>({m, n, k}, 16).part_bytes() <= 7 << 20);
+        CHECK(plan_for<TestType>({m, n, k}, 16).worker_bytes() <= 7 << 20);
       }
     }
   }

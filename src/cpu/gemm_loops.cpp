@@ -34,10 +34,10 @@ GemmProblem<T> part_of(GemmProblem<T> problem, const GemmPlan& plan, Index part)
   return problem;
 }
 
-/// Where a part that is not the first along k puts its product, in place of `c`.
+/// Where a worker whose part is not the first along k puts its product, in place of `c`.
 template <class T>
-Matrix<T> partial_sum(const Matrix<T>& c, const GemmPlan& plan, char* workspace, Index part) {
-  char* const buffer = workspace + part * plan.part_bytes() + plan.a_bytes + plan.b_bytes;
+Matrix<T> partial_sum(const GemmJob<T>& job, const Matrix<T>& c, Index worker) {
+  char* const buffer = job.workspace + (worker + 1) * job.plan.worker_bytes() - job.plan.sum_bytes;
   return {reinterpret_cast<T*>(buffer), c.rows, c.columns, c.columns, 1};
 }
 
@@ -142,35 +142,38 @@ void multiply_blocks(const GemmProblem<T>& problem, const GemmPlan& plan, Real* 
 }  // namespace
 
 template <class T>
-void multiply_part(const GemmProblem<T>& problem, const GemmPlan& plan, char* workspace,
-                   Index part) {
-  GemmProblem<T> own = part_of(problem, plan, part);
-  if (part % plan.parts.k != 0) {
-    own.c = partial_sum(own.c, plan, workspace, part);
-    own.beta = 0;
+void multiply_parts(GemmJob<T>& job, Index worker) {
+  const GemmPlan plan = job.plan;
+  char* const buffers = job.workspace + worker * plan.worker_bytes();
+  for (Index part = worker; part < plan.part_count(); part = plan.workers + job.taken++) {
+    GemmProblem<T> own = part_of(job.problem, plan, part);
+    if (part % plan.parts.k != 0) {
+      own.c = partial_sum(job, own.c, worker);
+      own.beta = 0;
+    }
+    multiply_blocks(own, plan, reinterpret_cast<RealIn<T>*>(buffers),
+                    reinterpret_cast<RealIn<T>*>(buffers + plan.a_bytes));
+    if (plan.workers == plan.part_count()) break;  // Small products would notice the counter.
   }
-  char* const buffers = workspace + part * plan.part_bytes();
-  multiply_blocks(own, plan, reinterpret_cast<RealIn<T>*>(buffers),
-                  reinterpret_cast<RealIn<T>*>(buffers + plan.a_bytes));
 }
 
-// The parts that met on one block of C share out its rows, and add to each in the order of k.
+// The workers that met on one block of C share out its rows, and add to each in the order of k.
 template <class T>
-void add_partial_sums(const GemmProblem<T>& problem, const GemmPlan& plan, char* workspace,
-                      Index part) {
-  const Matrix<T> c = part_of(problem, plan, part).c;
-  const Index slice = part % plan.parts.k;
-  const Interval rows = interval(c.rows, plan.parts.k, 1, slice);
-  for (Index other = 1; other < plan.parts.k; ++other) {
-    const auto terms = as_reals(partial_sum(c, plan, workspace, part - slice + other));
+void add_partial_sums(GemmJob<T>& job, Index worker) {
+  const Matrix<T> c = part_of(job.problem, job.plan, worker).c;
+  const Index slices = job.plan.parts.k;
+  const Index slice = worker % slices;
+  const Interval rows = interval(c.rows, slices, 1, slice);
+  for (Index other = 1; other < slices; ++other) {
+    const auto terms = as_reals(partial_sum(job, c, worker - slice + other));
     update(c.block(rows.first, 0, rows.size, c.columns), &terms(rows.first, 0), terms.row_stride,
            RealIn<T>(1));
   }
 }
 
-#define VIEWKIT_INSTANTIATE(T)                                                       \
-  template void multiply_part(const GemmProblem<T>&, const GemmPlan&, char*, Index); \
-  template void add_partial_sums(const GemmProblem<T>&, const GemmPlan&, char*, Index);
+#define VIEWKIT_INSTANTIATE(...)                              \
+  template void multiply_parts(GemmJob<__VA_ARGS__>&, Index); \
+  template void add_partial_sums(GemmJob<__VA_ARGS__>&, Index);
 VIEWKIT_INSTANTIATE(float)
 VIEWKIT_INSTANTIATE(double)
 VIEWKIT_INSTANTIATE(std::complex<float>)

@@ -60,6 +60,22 @@ Extents choose_parts(const Extents& size, const Extents& tile, Index lanes, Inde
   return best;
 }
 
+/// Cuts large parts further, where that costs next to nothing, so that threads which run faster
+/// than others can take more of them.
+Extents with_spare_parts(Extents parts, const Extents& size, Index least_rows, Index least_columns,
+                         Index most_parts) {
+  while (2 * parts.m * parts.n <= most_parts) {
+    if (size.n / parts.n >= 2 * least_columns) {
+      parts.n *= 2;
+    } else if (size.m / parts.m >= 2 * least_rows) {
+      parts.m *= 2;
+    } else {
+      break;
+    }
+  }
+  return parts;
+}
+
 }  // namespace
 
 template <class T>
@@ -77,11 +93,20 @@ GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
   plan.tile = {kernels.rows[vectors - 1], vectors * lanes, cache_line / bytes};
 
   plan.parts = choose_parts(size, plan.tile, lanes, reals, threads, costs);
-  const Extents part = largest_part(size, plan.parts, plan.tile);
+  plan.workers = plan.part_count();
+  Extents part = largest_part(size, plan.parts, plan.tile);
 
   plan.block.k = block_length(part.k, tuning.block_depth / reals, plan.tile.k);
   const Index column_bytes = greater<Index>(plan.block.k, 128) * reals * bytes;
-  plan.block.n = block_length(part.n, tuning.block_bytes / column_bytes, plan.tile.n);
+  const Index block_columns = greater(plan.tile.n, tuning.block_bytes / column_bytes);
+  // Thin products keep one part for each thread, which is likely to be near its memory.
+  if (plan.workers > 1 && plan.parts.k == 1 && lesser(lesser(size.m, size.n), size.k) >= 256) {
+    const Index least_columns = has_contiguous_rows(problem.a) ? block_columns : size.n;
+    plan.parts = with_spare_parts(plan.parts, size, tuning.block_rows / 2, least_columns,
+                                  plan.workers * tuning.parts_per_thread);
+    part = largest_part(size, plan.parts, plan.tile);
+  }
+  plan.block.n = block_length(part.n, block_columns, plan.tile.n);
 
   // Packing pays where a block would be read often, and in place would not stay in cache: level 1
   // forgives any alignment, level 2 only whole vectors.

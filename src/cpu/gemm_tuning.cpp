@@ -11,11 +11,11 @@ namespace {
 
 // Measured on two Xeons: Ice Lake (2 cores, 1.25 MiB of level 2 each), which also ran the narrower
 // instruction sets, and Emerald Rapids (16 hardware threads, 2 MiB of level 2 for each two).
-//                            block      block  block  unpacked  unpacked
-//                            depth      bytes   rows      rows     bytes
-constexpr GemmTuning avx512  {  512, 512 << 10,  1024,       24, 64 << 10};
-constexpr GemmTuning avx2    {  256, 512 << 10,  1024,       12, 32 << 10};
-constexpr GemmTuning portable{  256, 512 << 10,  1024,       12, 32 << 10};
+//                            block      block  block  unpacked  unpacked  parts per
+//                            depth      bytes   rows      rows     bytes     thread
+constexpr GemmTuning avx512  {  512, 512 << 10,  1024,       24, 64 << 10,         8};
+constexpr GemmTuning avx2    {  256, 512 << 10,  1024,       12, 32 << 10,         8};
+constexpr GemmTuning portable{  256, 512 << 10,  1024,       12, 32 << 10,         8};
 
 // Measured on the same two, with AVX-512 and GCC's OpenMP.
 //                        launch  wake  part  fetch  pack  add

@@ -16,6 +16,8 @@ struct GemmTuning {
   Index unpacked_rows;
   /// ...and either operand does if a block of it spans no more bytes than this.
   Index unpacked_bytes;
+  /// The most parts for each thread, in a product that is large enough.
+  Index parts_per_thread;
 };
 
 /// What shares a product among threads. All are times, in vector multiply-adds.

@@ -19,51 +19,43 @@ GemmProblem<T> with_standard_scalars(const GemmProblem<T>& problem) {
 template <class Real>
 GemmProblem<std::complex<Real>> with_standard_scalars(
     const GemmProblem<Kokkos::complex<Real>>& problem) {
-  using T = std::complex<Real>;
-  const auto& [alpha, a, b, beta, c, conjugate_a, conjugate_b] = problem;
-  return {{alpha.real(), alpha.imag()},
-          {reinterpret_cast<const T*>(a.data), a.rows, a.columns, a.row_stride, a.column_stride},
-          {reinterpret_cast<const T*>(b.data), b.rows, b.columns, b.row_stride, b.column_stride},
-          {beta.real(), beta.imag()},
-          {reinterpret_cast<T*>(c.data), c.rows, c.columns, c.row_stride, c.column_stride},
-          conjugate_a,
-          conjugate_b};
+  return problem.template with_complex_type<std::complex<Real>>();
 }
 
 template <class T>
 struct CpuGemmKernel {
-  void (*step)(const GemmProblem<T>&, const cpu::GemmPlan&, char*, Index);
-  GemmProblem<T> problem;
-  cpu::GemmPlan plan;
-  char* workspace;
+  void (*step)(cpu::GemmJob<T>&, Index);
+  cpu::GemmJob<T>* job;
 
-  void operator()(Index part) const { step(problem, plan, workspace, part); }
-
-  template <class Exec>
-  void launch(const Exec& exec) const {
-    // Waking the threads takes longer than a small product, so only a profiler gets to see it.
-    if (plan.part_count() == 1 && !Kokkos::Profiling::profileLibraryLoaded()) {
-      fence(exec, "viewkit::gemm");
-      (*this)(0);
-    } else {
-      Kokkos::parallel_for("viewkit::gemm::tuned", Range<Exec>(exec, 0, plan.part_count()), *this);
-    }
-  }
+  void operator()(Index worker) const { step(*job, worker); }
 };
+
+/// Runs `step` for each worker, and returns when all are done.
+template <class Exec, class T>
+void run_workers(const Exec& exec, void (*step)(cpu::GemmJob<T>&, Index), cpu::GemmJob<T>& job) {
+  // Waking the threads takes longer than a small product, so only a profiler gets to see it.
+  if (job.plan.workers == 1 && !Kokkos::Profiling::profileLibraryLoaded()) {
+    fence(exec, "viewkit::gemm");
+    step(job, 0);
+  } else {
+    Kokkos::parallel_for("viewkit::gemm::tuned", Range<Exec>(exec, 0, job.plan.workers),
+                         CpuGemmKernel<T>{step, &job});
+    fence(exec, "viewkit::gemm");
+  }
+}
 
 /// `T` is float, double or Kokkos::complex of them.
 template <class Exec, class T>
 void gemm_cpu(const Exec& exec, const GemmProblem<T>& given) {
   const auto problem = with_standard_scalars(given.with_row_major_c());
-  using Kernel = CpuGemmKernel<decltype(problem.alpha)>;
   const cpu::GemmPlan plan = cpu::plan_gemm(problem, exec.concurrency());
-
   std::optional<Workspace<Exec>> workspace;
   if (plan.workspace_bytes() > 0) workspace.emplace(exec, plan.workspace_bytes());
-  char* const memory = workspace ? workspace->template data<char>() : nullptr;
 
-  Kernel{cpu::multiply_part, problem, plan, memory}.launch(exec);
-  if (plan.parts.k > 1) Kernel{cpu::add_partial_sums, problem, plan, memory}.launch(exec);
+  cpu::GemmJob<decltype(problem.alpha)> job{problem, plan,
+                                            workspace ? workspace->template data<char>() : nullptr};
+  run_workers(exec, cpu::multiply_parts, job);
+  if (plan.parts.k > 1) run_workers(exec, cpu::add_partial_sums, job);
 }
 
 }  // namespace viewkit::detail

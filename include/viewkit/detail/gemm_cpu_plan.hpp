@@ -1,6 +1,7 @@
 // The CPU GEMM of src/cpu/, as independent parts for any threads to run. Needs no Kokkos.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 
 #include <viewkit/detail/gemm_problem.hpp>
@@ -14,40 +15,47 @@ struct Extents {
   Index k;
 };
 
-/// How one product is cut up. It depends only on the problem, the thread count and the CPU.
+/// How one product is cut up. Parts are multiplied by workers, each with buffers of its own.
 struct GemmPlan {
+  Index workers;  ///< No more than there are parts, and as many if k is cut.
   Extents parts;  ///< How many parts there are along each dimension.
   Extents tile;   ///< Parts begin at multiples of this.
   Extents block;  ///< A part is multiplied one cache block of this size at a time.
   bool pack_a;
   bool pack_b;  ///< Without it, only a block whose rows end in mid-vector is packed.
 
-  // The workspace holds these three buffers for each part, in this order.
+  // The workspace holds these three buffers for each worker, in this order.
   Index a_bytes;
   Index b_bytes;
   Index sum_bytes;
 
   Index part_count() const { return parts.m * parts.n * parts.k; }
-  Index part_bytes() const { return a_bytes + b_bytes + sum_bytes; }
-  std::size_t workspace_bytes() const { return part_count() * part_bytes(); }
+  Index worker_bytes() const { return a_bytes + b_bytes + sum_bytes; }
+  std::size_t workspace_bytes() const { return workers * worker_bytes(); }
 };
 
-// `T` is float, double or std::complex of them. All three functions take the same problem, which
-// is fastest with a row-major C; `workspace` is aligned to 64 bytes.
+/// What the workers on one product share.
+template <class T>
+struct GemmJob {
+  GemmProblem<T> problem;
+  GemmPlan plan;
+  char* workspace;              ///< Fastest if aligned to 64 bytes.
+  std::atomic<Index> taken{0};  ///< Parts handed out beyond each worker's first.
+};
 
-/// Cuts the problem into at most `threads` parts.
+// `T` is float, double or std::complex of them.
+
+/// Plans for at most `threads` workers. The product is fastest with a row-major C.
 template <class T>
 GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads);
 
-/// Multiplies one part. Parts share no memory that they write and never wait for each other, so
-/// they may run in any order on any number of threads.
+/// Multiplies the part with the worker's number, then any that are left. Workers never wait for
+/// each other: they may run in any order on any number of threads, and give the same bits.
 template <class T>
-void multiply_part(const GemmProblem<T>& problem, const GemmPlan& plan, char* workspace,
-                   Index part);
+void multiply_parts(GemmJob<T>& job, Index worker);
 
-/// Where `plan.parts.k > 1`, this follows for each part once all have been multiplied.
+/// Where `plan.parts.k > 1`, this follows for each worker once all have multiplied.
 template <class T>
-void add_partial_sums(const GemmProblem<T>& problem, const GemmPlan& plan, char* workspace,
-                      Index part);
+void add_partial_sums(GemmJob<T>& job, Index worker);
 
 }  // namespace viewkit::detail::cpu

@@ -1,0 +1,25 @@
+// The option --path of the subcommands that multiply matrices.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include <CLI/App.hpp>
+
+#include <viewkit/gemm_path.hpp>
+
+namespace viewkit::driver {
+
+inline void add_path_option(CLI::App& app, GemmPath& path) {
+  std::map<std::string, GemmPath> paths;
+  for (const GemmPath each : {GemmPath::automatic, GemmPath::reduce, GemmPath::tiled,
+                              GemmPath::tuned, GemmPath::split, GemmPath::kokkos_kernels}) {
+    paths[name(each)] = each;
+  }
+  const auto read = [paths, &path](const std::string& text) { path = paths.at(text); };
+  app.add_option_function<std::string>("--path", read, "How to multiply")
+      ->check(CLI::IsMember(paths))
+      ->default_str(name(path));
+}
+
+}  // namespace viewkit::driver

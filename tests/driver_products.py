@@ -90,7 +90,7 @@ class Dot(CommandTest):
             x, y = self.random(dtype, 1001), self.random(dtype, 1001)
             self.save(x=x, y=y)
             product = complex(self.output("dot x.npy y.npy --quiet"))
-            self.assertAlmostEqual(product, np.vdot(x, y), delta=1000 * np.finfo(dtype).eps)
+            self.assertLess(abs(product - np.vdot(x, y)), 1000 * float(np.finfo(dtype).eps))
 
     def test_a_row_a_column_and_a_vector_are_alike(self) -> None:
         self.save(x=np.array([1, 2, 3]))
@@ -123,7 +123,7 @@ class Gemm(CommandTest):
     def assert_result(self, expected: Array, dtype: str) -> None:
         actual = self.load("out")
         self.assertEqual((actual.dtype, actual.shape), (np.dtype(dtype), expected.shape))
-        np.testing.assert_allclose(actual, expected, rtol=0, atol=300 * np.finfo(dtype).eps)
+        np.testing.assert_allclose(actual, expected, rtol=0, atol=300 * float(np.finfo(dtype).eps))
 
     def test_each_type_and_order(self) -> None:
         for dtype in FLOATING:

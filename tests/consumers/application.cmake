@@ -1,0 +1,23 @@
+# What every consumer builds: a GEMM in a program, and the same in a shared library.
+enable_testing()
+
+add_library(product OBJECT ${CMAKE_CURRENT_LIST_DIR}/product.cpp)
+set_target_properties(product PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(product PUBLIC viewkit::viewkit)
+
+add_executable(program ${CMAKE_CURRENT_LIST_DIR}/main.cpp)
+target_link_libraries(program PRIVATE product)
+add_test(NAME program COMMAND program)
+
+add_library(shared_product SHARED)
+target_link_libraries(shared_product PRIVATE product)
+add_executable(shared_library ${CMAKE_CURRENT_LIST_DIR}/main.cpp)
+target_link_libraries(shared_library PRIVATE shared_product)
+add_test(NAME shared_library COMMAND shared_library)
+
+foreach(property IN ITEMS COMPILE_OPTIONS COMPILE_DEFINITIONS LINK_OPTIONS)
+  get_target_property(leaked viewkit::viewkit INTERFACE_${property})
+  if(leaked)
+    message(FATAL_ERROR "viewkit hands on ${property}: ${leaked}")
+  endif()
+endforeach()

@@ -1,0 +1,3 @@
+double product_entry(int n);
+
+int main() { return product_entry(100) == 600 ? 0 : 1; }

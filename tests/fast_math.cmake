@@ -1,5 +1,5 @@
 # At link time -ffast-math also makes the processor flush subnormal numbers to zero.
-target_compile_options(viewkit_test_fast_math PRIVATE -O2 -ffast-math)
+target_compile_options(viewkit_test_fast_math PRIVATE -ffast-math)
 target_link_options(viewkit_test_fast_math PRIVATE -ffast-math)
 
 if(Kokkos_ENABLE_CUDA AND NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
@@ -7,6 +7,6 @@ if(Kokkos_ENABLE_CUDA AND NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
 elseif(EXISTS /proc/cpuinfo AND NOT CMAKE_CROSSCOMPILING)
   file(STRINGS /proc/cpuinfo has_fma REGEX "^flags.* fma " LIMIT_COUNT 1)
   if(has_fma)
-    target_compile_options(viewkit_test_fast_math PRIVATE -mfma)
+    target_compile_options(viewkit_test_fast_math PRIVATE -O2 -mfma)
   endif()
 endif()

@@ -40,6 +40,15 @@ auto values_of(const View& view) {
   return Values<typename View::value_type>(host.data(), host.data() + host.size());
 }
 
+struct CountDifferentBits {
+  int& count;
+
+  template <class T>
+  KOKKOS_FUNCTION void operator()(const T& a, const T& b) const {
+    count += bit_cast<viewkit::detail::BitsOf<T>>(a) != bit_cast<viewkit::detail::BitsOf<T>>(b);
+  }
+};
+
 /// Fills on the default execution space, and requires the host to generate the same bits.
 template <class T, class Generator>
 Values<T> filled(const Generator& generator, int count = many, std::int64_t offset = 0) {
@@ -49,12 +58,7 @@ Values<T> filled(const Generator& generator, int count = many, std::int64_t offs
   int differences = 0;
   for (int i = 0; i < count; ++i) {
     const T on_host = generate<T>(generator, offset + i);
-    viewkit::detail::for_each_leaf(
-        [&](const auto& a, const auto& b) {
-          using Bits = viewkit::detail::BitsOf<decltype(a)>;
-          differences += bit_cast<Bits>(a) != bit_cast<Bits>(b);
-        },
-        values[i], on_host);
+    viewkit::detail::for_each_leaf(CountDifferentBits{differences}, values[i], on_host);
   }
   REQUIRE(differences == 0);
   return values;

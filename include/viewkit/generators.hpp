@@ -41,7 +41,7 @@ struct Constant {
     for (T& element : elements) assign(element, value);
   }
   template <class T>
-  const char* problem() const {
+  KOKKOS_FUNCTION const char* problem() const {
     return nullptr;
   }
 };
@@ -62,7 +62,7 @@ struct Iota {
     }
   }
   template <class T>
-  const char* problem() const {
+  KOKKOS_FUNCTION const char* problem() const {
     return nullptr;
   }
 };

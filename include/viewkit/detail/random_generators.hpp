@@ -48,7 +48,7 @@ struct RandomGenerator {
   }
 
   template <class T>
-  const char* problem() const {
+  KOKKOS_FUNCTION const char* problem() const {
     const char* found = nullptr;
     const T element{};
     for_each_leaf(
@@ -93,7 +93,7 @@ class Uniform {
   }
 
   template <class T>
-  const char* problem() const {
+  KOKKOS_FUNCTION const char* problem() const {
     constexpr const char* empty = "uniform's [low, high) holds no value of the element type";
     constexpr const char* wide = "uniform's [low, high) reaches outside the element type's range";
     if constexpr (is_float<T>) {
@@ -186,7 +186,7 @@ class Normal {
   }
 
   template <class T>
-  const char* problem() const {
+  KOKKOS_FUNCTION const char* problem() const {
     if (negative_deviation_) return "normal's deviation is negative";
     const auto bound = ExactNumber::of(greater(mean_, -mean_) + reach_ - reach_ / 4);
     const bool fits = bound.ceiling_log2() + exponent_ < FloatFormat<T>::max_exponent;
@@ -243,7 +243,7 @@ struct RandomBits {
   }
 
   template <class T>
-  const char* problem() const {
+  KOKKOS_FUNCTION const char* problem() const {
     if (begin_bit < 0 || begin_bit > end_bit) return "random_bits needs 0 <= begin_bit <= end_bit";
     const bool known = entropy_reduction >= -1 && entropy_reduction <= max_entropy_reduction;
     return known ? nullptr : "random_bits needs an entropy_reduction from -1 to 255";
@@ -265,7 +265,7 @@ struct RandomSign {
   }
 
   template <class T>
-  const char* problem() const {
+  KOKKOS_FUNCTION const char* problem() const {
     return nullptr;
   }
 };
@@ -293,7 +293,7 @@ struct WithSignedZeros {
   }
 
   template <class T>
-  const char* problem() const {
+  KOKKOS_FUNCTION const char* problem() const {
     return generator.template problem<T>();
   }
 };

@@ -53,10 +53,25 @@ bool is_placeholder(std::string_view cell) {
          std::find(std::begin(words), std::end(words), cell) != std::end(words);
 }
 
+/// Also the full-width digits that East Asian keyboards type.
+bool has_digit(std::string_view cell) {
+  for (std::size_t i = 0; (i = cell.find("\xef\xbc", i)) != npos && i + 2 < cell.size(); ++i) {
+    const auto last = static_cast<unsigned char>(cell[i + 2]);
+    if (last >= 0x90 && last <= 0x99) return true;
+  }
+  return cell.find_first_of(digits) != npos;
+}
+
+/// "about 5" and "approx. 1.5".
+bool is_remark_and_number(std::string_view cell, NumberType type) {
+  const std::size_t space = cell.find(' ');
+  return space != npos && is_number(cell.substr(space + 1), type);
+}
+
 /// 1.5x, $3, l.5, O7 and NA, but not x1.
 bool resembles_number(std::string_view cell) {
   if (is_placeholder(cell)) return true;
-  if (cell.find_first_of(digits) == npos) return false;
+  if (!has_digit(cell)) return false;
   if (!is_letter(cell[0])) return true;
   const std::string_view rest = cell.substr(1);
   return is_number(rest, NumberType::float64) &&
@@ -151,24 +166,24 @@ char likely_separator(std::string_view line, const CsvOptions& options) {
   return is_among(' ', trim(line)) ? ' ' : options.decimal_mark == ',' ? ';' : ',';
 }
 
-bool may_be_row(Cells cells, std::size_t columns, char separator, bool is_last, NumberType type) {
+bool may_be_row(const Cells& cells, std::size_t columns, char separator, bool is_last,
+                NumberType type) {
   const auto count = [&](const auto& test) {
     return static_cast<std::size_t>(std::count_if(cells.begin(), cells.end(), test));
   };
-  // A spreadsheet pads a title to the table's width.
-  while (cells.size() > 1 && cells.back().empty()) cells.pop_back();
   const std::size_t numbers = count([&](auto cell) { return is_number(cell, type); });
   const std::size_t near_numbers = count(resembles_number);
 
   if (cells.size() == columns) {
+    // A lone cell has no neighbour to give it away.
+    if (columns == 1 && is_last && is_remark_and_number(cells[0], type)) return true;
     // Any sentence splits at spaces: "Experiment 3 results" is a title.
     const bool is_sentence = separator == ' ' && count(has_word) > numbers;
     return near_numbers == columns || (numbers > 0 && !is_sentence);
   }
-  const bool has_digit = count([](auto cell) { return cell.find_first_of(digits) != npos; }) > 0;
-  return is_last &&
-         (is_number(cells[0], type) || (near_numbers > 0 && has_digit && count(has_word) == 0) ||
-          (is_placeholder(cells[0]) && numbers > 0));
+  return is_last && (is_number(cells[0], type) ||
+                     (near_numbers > 0 && count(has_digit) > 0 && count(has_word) == 0) ||
+                     (is_placeholder(cells[0]) && numbers > 0));
 }
 
 }  // namespace viewkit::detail::io

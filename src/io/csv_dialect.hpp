@@ -38,6 +38,7 @@ char likely_separator(std::string_view line, const CsvOptions& options);
 
 /// Whether a line above a table of `columns` may be a row with a fault, and so is no title or
 /// header to skip. `is_last` says that no other text stands between the line and the table.
-bool may_be_row(Cells cells, std::size_t columns, char separator, bool is_last, NumberType type);
+bool may_be_row(const Cells& cells, std::size_t columns, char separator, bool is_last,
+                NumberType type);
 
 }  // namespace viewkit::detail::io

@@ -97,17 +97,23 @@ class Table {
   void check_titles(const std::vector<Line>& above) {
     bool is_last = true;
     const Line* suspect = nullptr;
+    const Line* empty_row = nullptr;
     for (auto line = above.rbegin(); line != above.rend(); ++line) {
       if (is_ignored(line->text)) continue;
       split(line->text, separator_, cells_);
-      const bool is_empty =
-          std::all_of(cells_.begin(), cells_.end(), [](auto cell) { return cell.empty(); });
-      if (is_empty ? is_last : may_be_row(cells_, columns_, separator_, is_last, type_)) {
+      // A spreadsheet pads titles and blank lines to the table's width.
+      while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
+      if (cells_.empty()) {
+        if (is_last) empty_row = &*line;
+      } else if (may_be_row(cells_, columns_, separator_, is_last, type_)) {
         suspect = &*line;
-      } else if (!is_empty) {
+      } else {
+        // Below a title an empty row is spacing; below a header it is in the table.
+        if (is_last && cells_.size() < columns_) empty_row = nullptr;
         is_last = false;
       }
     }
+    if (!suspect) suspect = empty_row;
     if (!suspect) return;
     advice_ =
         "; if this line is a title or header, set skip_lines to " + std::to_string(first_line_ - 1);

@@ -36,11 +36,12 @@ void copy(const Exec& exec, const Destination& destination, const Source& source
   }
 
   using Remote = std::conditional_t<is_host_accessible<Source>, Destination, Source>;
-  if constexpr (!std::is_trivially_destructible_v<T>) {  // It owns something: bytes will not do.
-    static_assert(detail::can_access<Exec, Destination, Source>,
-                  "viewkit::copy: elements with a destructor cannot move between memory spaces");
-    if (to.size() == 0) return;
-    detail::copy_tiles(exec, destination.data(), source.data(), detail::plan_copy(to, from), 1);
+  if constexpr (!std::is_trivially_destructible_v<T> && is_host_accessible<Remote>) {
+    // Such an element may own memory, which a copy of its bytes would share.
+    detail::fence(exec, "viewkit::copy");
+    for (detail::Index i = 0; i < to.size(); ++i) {
+      destination.data()[to.offset(i)] = source.data()[from.offset(i)];
+    }
   } else if constexpr (is_host_accessible<Remote> || detail::can_access<Exec, Remote>) {
     detail::copy_raw(exec, detail::raw_view_of<Exec>(destination),
                      detail::raw_view_of<Exec>(source));

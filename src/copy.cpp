@@ -1,6 +1,9 @@
 #include <viewkit/detail/copy.hpp>
 
+#include <atomic>
 #include <functional>
+
+#include <viewkit/detail/view_io.hpp>
 
 namespace viewkit::detail {
 
@@ -53,6 +56,26 @@ bool spans_overlap(const RawView& a, const RawView& b) {
     return view.data + (view.shape.offset(view.shape.size() - 1) + 1) * view.element_size;
   };
   return std::less<>()(a.data, end(b)) && std::less<>()(b.data, end(a));
+}
+
+std::shared_ptr<char[]> pinned_staging_for([[maybe_unused]] const RawView& view) {
+#ifdef KOKKOS_ENABLE_CUDA
+  static std::atomic<bool> is_lent{false};
+  if (view.memory == Memory::device && view.bytes() > io::piece_bytes && !is_lent.exchange(true)) {
+    const auto give_back = [](char*) { is_lent = false; };
+    const std::shared_ptr<char[]> loan(nullptr, give_back);
+    // Kept until the end, since freeing page-locked memory waits for every stream.
+    static char* const buffer = [] {
+      constexpr const char* label = "viewkit::staging";
+      void* const memory = Kokkos::CudaHostPinnedSpace().allocate(label, io::piece_bytes);
+      Kokkos::push_finalize_hook(
+          [memory] { Kokkos::CudaHostPinnedSpace().deallocate(label, memory, io::piece_bytes); });
+      return static_cast<char*>(memory);
+    }();
+    return {loan, buffer};
+  }
+#endif
+  return nullptr;
 }
 
 VIEWKIT_FOR_EACH_SPACE(VIEWKIT_COPY_RAW, )

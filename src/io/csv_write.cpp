@@ -28,7 +28,7 @@ void write_table(const Source& source, const CsvOptions& options,
     end = text.data();
   };
   Index column = 0;
-  read_in_order(view, source.copy, piece_limit(view.element_size), [&](char* data, Index count) {
+  read_in_order(source, piece_limit(view.element_size), [&](char* data, Index count) {
     for (Index i = 0; i < count; ++i) {
       end = write_number(end, source.type, data + i * view.element_size, 0);
       if (++column == columns) column = 0;

@@ -25,20 +25,6 @@ RawView in_file_order(RawView view, const NpyHeader& header) {
   return view;
 }
 
-/// "(2, 0)" for the element that the file holds at this position.
-std::string indices_text(const NpyHeader& header, Index position) {
-  const int rank = header.shape.rank;
-  Index indices[max_rank] = {};
-  for (int i = 0; i < rank; ++i) {
-    const int d = header.fortran_order ? i : rank - 1 - i;
-    indices[d] = position % header.shape.extents[d];
-    position /= header.shape.extents[d];
-  }
-  std::string text = "(";
-  for (int d = 0; d < rank; ++d) text += (d > 0 ? ", " : "") + std::to_string(indices[d]);
-  return text + ')';
-}
-
 void read_elements(InputFile& file, const NpyHeader& header, char* data, Index count) {
   const Index bytes = count * size_of(header.type);
   if (file.read(data, bytes) != bytes) file.fail("the file was cut off while it was being read");
@@ -72,7 +58,9 @@ void save_npy(const std::string& path, const Source& source) {
     }
     file.write({data, static_cast<std::size_t>(count * size)});
   };
-  read_in_order(in_file_order(source.view, header), source.copy, limit, write);
+  Source ordered = source;
+  ordered.view = in_file_order(source.view, header);
+  read_in_order(ordered, limit, write);
   file.commit();
 }
 
@@ -89,7 +77,7 @@ void load_npy(const std::string& path, const Target& target) {
     read_elements(file, header, stored.get(), count);
     const Index done = convert(header.type, stored.get(), target.type, data, count);
     if (done < count) {
-      file.fail("element ", indices_text(header, first + done), " is ",
+      file.fail("element ", indices_text(header.shape, first + done, header.fortran_order), " is ",
                 number_text(header.type, stored.get() + done * size, 0), " (", name_of(header.type),
                 "), which the View's ", name_of(target.type), " cannot hold exactly");
     }

@@ -10,7 +10,7 @@
 namespace viewkit::detail::io {
 
 /// How many elements of this size are staged at a time.
-inline Index piece_limit(Index element_size) { return (Index{8} << 20) / element_size; }
+inline Index piece_limit(Index element_size) { return piece_bytes / element_size; }
 
 /// Uninitialised room for a piece of `shape`.
 inline std::unique_ptr<char[]> piece_buffer(const Shape& shape, Index limit, Index element_size) {
@@ -23,12 +23,14 @@ inline bool is_host_run(const RawView& view) {
 
 /// Calls `consume(data, count)` for consecutive runs of at most `limit` elements.
 template <class Consume>
-void read_in_order(const RawView& view, const Copier& copy, Index limit, const Consume& consume) {
+void read_in_order(const Source& source, Index limit, const Consume& consume) {
+  const RawView& view = source.view;
   const bool in_place = is_host_run(view);
-  const auto buffer = piece_buffer(view.shape, in_place ? 0 : limit, view.element_size);
+  std::shared_ptr<char[]> buffer = source.staging;
+  if (!buffer && !in_place) buffer = piece_buffer(view.shape, limit, view.element_size);
   for_each_piece(view.shape, limit, [&](const Piece& piece) {
     const RawView part = view.part(piece);
-    if (!in_place) copy(part.packed_at(buffer.get()), part);
+    if (!in_place) source.copy(part.packed_at(buffer.get()), part);
     consume(in_place ? part.data : buffer.get(), piece.box.size());
   });
 }

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <iosfwd>
+#include <memory>
 #include <string>
 
 #include <viewkit/detail/number_type.hpp>
@@ -11,11 +12,15 @@
 
 namespace viewkit::detail::io {
 
+/// How much of a View is in host memory at a time.
+inline constexpr Index piece_bytes = 8 << 20;
+
 /// A View to write.
 struct Source {
   NumberType type;
   RawView view;
   Copier copy;
+  std::shared_ptr<char[]> staging = {};  ///< Optional: `piece_bytes` that the device fills fast.
 };
 
 /// A View to create once the file has told its extents.

@@ -1,6 +1,7 @@
 // From typed Views to the Source and Target of the readers and writers.
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include <viewkit/detail/io.hpp>
@@ -12,11 +13,16 @@ namespace viewkit::detail {
 template <class View>
 inline constexpr bool holds_numbers = number_type_of<ElementOf<View>>() != NumberType::none;
 
+/// Lends the process's one page-locked buffer for a View of several pieces on a CUDA GPU. Gives
+/// nothing for any other View, and while the buffer is out.
+std::shared_ptr<char[]> pinned_staging_for(const RawView& view);
+
 /// Waits for `exec`.
 template <class Exec, class View>
 io::Source source_of(const Exec& exec, const View& view, const char* function) {
-  return {number_type_of<ElementOf<View>>(), raw_view_of<Exec>(view),
-          copier_for<View>(exec, function)};
+  const RawView raw = raw_view_of<Exec>(view);
+  return {number_type_of<ElementOf<View>>(), raw, copier_for<View>(exec, function),
+          pinned_staging_for(raw)};
 }
 
 /// A new View, which `read(io::Target)` allocates and fills.

@@ -93,7 +93,9 @@ TEST_CASE("NumPy reads what save_npy writes") {
   }
   load_and_save<Right<float>>("extremes_float32");
   load_and_save<Left<double>>("extremes_float64");
-  load_and_save<Kokkos::View<long double**, Kokkos::HostSpace>>("extremes_float128");
+#ifndef KOKKOS_ENABLE_CUDA  // nvcc warns of any View of long double.
+  load_and_save<Right<long double>>("extremes_float128");
+#endif
   load_and_save<Left<Kokkos::complex<float>>>("extremes_complex64");
   load_and_save<Right<Kokkos::complex<double>>>("extremes_complex128");
   load_and_save<Kokkos::View<double>>("rank_0");

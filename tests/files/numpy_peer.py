@@ -58,8 +58,10 @@ def check(folder: Path) -> None:
     for name in ("rank_0", "rank_8", "empty", "version_1"):
         expected[name] = np.load(folder / f"{name}.npy")
     for code in CODES:
-        if code != "f2" or (folder / "saved_extremes_float16.npy").exists():
-            expected[f"extremes_{np.dtype(code).name}"] = extremes(code)
+        name = f"extremes_{np.dtype(code).name}"
+        # Host builds have no half-precision Views, and CUDA builds none of long double.
+        if code not in ("f2", "g") or (folder / f"saved_{name}.npy").exists():
+            expected[name] = extremes(code)
     for name, array in expected.items():
         actual = np.load(folder / f"saved_{name}.npy")
         assert (actual.dtype, actual.shape) == (array.dtype, array.shape), name

@@ -1,0 +1,29 @@
+// viewkit convert: an array from one file format to another.
+#include <memory>
+
+#include "any_array.hpp"
+#include "command.hpp"
+
+namespace viewkit::driver {
+namespace {
+
+struct Options {
+  InputOptions input;
+  std::string output;
+};
+
+Action define(CLI::App& app) {
+  const auto options = std::make_shared<Options>();
+  add_input(app, options->input);
+  app.add_option("output", options->output, "The file to write, in the format of its extension")
+      ->required();
+  return [options] {
+    AnyArray(options->input).save(options->output);
+    return true;
+  };
+}
+
+const Subcommand subcommand("convert", "Convert an array between .npy and text", define);
+
+}  // namespace
+}  // namespace viewkit::driver

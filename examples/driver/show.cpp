@@ -1,0 +1,76 @@
+// viewkit show: a file's shape, values and range, and a picture of a matrix.
+#include <cmath>
+#include <iostream>
+#include <memory>
+#include <tuple>
+
+#include "any_array.hpp"
+#include "command.hpp"
+#include "heat_map.hpp"
+#include "io/file.hpp"
+
+namespace viewkit::driver {
+namespace {
+
+using detail::Index;
+
+struct Options {
+  InputOptions input;
+  std::int64_t precision = 0;
+  bool everything = false;
+  std::string image;
+};
+
+void print_range(const AnyArray& array, int precision) {
+  const Index size = array.shape().size();
+  Index least = -1;
+  Index greatest = -1;
+  long double low = 0;
+  long double high = 0;
+  Index nans = 0;
+  for (Index i = 0; i < size; ++i) {
+    const long double level = array.level(i);
+    if (std::isnan(level)) {
+      ++nans;
+      continue;
+    }
+    if (least < 0 || level < low) std::tie(least, low) = std::pair(i, level);
+    if (greatest < 0 || level > high) std::tie(greatest, high) = std::pair(i, level);
+  }
+  const auto print = [&](const char* name, Index position) {
+    std::cout << name << (array.is_complex() ? " by magnitude: " : ": ")
+              << array.text(position, precision) << " at "
+              << detail::io::indices_text(array.shape(), position) << '\n';
+  };
+  if (nans < size) {
+    print("min", least);
+    print("max", greatest);
+  }
+  if (nans > 0) std::cout << "nan: " << nans << " of " << size << " elements\n";
+}
+
+bool show(const Options& options) {
+  const AnyArray array(options.input);
+  if (!options.image.empty()) save_heat_map(options.image, array);
+  PrintOptions print_options;
+  print_options.precision = static_cast<int>(options.precision);
+  print_options.everything = options.everything;
+  array.print(std::cout, print_options);
+  print_range(array, print_options.precision);
+  return true;
+}
+
+Action define(CLI::App& app) {
+  const auto options = std::make_shared<Options>();
+  add_input(app, options->input);
+  add_integer(app, "--precision", options->precision, 0, 40,
+              "Significant digits; 0 is the fewest that read back exactly");
+  app.add_flag("--all", options->everything, "Leave no element out");
+  app.add_option("--image", options->image, "Draw a matrix as a heat map")->type_name("OUT.png");
+  return [options] { return show(*options); };
+}
+
+const Subcommand subcommand("show", "Print an array file's shape, values, min and max", define);
+
+}  // namespace
+}  // namespace viewkit::driver

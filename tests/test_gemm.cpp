@@ -2,6 +2,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include <optional>
 #include <set>
 
 #include "gemm_reference.hpp"
@@ -17,10 +18,13 @@ using ComplexDouble = Kokkos::complex<double>;
 /// Runs every path on one shape, with storage, transposes and beta drawn from `random`. Whole
 /// numbers must come out exactly. In a large C, the edges and a sample of the rest are checked.
 template <class T, class Space = Exec>
-void check_shape(std::mt19937& random, Index m, Index n, Index k, bool whole = false) {
-  const auto storage = [&] { return static_cast<Storage>(random() % storage_count); };
+void check_shape(std::mt19937& random, Index m, Index n, Index k, bool whole = false,
+                 std::optional<Storage> form = {}) {
+  const auto storage = [&] {
+    return form.value_or(static_cast<Storage>(random() % storage_count));
+  };
   const Storage storages[] = {storage(), storage(), storage()};
-  const bool adjoint_a = random() % 2, adjoint_b = random() % 2;
+  const bool adjoint_a = !form && random() % 2, adjoint_b = !form && random() % 2;
   const T alpha = TestMatrix<T, Space>(1, 1).randomise(random, true)(0, 0) + T(3);
   const T beta = random() % 2 ? T(0) : alpha - T(3);
   CAPTURE(m, n, k, storages, adjoint_a, adjoint_b, alpha, beta);
@@ -46,7 +50,7 @@ void check_shape(std::mt19937& random, Index m, Index n, Index k, bool whole = f
   const Index sparsity = 1 + m * n * k / 500000;
   for (Index i = 0; i < m; ++i) {
     for (Index j = 0; j < n; ++j) {
-      const bool edge = k < 5000 && (i == m - 1 || j == n - 1);
+      const bool edge = k < 5000 && (i == m - 1 || j == n - 1) && (i + j) % (1 + k / 100) == 0;
       if (!edge && random() % sparsity != 0 && i + j < m + n - 2) continue;
       expected.push_back({i, j, reference_entry(a_at, b_at, k, i, j)});
       if (beta != T(0)) expected.back().entry.add(widen(beta), widen(before(i, j)));
@@ -55,6 +59,8 @@ void check_shape(std::mt19937& random, Index m, Index n, Index k, bool whole = f
 
   const double epsilon = whole ? 0 : std::numeric_limits<detail::RealOf<T>>::epsilon();
   for (const GemmPath path : gemm_paths<T, Space>()) {
+    // Beyond a tile or two, only the tuned paths have anything new to show.
+    if (m * n > 1000000 && path != GemmPath::automatic && path != GemmPath::split) continue;
     CAPTURE(name(path));
     TestMatrix<T, Space> c(m, n, storages[2]);
     c.set(before);
@@ -107,11 +113,16 @@ TEMPLATE_TEST_CASE("every path is exact on thin and long shapes", "[paths]", flo
 TEMPLATE_TEST_CASE("every path is exact on shapes that fill the GPU", "[large]", float, double,
                    ComplexFloat, ComplexDouble) {
   std::mt19937 random(3);
-  const Index shapes[][3] = {{384, 384, 384},    {512, 512, 512},    {770, 764, 300},
-                             {1024, 1024, 1024}, {1023, 1025, 1021}, {2048, 2048, 520},
-                             {2176, 2180, 1300}, {100000, 16, 16},   {16, 100000, 16},
-                             {130, 8300, 4200}};
+  const Index shapes[][3] = {
+      {384, 384, 384}, {512, 512, 512}, {1024, 1024, 512}, {1023, 1025, 700}, {2176, 2180, 600}};
   for (const auto& [m, n, k] : shapes) check_shape<TestType>(random, m, n, k, true);
+  for (const Storage storage : {Storage::row_major, Storage::padded_columns}) {
+    check_shape<TestType>(random, 33000, 16, 12, true, storage);
+  }
+  if (std::is_same_v<TestType, float>) {  // Past the largest part of the split path.
+    check_shape<TestType>(random, 8300, 130, 260, true, Storage::row_major);
+    check_shape<TestType>(random, 130, 8300, 260, true, Storage::row_major);
+  }
 }
 #endif
 

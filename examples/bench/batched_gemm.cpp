@@ -31,24 +31,26 @@ void run_case(Bench& bench, int n) {
       return error;
     };
   };
-  const Batch batch(1, detail::strided_of<const T>(as), detail::strided_of<const T>(bs), 0,
-                    detail::strided_of<T>(cs));
+  const Batch batch =
+      detail::gemm_batch<T>(1, detail::strided_of<const T>(as), detail::strided_of<const T>(bs), 0,
+                            detail::strided_of<T>(cs));
   std::vector<Contender> contenders = {
       {"viewkit", [=] { batched_gemm(1, as, bs, 0, cs); }, error_of_last(batch)}};
 
 #ifdef KOKKOS_ENABLE_CUDA
   // cuBLAS cannot read interleaved matrices, so it always takes the same memory as dense ones.
   const detail::Shape dense{3, {count, n, n}, {n * n, n, 1}};
-  contenders.push_back(
-      {"cuBLAS",
-       [&] {
-         const T one = 1, zero = 0;
-         check_cublas(cublasGemmStridedBatchedEx(
-             bench.cublas(), CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, bs.data(), cuda_type<T>, n,
-             n * n, as.data(), cuda_type<T>, n, n * n, &zero, cs.data(), cuda_type<T>, n, n * n,
-             count, cuda_precision<T>, CUBLAS_GEMM_DEFAULT));
-       },
-       error_of_last(Batch(1, {as.data(), dense}, {bs.data(), dense}, 0, {cs.data(), dense}))});
+  contenders.push_back({"cuBLAS",
+                        [&] {
+                          const T one = 1, zero = 0;
+                          check_cublas(cublasGemmStridedBatchedEx(
+                              bench.cublas(), CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, bs.data(),
+                              cuda_type<T>, n, n * n, as.data(), cuda_type<T>, n, n * n, &zero,
+                              cs.data(), cuda_type<T>, n, n * n, count, cuda_precision<T>,
+                              CUBLAS_GEMM_DEFAULT));
+                        },
+                        error_of_last(detail::gemm_batch<T>(
+                            1, {as.data(), dense}, {bs.data(), dense}, 0, {cs.data(), dense}))});
 #endif
   contenders.push_back(
       {"copy", [=] { Kokkos::deep_copy(Exec(), cs, as); }, {}, subject.work * 2 / 3});

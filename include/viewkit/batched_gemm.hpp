@@ -37,9 +37,10 @@ void batched_gemm(const Exec& exec, const Alpha& alpha, const As& as, const Bs& 
                  " must be count x m x k, count x k x n and count x m x n");
   }
   detail::require_separate_output(function, cs, as, bs);
-  detail::run_batched_gemm(exec, detail::GemmBatch<T>(T(alpha), detail::strided_of<const T>(as),
-                                                      detail::strided_of<const T>(bs), T(beta),
-                                                      detail::strided_of<T>(cs)));
+  const auto batch =
+      detail::gemm_batch(T(alpha), detail::strided_of<const T>(as), detail::strided_of<const T>(bs),
+                         T(beta), detail::strided_of<T>(cs));
+  detail::run_batched_gemm(exec, batch, function);
 }
 
 template <class Alpha, class As, class Bs, class Beta, class Cs>

@@ -36,8 +36,8 @@ void gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, const Be
 
   constexpr const char* function = "viewkit::gemm";
   const detail::Region region(function);
-  const auto left = detail::operand_of(a);
-  const auto right = detail::operand_of(b);
+  const auto left = detail::gemm_operand(a);
+  const auto right = detail::gemm_operand(b);
   const auto problem = detail::gemm_problem(alpha, left, right, beta, c);
 
   if (problem.a.columns != problem.b.rows) {

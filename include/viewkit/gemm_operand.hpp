@@ -25,18 +25,18 @@ struct Operand {
 };
 
 template <class View>
-KOKKOS_INLINE_FUNCTION Operand<View> operand_of(const View& view) {
+KOKKOS_INLINE_FUNCTION Operand<View> gemm_operand(const View& view) {
   return {view};
 }
 
 template <class View>
-KOKKOS_INLINE_FUNCTION Operand<View> operand_of(const Operand<View>& operand) {
+KOKKOS_INLINE_FUNCTION Operand<View> gemm_operand(const Operand<View>& operand) {
   return operand;
 }
 
 /// The View behind an argument that is either a View or an Operand.
 template <class Argument>
-using ViewOf = typename decltype(operand_of(std::declval<const Argument&>()))::view_type;
+using ViewOf = typename decltype(gemm_operand(std::declval<const Argument&>()))::view_type;
 
 /// Whether a Factor can be alpha or beta for elements of type T. Integers take integers only:
 /// 0.5 would silently become 0.
@@ -65,7 +65,7 @@ template <class A>
 KOKKOS_INLINE_FUNCTION auto transposed(const A& a) {
   static_assert(detail::is_view_of_rank<detail::ViewOf<A>>(2),
                 "viewkit::transposed: A must be a View of rank 2");
-  auto operand = detail::operand_of(a);
+  auto operand = detail::gemm_operand(a);
   operand.is_transposed = !operand.is_transposed;
   return operand;
 }

@@ -25,7 +25,7 @@ KOKKOS_INLINE_FUNCTION auto kernel_gemm_problem(const Alpha& alpha, const A& a, 
   static_assert(is_factor_for<T, Alpha> && is_factor_for<T, Beta>,
                 "viewkit::serial::gemm, viewkit::team::gemm: alpha and beta must convert to the "
                 "element type of C");
-  return gemm_problem(alpha, operand_of(a), operand_of(b), beta, c).without_void_product();
+  return gemm_problem(alpha, gemm_operand(a), gemm_operand(b), beta, c).without_void_product();
 }
 
 }  // namespace detail

@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-#include <viewkit/detail/gemm_problem.hpp>
+#include <viewkit/detail/gemm_batch.hpp>
 
 #include "cuda/complex.hpp"
 #include "cuda/planner.hpp"
@@ -20,6 +20,10 @@ GemmPlan plan_gemm(const GemmProblem<T>& problem, int device);
 template <class T>
 void launch_gemm(const GemmProblem<T>& problem, const GemmPlan& plan, void* workspace,
                  cudaStream_t stream);
+
+/// For float and double, where batch.has_packed_problems() and m and n are at most 32.
+template <class T>
+void launch_interleaved(const GemmBatch<T>& batch, cudaStream_t stream);
 
 /// At most 256.2 MiB; 0 where splitting would be neither faster nor accurate enough.
 std::size_t split_workspace_bytes(const GemmProblem<float>& problem);

@@ -19,15 +19,15 @@ __global__ void __launch_bounds__(Tile::threads, Tile::resident)
   const Index j = Index{tile.across} * Tile::columns;
   const Index p = whole ? 0 : partial / schedule.sliced_tiles() * schedule.slice_length;
 
-  Tile::compute(
-      problem.part(i, j, p, Tile::rows, Tile::columns, whole ? problem.k() : schedule.slice_length),
-      [&](int row, int column, const Packet<T>& sums) {
-        if (whole) {
-          store_packet(problem, i + row, j + column, sums);
-        } else {
-          Packet<T>::of(partials[(partial * Tile::rows + row) * Tile::columns + column]) = sums;
-        }
-      });
+  GemmProblem<T> part =
+      problem.part(i, j, p, Tile::rows, Tile::columns, whole ? problem.k() : schedule.slice_length);
+  if (!whole) {
+    part.alpha = T(1);
+    part.beta = T(0);
+    part.c = {partials + partial * Tile::rows * Tile::columns, Tile::rows, Tile::columns,
+              Tile::columns, 1};
+  }
+  Tile::compute(part);
 }
 
 inline constexpr int add_slices_threads = 256;
@@ -54,8 +54,12 @@ __global__ void __launch_bounds__(add_slices_threads)
 
   for (int y = 1; y < blockDim.y; ++y) sums += shares[y * blockDim.x + threadIdx.x];
   const TilePosition tile = schedule.grid.position(schedule.whole_tiles + blockIdx.y);
-  store_packet(problem, Index{tile.down} * rows + entry / columns,
-               Index{tile.across} * columns + entry % columns, sums);
+  const Index i = Index{tile.down} * rows + entry / columns;
+  const Index j = Index{tile.across} * columns + entry % columns;
+#pragma unroll
+  for (int e = 0; e < packet_size<T>; ++e) {
+    if (i < problem.m() && j + e < problem.n()) problem.store(i, j + e, sums.at[e]);
+  }
 }
 
 }  // namespace viewkit::detail::cuda

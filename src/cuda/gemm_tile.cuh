@@ -8,36 +8,8 @@
 
 namespace viewkit::detail::cuda {
 
-/// Finishes up to a packet of entries of C, from (i, j) rightwards; j is a multiple of its size.
-template <class T>
-__device__ __forceinline__ void store_packet(const GemmProblem<T>& problem, Index i, Index j,
-                                             const Packet<T>& sums) {
-  constexpr int size = packet_size<T>;
-  const Matrix<T>& c = problem.c;
-  if (i >= c.rows) return;
-  T* const first = &c(i, j);
-  if (c.column_stride == 1 && j + size <= c.columns && is_aligned(first, 16)) {
-    Packet<T> entries = {};
-    if (!(problem.beta == T(0))) entries = Packet<T>::of(*first);
-#pragma unroll
-    for (int e = 0; e < size; ++e) problem.finish(entries.at[e], sums.at[e]);
-    Packet<T>::of(*first) = entries;
-  } else {
-#pragma unroll
-    for (int e = 0; e < size; ++e) {
-      if (j + e < c.columns) problem.finish(first[e * c.column_stride], sums.at[e]);
-    }
-  }
-}
-
-template <class T>
-__device__ __forceinline__ void operator+=(Packet<T>& sums, const Packet<T>& more) {
-#pragma unroll
-  for (int e = 0; e < packet_size<T>; ++e) sums.at[e] = sums.at[e] + more.at[e];
-}
-
 /// Where arithmetic needs nearly every issue slot, it pays to compile the main loop once for each
-/// pair of loading orders, without branches.
+/// pair of loading orders, without branches and with the copies spread among the arithmetic.
 enum class Loop { single, per_order };
 
 /// The warps form a grid over the tile's rows, its columns and the terms of a panel; the last of
@@ -62,11 +34,8 @@ struct Tile {
     Panel<T, columns, rows> sums[warps_deep];
   };
 
-  /// Computes the tile at the corner of `problem`, and hands it to store(row, column, packet) in
-  /// an order that coalesces along the rows of C.
-  template <class Store>
-  __device__ __forceinline__ static void compute(const GemmProblem<T>& problem,
-                                                 const Store& store) {
+  /// Computes a problem whose C is no larger than the tile.
+  __device__ __forceinline__ static void compute(const GemmProblem<T>& problem) {
     extern __shared__ int4 shared_memory[];
     Shared& shared = reinterpret_cast<Shared&>(shared_memory);
     const int warp = threadIdx.x / 32;
@@ -82,16 +51,15 @@ struct Tile {
       shared.sums[layer].at[row + r][column + c] = conjugate_if(problem.conjugate_b, sum);
     });
     __syncthreads();
-    constexpr int packets_across = columns / packet_size<T>;
-#pragma unroll 4
-    for (unsigned packet = threadIdx.x; packet < rows * packets_across; packet += threads) {
-      const int r = packet / packets_across;
-      const int c = packet % packets_across * packet_size<T>;
-      Packet<T> sums = Packet<T>::of(shared.sums[0].at[r][c]);
-#pragma unroll
-      for (int other = 1; other < warps_deep; ++other)
-        sums += Packet<T>::of(shared.sums[other].at[r][c]);
-      store(r, c, sums);
+
+    // From shared memory, the stores can run along the rows of C whatever the engine's layout.
+    constexpr int packet = packet_size<T>;
+    const Matrix<T>& c = problem.c;
+    if (packet > 1 && c.column_stride == 1 && c.row_stride % packet == 0 &&
+        c.columns % packet == 0 && is_aligned(c.data, 16)) {
+      store<packet>(problem, shared);
+    } else {
+      store<1>(problem, shared);
     }
   }
 
@@ -101,6 +69,38 @@ struct Tile {
   static constexpr int b_pitch = decltype(Stage::b)::pitch;
   static constexpr int last_stage = (stages - 1) * sizeof(Stage);
   static_assert(steps % 2 == 0, "two sets of fragments take turns");
+
+  template <int width>
+  __device__ __forceinline__ static void store(const GemmProblem<T>& problem,
+                                               const Shared& shared) {
+    using Entries = Packet<T, width>;
+    constexpr int row_step = threads / (columns / width);
+    constexpr int batch = lesser<int>(divide_up(rows, row_step), 4);  // Reads of C in flight.
+    const int column = threadIdx.x % (columns / width) * width;
+    const int valid_rows = column < problem.n() ? static_cast<int>(problem.m()) : 0;
+    const Index stride = row_step * problem.c.row_stride;
+    int row = threadIdx.x / (columns / width);
+#pragma unroll 1
+    for (T* target = &problem.c(row, column); row < valid_rows;
+         row += batch * row_step, target += batch * stride) {
+      Entries entries[batch] = {};
+#pragma unroll
+      for (int n = 0; n < batch; ++n) {
+        if (row + n * row_step < valid_rows && !(problem.beta == T(0)))
+          entries[n] = Entries::of(target[n * stride]);
+      }
+#pragma unroll
+      for (int n = 0; n < batch; ++n) {
+        Entries sums = Entries::of(shared.sums[0].at[row + n * row_step][column]);
+#pragma unroll
+        for (int layer = 1; layer < warps_deep; ++layer)
+          sums += Entries::of(shared.sums[layer].at[row + n * row_step][column]);
+#pragma unroll
+        for (int e = 0; e < width; ++e) problem.finish(entries[n].at[e], sums.at[e]);
+        if (row + n * row_step < valid_rows) Entries::of(target[n * stride]) = entries[n];
+      }
+    }
+  }
 
   __device__ __forceinline__ static void accumulate(Engine& engine, const GemmProblem<T>& problem,
                                                     Shared& shared, int row, int column, int term) {
@@ -124,19 +124,23 @@ struct Tile {
     int terms_to_load = static_cast<int>(problem.k());
     int current = 0;
     int vacant = 0;
-    const auto fill_vacant = [&](const auto& load) {
-      const std::uint32_t stage = shared_address(shared.ring) + vacant;
-      load(stage, stage + sizeof(Stage::a));
+    const auto a_panel = [&] { return shared_address(shared.ring) + vacant; };
+    const auto b_panel = [&] { return a_panel() + sizeof(Stage::a); };
+    const auto load_at_once = [&](int step) {
+      if (step > 0) return;
+      a.load(a_panel(), terms_to_load);
+      b.load(b_panel(), terms_to_load);
+    };
+    const auto finish_loading = [&] {
       commit_copies();
       terms_to_load -= depth;
     };
-    const auto load_any = [&](std::uint32_t a_panel, std::uint32_t b_panel) {
-      a.load(a_panel, terms_to_load);
-      b.load(b_panel, terms_to_load);
-    };
 
 #pragma unroll 1
-    for (; vacant < last_stage; vacant += sizeof(Stage)) fill_vacant(load_any);
+    for (; vacant < last_stage; vacant += sizeof(Stage)) {
+      load_at_once(0);
+      finish_loading();
+    }
     await_copies<stages - 2>();
     typename Engine::Fragments fragments[2] = {read(current, 0)};
 
@@ -146,12 +150,13 @@ struct Tile {
 #pragma unroll
       for (int step = 0; step < steps; ++step) {
         if (step == steps - 1) {
+          finish_loading();
           await_copies<stages - 2>();
           vacant = current;
           current = current == last_stage ? 0 : current + sizeof(Stage);
         }
         fragments[(step + 1) % 2] = read(current, (step + 1) % steps);
-        if (step == 0) fill_vacant(load);
+        if (step < steps - 1) load(step);
         // a conj(b) is conj(conj(a) b), so only A is conjugated here.
         engine.multiply(fragments[step % 2], problem.conjugate_a != problem.conjugate_b);
       }
@@ -162,16 +167,16 @@ struct Tile {
         b.with_order([&](auto b_order) {
 #pragma unroll 1
           while (terms_to_load >= depth) {
-            round([&](std::uint32_t a_panel, std::uint32_t b_panel) {
-              a.template load<decltype(a_order)::value, true>(a_panel, depth);
-              b.template load<decltype(b_order)::value, true>(b_panel, depth);
+            round([&](int step) {
+              a.template load_share<decltype(a_order)::value>(a_panel(), step, steps - 1);
+              b.template load_share<decltype(b_order)::value>(b_panel(), step, steps - 1);
             });
           }
         });
       });
     }
 #pragma unroll 1
-    while (terms_to_load > -(stages - 1) * depth) round(load_any);
+    while (terms_to_load > -(stages - 1) * depth) round(load_at_once);
   }
 };
 

@@ -2,7 +2,7 @@
 #include <optional>
 
 #include <viewkit/detail/checks.hpp>
-#include <viewkit/detail/gemm_dispatch.hpp>
+#include <viewkit/detail/gemm_batched.hpp>
 
 #include "cuda/gemm.hpp"
 
@@ -28,6 +28,26 @@ void run_tuned(const Kokkos::Cuda& exec, const GemmProblem<T>& problem) {
                     exec.cuda_stream());
 }
 
+/// With few terms and a thin C, a tile has too little work to pay for its pipeline. Such a product
+/// is better seen as a batch of small ones that share an operand. Returns what is left over.
+template <class T>
+GemmProblem<T> run_thin_part(const Kokkos::Cuda& exec, const GemmProblem<T>& problem) {
+  constexpr Index side = 32;
+  const Index m = problem.m(), n = problem.n(), k = problem.k();
+  const bool tall = m > n;
+  const Index count = (tall ? m : n) / side;
+  if (k > 16 || k % 4 != 0 || lesser(m, n) > side || lesser(m, n) % 8 != 0 || count < 1024)
+    return problem;
+
+  const GemmProblem<T> first = problem.part(0, 0, 0, side, side, k);
+  const GemmBatch<T> batch =
+      tall ? GemmBatch<T>{first, count, side * first.a.row_stride, 0, side * first.c.row_stride}
+           : GemmBatch<T>{first, count, 0, side, side};
+  if (!batch.has_packed_rows()) return problem;
+  run_batched_gemm(exec, batch, "viewkit::gemm::tuned");
+  return problem.part(tall ? count * side : 0, tall ? 0 : count * side, 0, m, n, k);
+}
+
 }  // namespace
 
 template <class Exec, class T>
@@ -39,7 +59,8 @@ void gemm_cuda(const Exec& exec, const GemmProblem<T>& given) {
   }
   const Region region("viewkit::gemm::tuned");
   check_cuda("viewkit::gemm", cudaSetDevice(exec.cuda_device()));
-  const GemmProblem<T> problem = given.with_row_major_c();
+  const GemmProblem<T> problem = run_thin_part(exec, given.with_row_major_c());
+  if (problem.m() == 0 || problem.n() == 0) return;
   constexpr Index longest = Index{1} << 30;  // The kernels count terms in 32 bits.
   for (Index p = 0; p < problem.k(); p += longest) {
     run_tuned(exec, without_kokkos(problem.part(0, 0, p, problem.m(), problem.n(), longest)));
@@ -63,6 +84,15 @@ void gemm_split(const Exec& exec, const GemmProblem<float>& given) {
   cuda::launch_split(problem, workspace->template data<void>(), exec.cuda_stream());
 }
 
+template <class Exec, class T>
+void batched_gemm_cuda(const Exec& exec, const GemmBatch<T>& batch) {
+  const Region region("viewkit::batched_gemm::interleaved");
+  check_cuda("viewkit::batched_gemm", cudaSetDevice(exec.cuda_device()));
+  cuda::launch_interleaved(batch, exec.cuda_stream());
+}
+
+template void batched_gemm_cuda(const Kokkos::Cuda&, const GemmBatch<float>&);
+template void batched_gemm_cuda(const Kokkos::Cuda&, const GemmBatch<double>&);
 template void gemm_cuda(const Kokkos::Cuda&, const GemmProblem<float>&);
 template void gemm_cuda(const Kokkos::Cuda&, const GemmProblem<double>&);
 template void gemm_cuda(const Kokkos::Cuda&, const GemmProblem<Kokkos::complex<float>>&);

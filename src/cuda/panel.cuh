@@ -17,6 +17,11 @@ template <class T, int size = packet_size<T>>
 struct alignas(size * sizeof(T)) Packet {
   T at[size];
 
+  __device__ __forceinline__ void operator+=(const Packet& more) {
+#pragma unroll
+    for (int e = 0; e < size; ++e) at[e] = at[e] + more.at[e];
+  }
+
   __device__ static Packet& of(T& first) { return reinterpret_cast<Packet&>(first); }
   __device__ static const Packet& of(const T& first) {
     return reinterpret_cast<const Packet&>(first);
@@ -41,28 +46,24 @@ class PanelLoader {
  public:
   /// `x` starts at the first panel's corner.
   __device__ explicit PanelLoader(const Matrix<const T>& x) {
-    const int thread = threadIdx.x;
+    const unsigned thread = threadIdx.x;
     const int valid_rows = static_cast<int>(lesser<Index>(x.rows, rows));
-    int row;
     if (x.column_stride < x.row_stride) {
-      // A warp reads 8 terms of each of 4 rows.
-      order_ = Order::along_k;
-      term_ = thread % 8 + thread / 32 % (depth / 8) * 8;
-      row = thread % 32 / 8 + thread / 32 / (depth / 8) * 4;
-      copy_stride_ = rows_per_copy * x.row_stride * sizeof(T);
+      // A warp reads `run` terms of each of a few rows; any 16 of its lanes, 8 terms of two rows.
+      constexpr int run = lesser(depth, 16);
+      constexpr int rows_per_warp = 32 / run;
+      const unsigned eighth = thread % 32 / 8;
+      const unsigned warp = thread / 32;
+      start<Order::along_k>(x, valid_rows,
+                            warp / (depth / run) * rows_per_warp + eighth % rows_per_warp,
+                            warp % (depth / run) * run + eighth / rows_per_warp * 8 + thread % 8);
+    } else if (packet > 1 && x.row_stride == 1 && x.column_stride % packet == 0 &&
+               valid_rows % packet == 0 && is_aligned(x.data, 16)) {
+      start<Order::along_rows_in_packets>(x, valid_rows, thread % (rows / packet) * packet,
+                                          thread / (rows / packet));
     } else {
-      const bool packed = packet > 1 && x.row_stride == 1 && x.column_stride % packet == 0 &&
-                          valid_rows % packet == 0 && is_aligned(x.data, 16);
-      order_ = packed ? Order::along_rows_in_packets : Order::along_rows;
-      term_ = packed ? thread / (rows / packet) : thread / rows;
-      row = packed ? thread % (rows / packet) * packet : thread % rows;
-      copy_stride_ =
-          (packed ? terms_per_copy<packet> : terms_per_copy<1>)*x.column_stride * sizeof(T);
+      start<Order::along_rows>(x, valid_rows, thread % rows, thread / rows);
     }
-    rows_left_ = valid_rows - row;
-    source_ = reinterpret_cast<const char*>(&x(row, term_));
-    panel_stride_ = depth * x.column_stride * sizeof(T);
-    offset_ = (term_ * pitch + row) * sizeof(T);
   }
 
   /// Calls visit(std::integral_constant<Order, ...>) with the order that suits the matrix.
@@ -79,43 +80,66 @@ class PanelLoader {
 
   /// Starts to copy the next panel, of which the first `terms` exist, to a shared-memory address.
   __device__ __forceinline__ void load(std::uint32_t panel, int terms) {
-    with_order([&](auto order) { load<decltype(order)::value, false>(panel, terms); });
+    with_order([&](auto order) {
+      using Copies = Pattern<decltype(order)::value>;
+#pragma unroll
+      for (int c = 0; c < Copies::count; ++c)
+        copy<Copies>(panel, c, c * Copies::term_step < terms - term_);
+    });
   }
 
-  /// The same where the order is known, and perhaps that all terms exist.
-  template <Order order, bool all_terms>
-  __device__ __forceinline__ void load(std::uint32_t panel, int terms) {
-    constexpr bool along_k = order == Order::along_k;
-    constexpr int width = order == Order::along_rows_in_packets ? packet : 1;
-    constexpr int row_step = along_k ? rows_per_copy : 0;
-    constexpr int term_step = along_k ? 0 : terms_per_copy<width>;
-    constexpr int count = along_k ? rows / rows_per_copy : divide_up(depth, terms_per_copy<width>);
-    if (term_step > depth && term_ >= depth) return;  // More threads than packets.
-
-    const char* source = source_;
+  /// The same for a panel with all its terms, one of `shares` shares at a time.
+  template <Order order>
+  __device__ __forceinline__ void load_share(std::uint32_t panel, int share, int shares) {
+    using Copies = Pattern<order>;
 #pragma unroll
-    for (int c = 0; c < count; ++c) {
-      copy_async<width * sizeof(T)>(
-          panel + offset_ + c * (term_step * pitch + row_step) * sizeof(T), source,
-          c * row_step < rows_left_ && (all_terms || c * term_step < terms - term_));
-      source += copy_stride_;
-      asm("" : "+l"(source));  // Two additions; left alone, the compiler would multiply.
+    for (int c = 0; c < Copies::count; ++c) {
+      if (c * shares / Copies::count == share) copy<Copies>(panel, c, true);
     }
-    source_ = along_k || term_step > depth ? source_ + panel_stride_ : source;
   }
 
  private:
   static constexpr int packet = packet_size<T>;
   static constexpr int pitch = Panel<T, rows, depth>::pitch;
-  static constexpr int rows_per_copy = threads / depth;
-  template <int width>
-  static constexpr int terms_per_copy = threads / (rows / width);
-  static_assert(depth % 8 == 0 && rows_per_copy % 4 == 0 && rows % rows_per_copy == 0 &&
+  static_assert(depth % 8 == 0 && threads % (4 * depth) == 0 && rows * depth % threads == 0 &&
                 threads % rows == 0);
+
+  /// A thread's `count` copies for each panel are `width` elements wide, and these steps apart.
+  template <Order order>
+  struct Pattern {
+    static constexpr int width = order == Order::along_rows_in_packets ? packet : 1;
+    static constexpr int row_step = order == Order::along_k ? threads / depth : 0;
+    static constexpr int term_step = order == Order::along_k ? 0 : threads * width / rows;
+    static constexpr int count = divide_up(rows * depth, threads* width);
+  };
+
+  template <Order order>
+  __device__ __forceinline__ void start(const Matrix<const T>& x, int valid_rows, int row,
+                                        int term) {
+    using Copies = Pattern<order>;
+    order_ = order;
+    term_ = term;
+    rows_left_ = valid_rows - row;
+    offset_ = (term * pitch + row) * sizeof(T);
+    source_ = reinterpret_cast<const char*>(&x(row, term));
+    copy_stride_ =
+        (Copies::row_step * x.row_stride + Copies::term_step * x.column_stride) * sizeof(T);
+    last_stride_ = depth * x.column_stride * sizeof(T) - (Copies::count - 1) * copy_stride_;
+  }
+
+  template <class Copies>
+  __device__ __forceinline__ void copy(std::uint32_t panel, int c, bool term_exists) {
+    if (Copies::term_step > depth && term_ >= depth) return;  // More threads than packets.
+    copy_async<Copies::width * sizeof(T)>(
+        panel + offset_ + c * (Copies::term_step * pitch + Copies::row_step) * sizeof(T), source_,
+        term_exists && c * Copies::row_step < rows_left_);
+    source_ += c == Copies::count - 1 ? last_stride_ : copy_stride_;
+    asm("" : "+l"(source_));  // Two additions; left alone, the compiler would multiply.
+  }
 
   const char* source_;
   Index copy_stride_;  // In bytes, as are the next two.
-  Index panel_stride_;
+  Index last_stride_;  // From the last copy of a panel to the first of the next.
   std::uint32_t offset_;
   int term_;
   int rows_left_;

@@ -10,9 +10,9 @@ namespace {
 
 constexpr std::size_t most_workspace_bytes = std::size_t{128} << 20;
 
-// Measured on an NVIDIA H100.
-constexpr double second_launch_ns = 2500;
-constexpr double partial_bytes_per_ns = 2500;
+// Measured on an NVIDIA H200.
+constexpr double second_launch_ns = 3500;
+constexpr double partial_bytes_per_ns = 2000;
 
 /// Nanoseconds for `blocks` blocks of `terms` terms each on one multiprocessor.
 double duration(const TileKernel& kernel, int resident, Index blocks, Index terms) {
@@ -21,7 +21,7 @@ double duration(const TileKernel& kernel, int resident, Index blocks, Index term
   const auto wave = [&](Index together) {
     return together == 0 ? 0.0
                          : costs.latency + together * costs.tile +
-                               terms * std::max<double>(costs.lone_term, together * costs.term);
+                               terms * std::max(costs.lone_term, together * costs.term);
   };
   const Index full_waves = blocks / resident;
   return full_waves * wave(resident) + wave(blocks % resident);

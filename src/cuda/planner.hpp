@@ -12,10 +12,10 @@ namespace viewkit::detail::cuda {
 
 /// Nanoseconds on one multiprocessor, fitted to measurements.
 struct TileCosts {
-  float term;       ///< For each term of a tile, with enough blocks resident to hide latency.
-  float lone_term;  ///< The same for a block that runs alone.
-  float tile;       ///< For each block, beyond its terms.
-  float latency;    ///< From a block's start to its first term, and from its last to its end.
+  double term;       ///< For each term of a tile, with enough blocks resident to hide latency.
+  double lone_term;  ///< The same for a block that runs alone.
+  double tile;       ///< For each block, beyond its terms.
+  double latency;    ///< From a block's start to its first term, and from its last to its end.
 };
 
 struct TileKernel {

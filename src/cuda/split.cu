@@ -99,10 +99,7 @@ __global__ void __launch_bounds__(ExactTile::threads, ExactTile::resident)
   const TilePosition tile = grid.position(blockIdx.x);
   const Index i = tile.down * split_side;
   const Index j = tile.across * split_side;
-  ExactTile::compute(problem.part(i, j, 0, split_side, split_side, problem.k()),
-                     [&](int row, int column, const Packet<float>& sums) {
-                       store_packet(problem, i + row, j + column, sums);
-                     });
+  ExactTile::compute(problem.part(i, j, 0, split_side, split_side, problem.k()));
 }
 
 void launch_part(const GemmProblem<float>& part, char* workspace, cudaStream_t stream) {

@@ -15,7 +15,11 @@ inline constexpr int split_depth = 32;  ///< Terms in a slab.
 inline constexpr float low_scale = 2048;
 
 /// Eight neighbouring terms of one row.
-using Octet = Packet<__half2>;
+using Octet = Packet<std::uint32_t>;
+
+__device__ __forceinline__ std::uint32_t bits_of(const __half2& pair) {
+  return reinterpret_cast<const std::uint32_t&>(pair);
+}
 
 /// A tile's rows of one operand over `split_depth` terms, as the tensor cores read them: eight
 /// rows of one octet make a dense 8 x 8 matrix. Slabs have this layout in global memory too.
@@ -106,10 +110,11 @@ __global__ void __launch_bounds__(pass_threads)
     Octet high, low;
 #pragma unroll
     for (int e = 0; e < 8; e += 2) {
-      high.at[e / 2] = __floats2half2_rn(scaled[e], scaled[e + 1]);
-      const float2 kept = __half22float2(high.at[e / 2]);
-      low.at[e / 2] =
-          __floats2half2_rn((scaled[e] - kept.x) * low_scale, (scaled[e + 1] - kept.y) * low_scale);
+      const __half2 rounded = __floats2half2_rn(scaled[e], scaled[e + 1]);
+      const float2 kept = __half22float2(rounded);
+      high.at[e / 2] = bits_of(rounded);
+      low.at[e / 2] = bits_of(__floats2half2_rn((scaled[e] - kept.x) * low_scale,
+                                                (scaled[e + 1] - kept.y) * low_scale));
     }
     Slab& slab = slabs[(blockIdx.y * gridDim.x + blockIdx.x) * slabs_per_block + s];
     slab.high[item.octet][item.row_in_slab] = high;

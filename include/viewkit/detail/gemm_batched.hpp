@@ -4,106 +4,115 @@
 
 #include <cstdint>
 
+#include <viewkit/detail/gemm_batch.hpp>
 #include <viewkit/detail/gemm_dispatch.hpp>
 
 namespace viewkit::detail {
 
-/// `count` problems that differ only in where their matrices start.
-template <class T>
-struct GemmBatch {
-  GemmProblem<T> first;
-  Index count;
-  Index a_stride;
-  Index b_stride;
-  Index c_stride;
-
-  GemmBatch(T alpha, const Strided<const T>& as, const Strided<const T>& bs, T beta,
-            const Strided<T>& cs)
-      : first{alpha, first_of(as), first_of(bs), beta, first_of(cs)},
-        count(cs.shape.extents[0]),
-        a_stride(as.shape.strides[0]),
-        b_stride(bs.shape.strides[0]),
-        c_stride(cs.shape.strides[0]) {
-    first = first.without_void_product();
-    if (first.c.column_stride > first.c.row_stride) {
-      first = first.transposed();
-      std::swap(a_stride, b_stride);
-    }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION GemmProblem<T> operator[](Index number) const {
-    GemmProblem<T> problem = first;
-    problem.a.data += number * a_stride;
-    problem.b.data += number * b_stride;
-    problem.c.data += number * c_stride;
-    return problem;
-  }
-
- private:
-  template <class U>
-  static Matrix<U> first_of(const Strided<U>& x) {
-    return {x.data, x.shape.extents[1], x.shape.extents[2], x.shape.strides[1], x.shape.strides[2]};
-  }
-};
+/// Compiled into the library for float and double. Needs has_packed_problems(), and m, n <= 32.
+template <class Exec, class T>
+void batched_gemm_cuda(const Exec& exec, const GemmBatch<T>& batch);
 
 /// One work item is one register tile of one problem. `group` neighbouring items take the same
 /// tile of neighbouring problems.
-template <class T, class Tile, int depth, int group>
+template <class T, int height, int width, int depth, int group, Blocks blocks>
 struct BatchedKernel {
+  using Tile = RegisterTile<T, height, width>;
+
   GemmBatch<T> batch;
-  Index first_problem;
   std::uint32_t tiles;
 
   KOKKOS_INLINE_FUNCTION void operator()(std::uint32_t item) const {
-    const Index number = first_problem + item / group / tiles * group + item % group;
-    if (number < batch.count) Tile::template compute<depth>(batch[number], item / group % tiles);
+    const Index number = item / group / tiles * group + item % group;
+    if (number >= batch.count) return;
+    const GemmProblem<T> problem = batch[number];
+    const std::uint32_t tile = item / group % tiles;
+    if (blocks == Blocks::packed && problem.k() > 16) {
+      prefetch(problem.a, tile);
+      prefetch(problem.b, tile);
+    }
+    Tile::template compute<depth, blocks>(problem, tile);
+  }
+
+  /// A problem's threads ask for all of an operand at once, or each step of k would wait in turn.
+  KOKKOS_INLINE_FUNCTION void prefetch([[maybe_unused]] const Matrix<const T>& x,
+                                       [[maybe_unused]] std::uint32_t tile) const {
+#ifdef __CUDA_ARCH__
+    constexpr std::uint32_t line = divide_up(128, sizeof(T));
+    const auto columns = static_cast<std::uint32_t>(x.columns);
+    for (std::uint32_t e = tile * line; e < x.rows * columns; e += tiles * line) {
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(&x(e / columns, e % columns)));
+    }
+#endif
+  }
+
+  static bool divides(const GemmProblem<T>& problem) {
+    return problem.m() % height == 0 && problem.n() % width == 0 && problem.k() % depth == 0;
+  }
+
+  template <class Exec>
+  static void launch(const Exec& exec, const GemmBatch<T>& whole, const char* label) {
+    using Policy =
+        Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::uint32_t>, Kokkos::LaunchBounds<128, 4>>;
+    const Index tiles = Tile::count(whole.first);
+    // Items are numbered in 32 bits, which a GPU divides several times faster.
+    const Index per_launch = (Index{1} << 30) / (tiles * group) * group;
+    for (Index first = 0; first < whole.count; first += per_launch) {
+      BatchedKernel kernel{whole, static_cast<std::uint32_t>(tiles)};
+      kernel.batch.first = whole[first];
+      kernel.batch.count = lesser(per_launch, whole.count - first);
+      Kokkos::parallel_for(label, Policy(exec, 0, round_up(kernel.batch.count, group) * tiles),
+                           kernel);
+    }
   }
 };
 
-template <int height, int width, int depth, int group, class Exec, class T>
-void launch_batched(const Exec& exec, const GemmBatch<T>& batch) {
-  using Tile = RegisterTile<T, height, width>;
-  using Policy =
-      Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::uint32_t>, Kokkos::LaunchBounds<256, 2>>;
-  const Index tiles = Tile::count(batch.first);
-  // Items are numbered in 32 bits, which a GPU divides several times faster.
-  const Index per_launch = (Index{1} << 30) / (tiles * group) * group;
-  for (Index first = 0; first < batch.count; first += per_launch) {
-    const Index items = round_up(lesser(per_launch, batch.count - first), group) * tiles;
-    Kokkos::parallel_for(
-        "viewkit::batched_gemm", Policy(exec, 0, items),
-        BatchedKernel<T, Tile, depth, group>{batch, first, static_cast<std::uint32_t>(tiles)});
+/// Chooses the kernel on a GPU. The tile sizes were measured on an NVIDIA H200.
+template <class Exec, class T>
+void launch_on_device(const Exec& exec, const GemmBatch<T>& batch, const char* label) {
+  constexpr int packet = greater(1, 16 / int{sizeof(T)});
+  const GemmProblem<T>& first = batch.first;
+
+  if (batch.c_stride < first.c.column_stride) {  // Interleaved, as in LayoutLeft.
+    if constexpr (std::is_floating_point_v<T> && has_path<Exec, T>(GemmPath::tuned)) {
+      const Index side = greater(first.m(), first.n());
+      if (side > 8 && side <= 32 && batch.has_packed_problems())
+        return batched_gemm_cuda(exec, batch);
+    }
+    using Whole = BatchedKernel<T, 4, 4, lesser(packet * 2, 4), 32, Blocks::whole>;
+    if (Whole::divides(first)) return Whole::launch(exec, batch, label);
+    return BatchedKernel<T, 4, 2, 1, 32, Blocks::any>::launch(exec, batch, label);
   }
+
+  if (batch.has_packed_rows()) {
+    using Large = BatchedKernel<T, 8, packet, 4, 1, Blocks::packed>;
+    using Small = BatchedKernel<T, 2, packet, 4, 1, Blocks::packed>;
+    if (first.m() > 8 && Large::divides(first)) return Large::launch(exec, batch, label);
+    if (Small::divides(first)) return Small::launch(exec, batch, label);
+  }
+  BatchedKernel<T, 4, 2, 1, 1, Blocks::any>::launch(exec, batch, label);
 }
 
-/// Tile sizes were measured on an NVIDIA H100.
 template <class Exec, class T>
-void run_batched_gemm(const Exec& exec, const GemmBatch<T>& batch) {
+void run_batched_gemm(const Exec& exec, const GemmBatch<T>& given, const char* label) {
+  const GemmBatch<T> batch = given.with_row_major_c();
   const GemmProblem<T>& first = batch.first;
-  if (first.m() == 0 || first.n() == 0) return;
+  if (batch.count == 0 || first.m() == 0 || first.n() == 0) return;
   if (first.k() == 0 && first.beta == T(1)) return;
 
-  const Index fills_the_machine = runs_on_host<Exec> ? 48 * 48 * 48 : 384 * 384 * 384;
-  if (first.m() * first.n() * greater<Index>(first.k(), 16) >= fills_the_machine) {
+  const Index worth_a_call = runs_on_host<Exec> ? 48 * 48 * 48 : 384 * 384 * 384;
+  if (first.m() * first.n() * greater<Index>(first.k(), 16) >= worth_a_call) {
     for (Index number = 0; number < batch.count; ++number)
       run_gemm(exec, batch[number], GemmPath::automatic);
   } else if constexpr (runs_on_host<Exec>) {
-    launch_batched<4, 4, 1, 1>(exec, batch);
+    BatchedKernel<T, 4, 4, 1, 1, Blocks::any>::launch(exec, batch, label);
   } else {
-    constexpr int packet = greater(1, 16 / int{sizeof(T)});
-    const bool interleaved = batch.c_stride < first.c.column_stride;
-    if (interleaved) {
-      launch_batched<4, 4, packet, 32>(exec, batch);
-    } else if (first.m() <= 8) {
-      launch_batched<1, packet, 4, 1>(exec, batch);
-    } else {
-      launch_batched<4, 4, packet, 1>(exec, batch);
-    }
+    launch_on_device(exec, batch, label);
   }
 }
 
 #define VIEWKIT_INSTANTIATE_BATCHED_GEMM(Exec, T, prefix) \
-  prefix template void run_batched_gemm(const Exec&, const GemmBatch<T>&);
+  prefix template void run_batched_gemm(const Exec&, const GemmBatch<T>&, const char*);
 VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_BATCHED_GEMM, extern)
 
 }  // namespace viewkit::detail

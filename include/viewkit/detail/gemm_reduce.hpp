@@ -6,20 +6,21 @@
 
 namespace viewkit::detail {
 
-/// Measured on an NVIDIA H100; on the host, a team is one thread with one lane.
+/// Measured on an NVIDIA H200; on the host, a team is one thread with one lane.
 template <class Exec, class T>
 struct ReduceTuning {
   static constexpr bool host = runs_on_host<Exec>;
-  static constexpr int height = host || sizeof(T) > 4 ? 4 : 8;  ///< Of a register tile.
-  static constexpr int width = sizeof(T) > 8 ? 2 : height;
-  static constexpr int depth = host ? 1 : 4;  ///< Terms in one iteration of the reduction.
-  static constexpr int lanes = host ? 1 : 32;
-  static constexpr int side = host ? 1 : 2;  ///< A team has side x side tiles, which share loads.
-  static constexpr Index shortest_slice = 1024;
+  static constexpr int side = host || sizeof(T) > 8 ? 4 : 8;  ///< Of a register tile.
+  /// Terms in one iteration of the reduction: on a GPU, 16 bytes of a row.
+  static constexpr int depth = host ? 1 : lesser(4, greater(1, 16 / int{sizeof(T)}));
+  /// A team is one warp: 8 lanes for each of 2 x 2 tiles, whose loads meet in the same cache lines.
+  static constexpr int lanes = host ? 1 : 8;
+  static constexpr int grid = host ? 1 : 2;
+  static constexpr Index shortest_slice = host ? 1024 : 256;
 
   /// How many teams it takes to keep the whole space busy.
   static Index teams_wanted(const Exec& exec) {
-    return host ? 4 * exec.concurrency() : exec.concurrency() / 512;
+    return host ? 4 * exec.concurrency() : exec.concurrency() / 256;
   }
 };
 
@@ -27,27 +28,24 @@ struct ReduceTuning {
 template <class Exec, class T>
 struct ReduceKernel {
   using Tuning = ReduceTuning<Exec, T>;
-  using Tile = RegisterTile<T, Tuning::height, Tuning::width>;
+  using Tile = RegisterTile<T, Tuning::side, Tuning::side>;
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<128, 1>>;
-  static constexpr Index block_height = Tuning::side * Tuning::height;
-  static constexpr Index block_width = Tuning::side * Tuning::width;
+  static constexpr Index block_side = Tuning::grid * Tuning::side;
 
   GemmProblem<T> problem;
   Index slice_length;
   Index slice_stride;  ///< From one slice's C to the next one's.
 
-  KOKKOS_INLINE_FUNCTION Index across() const { return divide_up(problem.n(), block_width); }
+  KOKKOS_INLINE_FUNCTION Index across() const { return divide_up(problem.n(), block_side); }
   KOKKOS_INLINE_FUNCTION Index blocks() const {
-    return divide_up(problem.m(), block_height) * across();
+    return divide_up(problem.m(), block_side) * across();
   }
 
   KOKKOS_INLINE_FUNCTION void operator()(const typename Policy::member_type& team) const {
     const Index slice = team.league_rank() / blocks();
     const Index block = team.league_rank() % blocks();
-    const Index i =
-        block / across() * block_height + team.team_rank() / Tuning::side * Tuning::height;
-    const Index j =
-        block % across() * block_width + team.team_rank() % Tuning::side * Tuning::width;
+    const Index i = block / across() * block_side + team.team_rank() / Tuning::grid * Tuning::side;
+    const Index j = block % across() * block_side + team.team_rank() % Tuning::grid * Tuning::side;
     if (i >= problem.m() || j >= problem.n()) return;
 
     const Index first = slice * slice_length;
@@ -69,7 +67,7 @@ struct ReduceKernel {
   void launch(const Exec& exec) const {
     const auto teams = static_cast<int>(blocks() * divide_up(problem.k(), slice_length));
     Kokkos::parallel_for("viewkit::gemm::reduce",
-                         Policy(exec, teams, Tuning::side * Tuning::side, Tuning::lanes), *this);
+                         Policy(exec, teams, Tuning::grid * Tuning::grid, Tuning::lanes), *this);
   }
 };
 
@@ -112,9 +110,10 @@ void gemm_reduce(const Exec& exec, const GemmProblem<T>& problem) {
   kernel.problem.c = {partials, problem.m(), problem.n(), problem.n(), 1};
   kernel.slice_stride = entries;
   kernel.launch(exec);
-  Kokkos::parallel_for("viewkit::gemm::reduce::add_slices",
-                       Kokkos::TeamPolicy<Exec>(exec, static_cast<int>(entries), 1, Tuning::lanes),
-                       AddSlicesKernel<Exec, T>{problem, {partials, entries, slices, 1, entries}});
+  Kokkos::parallel_for(
+      "viewkit::gemm::reduce::add_slices",
+      Kokkos::TeamPolicy<Exec>(exec, static_cast<int>(entries), 1, Tuning::host ? 1 : 32),
+      AddSlicesKernel<Exec, T>{problem, {partials, entries, slices, 1, entries}});
 }
 
 }  // namespace viewkit::detail

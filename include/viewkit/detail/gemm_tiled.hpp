@@ -12,11 +12,11 @@ namespace viewkit::detail {
 template <class Exec, class T>
 struct TiledTuning {
   static constexpr bool host = runs_on_host<Exec>;
-  static constexpr int side = !host && sizeof(T) <= 4 ? 128 : 64;
+  static constexpr int side = !host && sizeof(T) <= 8 ? 128 : 64;
   static constexpr int depth = host ? 16 : 8;
   static constexpr int threads = host ? 1 : 256;
-  static constexpr int tile_height = 4;
-  static constexpr int tile_width = host && sizeof(T) <= 4 ? 8 : 4;
+  static constexpr int tile_height = host || sizeof(T) <= 4 ? 4 : 2;
+  static constexpr int tile_width = host && sizeof(T) <= 4 ? 8 : tile_height;
 };
 
 template <class Exec, class T>
@@ -24,7 +24,7 @@ struct TiledKernel : TiledTuning<Exec, T> {
   using Tuning = TiledTuning<Exec, T>;
   using Tuning::depth, Tuning::side, Tuning::threads, Tuning::tile_height, Tuning::tile_width;
   using Tile = RegisterTile<T, tile_height, tile_width>;
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<256, sizeof(T) <= 8 ? 2 : 1>>;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<256, sizeof(T) <= 4 ? 2 : 1>>;
 
   /// The threads form a square grid, which repeats across the block.
   static constexpr int grid = threads == 1 ? 1 : 16;
@@ -35,6 +35,12 @@ struct TiledKernel : TiledTuning<Exec, T> {
   /// threads that read along k over the memory banks.
   struct alignas(16) Panel {
     T at[depth][side + 4];
+
+    template <int count>
+    KOKKOS_FORCEINLINE_FUNCTION RegisterTile<T, 1, count> read(int term, unsigned first) const {
+      return RegisterTile<T, 1, count>::template load<Blocks::packed>(
+          {at[term] + first, 1, count, 0, 1}, 0, 0, false);
+    }
   };
   static constexpr std::size_t scratch_bytes = 2 * sizeof(Panel) + alignof(Panel);
 
@@ -105,9 +111,9 @@ struct TiledKernel : TiledTuning<Exec, T> {
       VIEWKIT_UNROLL
       for (int q = 0; q < depth; ++q) {
         for_each_tile([&](Tile& tile, unsigned row, unsigned column) {
-          tile.for_each([&](int r, int c, T& entry) {
-            entry += panels[0].at[q][row + r] * panels[1].at[q][column + c];
-          });
+          const auto left = panels[0].template read<tile_height>(q, row);
+          const auto right = panels[1].template read<tile_width>(q, column);
+          tile.for_each([&](int r, int c, T& entry) { entry += left.at[0][r] * right.at[0][c]; });
         });
       }
       team.team_barrier();

@@ -27,26 +27,36 @@ struct Packet {
   }
 };
 
+/// What the caller knows about every block that it will touch. Knowing more saves the tests, and
+/// the registers of the code behind them.
+enum class Blocks {
+  any,
+  whole,   ///< None crosses an edge.
+  packed,  ///< Whole, and with rows that move in packets.
+};
+
 template <class T, int height, int width>
 struct RegisterTile {
   T at[height][width] = {};
 
   /// The block of `x` at (i, j), which are multiples of its size; zeros past the edges.
+  template <Blocks blocks>
   KOKKOS_FORCEINLINE_FUNCTION static RegisterTile load(const Matrix<const T>& x, Index i, Index j,
                                                        bool conjugated) {
+    constexpr bool any = blocks == Blocks::any;
     RegisterTile tile;
-    if (i + height > x.rows || j + width > x.columns) {
+    if (any && (i + height > x.rows || j + width > x.columns)) {
       tile.for_each([&](int r, int c, T& entry) {
         if (i + r < x.rows && j + c < x.columns) entry = x(i + r, j + c);
       });
-    } else if (Row::fits_rows_of(x)) {
+    } else if (blocks == Blocks::packed || (any && Row::fits_rows_of(x))) {
       tile.for_each([&](int r, int c, T&) {
         if (c % Row::size != 0) return;
         const Row packet = *reinterpret_cast<const Row*>(x.data + (i + r) * x.row_stride + j + c);
         VIEWKIT_UNROLL
         for (int e = 0; e < Row::size; ++e) tile.at[r][c + e] = packet.elements[e];
       });
-    } else if (Column::fits_rows_of(x.transposed())) {
+    } else if (any && Column::fits_rows_of(x.transposed())) {
       tile.for_each([&](int r, int c, T&) {
         if (r % Column::size != 0) return;
         const Column packet =
@@ -64,11 +74,13 @@ struct RegisterTile {
   }
 
   /// Adds the terms p to p + depth - 1 of the block of A B at (i, j).
-  template <int depth>
+  template <int depth, Blocks blocks = Blocks::any>
   KOKKOS_FORCEINLINE_FUNCTION void add_terms(const GemmProblem<T>& problem, Index i, Index j,
                                              Index p) {
-    const auto a = RegisterTile<T, height, depth>::load(problem.a, i, p, problem.conjugate_a);
-    const auto b = RegisterTile<T, depth, width>::load(problem.b, p, j, problem.conjugate_b);
+    const auto a =
+        RegisterTile<T, height, depth>::template load<blocks>(problem.a, i, p, problem.conjugate_a);
+    const auto b =
+        RegisterTile<T, depth, width>::template load<blocks>(problem.b, p, j, problem.conjugate_b);
     VIEWKIT_UNROLL
     for (int q = 0; q < depth; ++q) {
       for_each([&](int r, int c, T& entry) { entry += a.at[r][q] * b.at[q][c]; });
@@ -76,10 +88,12 @@ struct RegisterTile {
   }
 
   /// Finishes the block of C at (i, j), as far as it exists.
+  template <Blocks blocks = Blocks::any>
   KOKKOS_FORCEINLINE_FUNCTION void store(const GemmProblem<T>& problem, Index i, Index j) {
+    constexpr bool any = blocks == Blocks::any;
     const Matrix<T>& out = problem.c;
-    if (i + height <= out.rows && j + width <= out.columns &&
-        Row::fits_rows_of(out.template as<const T>())) {
+    if (blocks == Blocks::packed || (any && i + height <= out.rows && j + width <= out.columns &&
+                                     Row::fits_rows_of(out.template as<const T>()))) {
       for_each([&](int r, int c, T&) {
         if (c % Row::size != 0) return;
         Row& target = *reinterpret_cast<Row*>(out.data + (i + r) * out.row_stride + j + c);
@@ -90,7 +104,7 @@ struct RegisterTile {
       });
     } else {
       for_each([&](int r, int c, T& entry) {
-        if (i + r < out.rows && j + c < out.columns) problem.store(i + r, j + c, entry);
+        if (!any || (i + r < out.rows && j + c < out.columns)) problem.store(i + r, j + c, entry);
       });
     }
   }
@@ -101,14 +115,14 @@ struct RegisterTile {
   }
 
   /// Computes and stores one of them, `depth` terms at a time.
-  template <int depth, class Number>
+  template <int depth, Blocks blocks = Blocks::any, class Number>
   KOKKOS_FORCEINLINE_FUNCTION static void compute(const GemmProblem<T>& problem, Number number) {
     const auto across = static_cast<Number>(divide_up(problem.n(), width));
     const Index i = Index{number / across} * height;
     const Index j = Index{number % across} * width;
     RegisterTile tile;
-    for (Index p = 0; p < problem.k(); p += depth) tile.add_terms<depth>(problem, i, j, p);
-    tile.store(problem, i, j);
+    for (Index p = 0; p < problem.k(); p += depth) tile.add_terms<depth, blocks>(problem, i, j, p);
+    tile.store<blocks>(problem, i, j);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION RegisterTile& operator+=(const RegisterTile& other) {

@@ -1,0 +1,119 @@
+// Batches in which neighbouring problems' elements are neighbours in memory, as in LayoutLeft. The
+// cache does little for that pattern, so from 16 x 16 or so it pays to go through shared memory.
+#include <viewkit/detail/cuda_check.hpp>
+
+#include "cuda/gemm.hpp"
+#include "cuda/panel.cuh"
+
+namespace viewkit::detail::cuda {
+namespace {
+
+/// A block takes `packets` packets of problems whose C is at most side x side. A thread takes
+/// 4 x 4 entries of one packet of them.
+template <class T, int side, int packets, int stages>
+struct Interleaved {
+  static constexpr int depth = 4;
+  static constexpr int grid = side / 4;
+  static constexpr int threads = grid * grid * packets;
+  static constexpr int problems = packets * packet_size<T>;
+
+  using Panel = Packet<T>[depth][side][packets];
+  struct Stage {
+    Panel a;
+    Panel b;
+  };
+
+  __device__ static void compute(const GemmBatch<T>& batch) {
+    extern __shared__ int4 shared_memory[];
+    Stage* const ring = reinterpret_cast<Stage*>(shared_memory);
+    const unsigned packet = threadIdx.x % packets;
+    const unsigned tile = threadIdx.x / packets;
+    const Index number = Index{blockIdx.x} * problems + packet * packet_size<T>;
+    const bool exists = number < batch.count;
+    const GemmProblem<T> problem = batch[number];
+
+    const auto load_panel = [&](Panel& panel, const Matrix<const T>& x, Index first_term) {
+#pragma unroll
+      for (int pass = 0; pass < depth * side; pass += grid * grid) {
+        const int term = (pass + tile) / side;
+        const int row = (pass + tile) % side;
+        copy_async<16>(shared_address(&panel[term][row][packet]), &x(row, first_term + term),
+                       exists && row < x.rows && first_term + term < x.columns);
+      }
+    };
+    const int rounds = static_cast<int>(divide_up(problem.k(), depth));
+    const auto load = [&](int round) {
+      if (round < rounds) {
+        load_panel(ring[round % stages].a, problem.a, round * depth);
+        load_panel(ring[round % stages].b, problem.b.transposed(), round * depth);
+      }
+      commit_copies();
+    };
+    const auto for_each_entry = [&](const auto& visit) {
+#pragma unroll
+      for (int e = 0; e < 16; ++e) visit(e, e / 4 * grid + tile / grid, e % 4 * grid + tile % grid);
+    };
+
+    Packet<T> sums[16] = {};
+    for (int round = 0; round < stages - 1; ++round) load(round);
+    for (int round = 0; round < rounds; ++round) {
+      await_copies<stages - 2>();
+      load(round + stages - 1);
+      const Stage& stage = ring[round % stages];
+#pragma unroll
+      for (int term = 0; term < depth; ++term) {
+        for_each_entry([&](int e, int i, int j) {
+          const Packet<T> a = stage.a[term][i][packet];
+          const Packet<T> b = stage.b[term][j][packet];
+#pragma unroll
+          for (int p = 0; p < packet_size<T>; ++p) sums[e].at[p] += a.at[p] * b.at[p];
+        });
+      }
+    }
+
+    for_each_entry([&](int e, int i, int j) {
+      if (!exists || i >= problem.m() || j >= problem.n()) return;
+      Packet<T>& target = Packet<T>::of(problem.c(i, j));
+      Packet<T> entries = {};
+      if (problem.beta != 0) entries = target;
+#pragma unroll
+      for (int p = 0; p < packet_size<T>; ++p) problem.finish(entries.at[p], sums[e].at[p]);
+      target = entries;
+    });
+  }
+
+  static void launch(const GemmBatch<T>& batch, cudaStream_t stream);
+};
+
+template <class Kernel, class T>
+__global__ void __launch_bounds__(Kernel::threads, 512 / Kernel::threads)
+    multiply_interleaved(const __grid_constant__ GemmBatch<T> batch) {
+  Kernel::compute(batch);
+}
+
+template <class T, int side, int packets, int stages>
+void Interleaved<T, side, packets, stages>::launch(const GemmBatch<T>& batch, cudaStream_t stream) {
+  constexpr auto kernel = multiply_interleaved<Interleaved, T>;
+  constexpr int bytes = stages * sizeof(Stage);
+  check_cuda("viewkit::batched_gemm",
+             cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+  kernel<<<divide_up(batch.count, problems), threads, bytes, stream>>>(batch);
+  check_cuda("viewkit::batched_gemm", cudaGetLastError());
+}
+
+}  // namespace
+
+// Measured on an NVIDIA H200.
+template <class T>
+void launch_interleaved(const GemmBatch<T>& batch, cudaStream_t stream) {
+  if (greater(batch.first.m(), batch.first.n()) <= 16) {
+    Interleaved<T, 16, 8, 3>::launch(batch, stream);
+  } else {
+    Interleaved<T, 32, 4, 5>::launch(batch, stream);
+  }
+}
+
+template void launch_interleaved(const GemmBatch<float>&, cudaStream_t);
+template void launch_interleaved(const GemmBatch<double>&, cudaStream_t);
+
+}  // namespace viewkit::detail::cuda

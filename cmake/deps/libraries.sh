@@ -84,3 +84,30 @@ build_catch2() {
   build_library "$deps/source/catch2" "$deps/$backend/catch2" -DCMAKE_BUILD_TYPE=MinSizeRel \
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=60 -DCATCH_INSTALL_DOCS=OFF
 }
+
+# unpack_kokkos_5 PREFIX: Kokkos 5.2 for OpenMP, from Debian unstable's binary packages. They need a
+# newer C and C++ runtime than Debian 12 has, so Debian 13's is unpacked beside them, and whatever
+# links this Kokkos is pointed at it. Nothing is installed. Exits with 3 if they cannot be had.
+unpack_kokkos_5() {
+  local prefix=$1 partial=$1.partial package libraries loader
+  [[ -d $prefix ]] && return
+  say "Downloading Kokkos 5.2 from Debian unstable"
+  rm -rf "$partial"
+  if ! private_apt "$partial/kokkos" deb unstable download libkokkos-dev libkokkos5.2 ||
+    ! private_apt "$partial/runtime" deb trixie download libc6 libstdc++6 libgomp1 libgcc-s1; then
+    echo "dev: cannot download Kokkos 5.2 from Debian's packages" >&2
+    exit 3
+  fi
+  for package in "$partial"/*/*.deb; do dpkg -x "$package" "$partial/root"; done
+
+  libraries=lib/$(g++ -print-multiarch)
+  loader=$(basename "$partial/root/usr/$libraries"/ld-linux*)
+  sed -i "s|\"/usr/include|\"$prefix/include|" "$partial/root/usr/$libraries/cmake/Kokkos/KokkosTargets.cmake"
+  cat >>"$partial/root/usr/$libraries/cmake/Kokkos/KokkosTargets.cmake" <<END
+set_property(TARGET Kokkos::kokkoscore APPEND PROPERTY INTERFACE_LINK_OPTIONS
+  "LINKER:--dynamic-linker=$prefix/$libraries/$loader,--allow-shlib-undefined"
+  "LINKER:--disable-new-dtags,-rpath=$prefix/$libraries")
+END
+  mv "$partial/root/usr" "$prefix"
+  rm -rf "$partial"
+}

@@ -1,0 +1,20 @@
+// All of viewkit that needs nothing beyond Kokkos. <viewkit/catch2.hpp>, <viewkit/mpi.hpp> and
+// <viewkit/test_types.hpp> are included on their own.
+#pragma once
+
+#include <viewkit/batched_gemm.hpp>
+#include <viewkit/compare.hpp>
+#include <viewkit/config.hpp>
+#include <viewkit/csv.hpp>
+#include <viewkit/describe.hpp>
+#include <viewkit/device.hpp>
+#include <viewkit/dot.hpp>
+#include <viewkit/error.hpp>
+#include <viewkit/fill.hpp>
+#include <viewkit/gemm.hpp>
+#include <viewkit/kernel_gemm.hpp>
+#include <viewkit/minmax.hpp>
+#include <viewkit/mirror.hpp>
+#include <viewkit/npy.hpp>
+#include <viewkit/print.hpp>
+#include <viewkit/timer.hpp>

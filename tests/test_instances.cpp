@@ -1,0 +1,241 @@
+// Every public function labels its work, and keeps to the instance that it is given.
+#include <catch2/catch_test_macros.hpp>
+
+#include <algorithm>
+#include <cstdio>
+#include <functional>
+#include <sstream>
+
+#include <viewkit/viewkit.hpp>
+
+#include "instance.hpp"
+
+namespace viewkit::test {
+namespace {
+
+/// What Kokkos Tools callbacks report during a call.
+struct Trace {
+  struct Event {
+    std::string label;
+    std::uint32_t instance;
+  };
+  std::vector<Event> kernels;
+  std::vector<Event> fences;
+  std::vector<std::string> regions;
+  std::vector<std::string> allocations;
+  int open_regions = 0;
+
+  static Trace of(const std::function<void()>& call) {
+    namespace tools = Kokkos::Tools::Experimental;
+    static Trace trace;
+    trace = {};
+    const auto on_kernel = [](const char* label, std::uint32_t instance, std::uint64_t*) {
+      trace.kernels.push_back({label, instance});
+    };
+    const auto before = tools::get_callbacks();
+    tools::set_begin_parallel_for_callback(on_kernel);
+    tools::set_begin_parallel_reduce_callback(on_kernel);
+    tools::set_begin_parallel_scan_callback(on_kernel);
+    tools::set_begin_fence_callback([](const char* label, std::uint32_t instance, std::uint64_t*) {
+      trace.fences.push_back({label, instance});
+    });
+    tools::set_push_region_callback([](const char* label) {
+      trace.regions.emplace_back(label);
+      ++trace.open_regions;
+    });
+    tools::set_pop_region_callback([] { --trace.open_regions; });
+    tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* label, const void*,
+                                         std::uint64_t) { trace.allocations.emplace_back(label); });
+    CHECK_NOTHROW(call());
+    tools::set_callbacks(before);
+    return trace;
+  }
+
+  bool has(const std::string& label) const {
+    return std::count(regions.begin(), regions.end(), label) > 0 ||
+           std::any_of(kernels.begin(), kernels.end(),
+                       [&](const Event& kernel) { return kernel.label == label; });
+  }
+};
+
+enum class Returns { at_once, a_result, a_new_view };
+
+struct Call {
+  std::string label;  ///< Of a region or kernel that it must show.
+  Returns returns;
+  std::function<void()> run;
+};
+
+std::vector<Call> every_function(const Exec& exec) {
+  const Kokkos::View<float**> a("a", 16, 3000), b("b", 3000, 16), c("c", 16, 16);
+  const Kokkos::View<float***> as("as", 64, 16, 16), cs("cs", 64, 16, 16);
+  const Kokkos::View<float*> x("x", 300000), out("out", 16);
+  const Kokkos::View<float> result("result");
+  const auto gappy = Kokkos::subview(as, Kokkos::ALL, 1, Kokkos::ALL);
+  const auto host = Kokkos::create_mirror(a);
+  const auto offsets = random_segments(300000, 16, 1);
+  using Loaded = Kokkos::View<float**>;
+  constexpr Returns at_once = Returns::at_once, a_result = Returns::a_result,
+                    a_new_view = Returns::a_new_view;
+
+  std::vector<Call> calls = {
+      {"viewkit::gemm::scale", at_once,
+       [=] { gemm(exec, 1, Loaded(a.data(), 16, 0), Loaded(b.data(), 0, 16), 3, c); }},
+      {"viewkit::batched_gemm", at_once, [=] { batched_gemm(exec, 1, as, as, 0, cs); }},
+      {"viewkit::fill", at_once, [=] { fill(exec, gappy, uniform(0.0, 1.0, 1)); }},
+      {"viewkit::copy", at_once, [=] { copy(exec, cs, as); }},
+      {"viewkit::check_offsets", a_result, [=] { check_offsets(exec, offsets, 300000); }},
+      {"viewkit::minmax", a_result, [=] { minmax(exec, gappy); }},
+      {"viewkit::compare", a_result, [=] { static_cast<void>(compare(exec, as, cs)); }},
+      {"viewkit::compare", a_result, [=] { require_close(exec, a, host); }},
+      {"viewkit::to_host", a_new_view, [=] { to_host(exec, gappy); }},
+      {"viewkit::to_device", a_new_view, [=] { to_device(exec, host); }},
+      {"viewkit::random_segments", a_new_view, [=] { random_segments(exec, 1000, 10, 1); }},
+      {"viewkit::print", a_result, [=] { to_string(exec, gappy); }},
+      {"viewkit::save_npy", a_result, [=] { save_npy(exec, "instances.npy", gappy); }},
+      {"viewkit::load_npy", a_new_view, [=] { load_npy<Loaded>(exec, "instances.npy"); }},
+      {"viewkit::save_csv", a_result, [=] { save_csv(exec, "instances.csv", gappy); }},
+      {"viewkit::load_csv", a_new_view, [=] { load_csv<Loaded>(exec, "instances.csv"); }},
+      {"viewkit::write_csv", a_result,
+       [=] {
+         std::ostringstream text;
+         write_csv(exec, text, gappy);
+       }},
+      {"viewkit::fill", a_result,
+       [=] { measure(exec, [&] { fill(exec, out, constant(1)); }, {1, 1, 1}); }},
+  };
+  for (const Summation how : {Summation::fast, Summation::reproducible}) {
+    calls.insert(
+        calls.end(),
+        {{"viewkit::dot", a_result, [=] { dot(exec, x, x, how); }},
+         {"viewkit::dot", at_once, [=] { dot(exec, x, x, result, how); }},
+         {"viewkit::dot", at_once, [=] { dot(exec, decltype(x)(), decltype(x)(), result, how); }},
+         {"viewkit::sum", a_result, [=] { sum(exec, gappy, how); }},
+         {"viewkit::batched_dot", at_once, [=] { batched_dot(exec, a, a, out, how); }},
+         {"viewkit::segmented_dot", at_once,
+          [=] { segmented_dot(exec, x, x, offsets, out, how); }}});
+  }
+  calls.push_back({"viewkit::gemm::tuned", at_once, [=] { gemm(exec, 1, a, b, 0, c); }});
+  for (const GemmPath path :
+       {GemmPath::reduce, GemmPath::tiled, GemmPath::tuned, GemmPath::split}) {
+    if (!has_gemm_path<float>(path)) continue;
+    calls.push_back({std::string("viewkit::gemm::") + name(path), at_once,
+                     [=] { gemm(exec, 1, a, b, 0, c, path); }});
+  }
+  Kokkos::fence();
+  return calls;
+}
+
+bool is_ours(const std::string& label) { return label.rfind("viewkit::", 0) == 0; }
+
+TEST_CASE("profilers see labelled work on the caller's instance, and no other fence") {
+  const Instance instance;
+  const Exec& exec = instance.exec();
+  const std::uint32_t own =
+      Trace::of([&] { Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(exec, 0, 1), Idle()); })
+          .kernels.at(0)
+          .instance;
+
+  for (const Call& call : every_function(exec)) {
+    CAPTURE(call.label);
+    for (const std::string& label : Trace::of(call.run).allocations) {
+      CAPTURE(label);
+      // Kokkos sets up an instance's own scratch on first use, and a loaded View is named after its
+      // file.
+      CHECK(
+          (is_ours(label) || label.rfind("Kokkos::", 0) == 0 || label.rfind("instances.", 0) == 0));
+    }
+
+    const Trace trace = Trace::of(call.run);
+    CHECK(trace.has(call.label));
+    CHECK(trace.open_regions == 0);
+    CHECK(std::all_of(trace.regions.begin(), trace.regions.end(), is_ours));
+    if (call.returns == Returns::at_once) CHECK(trace.allocations.empty());
+    for (const auto& [label, where] : trace.kernels) {
+      INFO("kernel " << label);
+      CHECK(is_ours(label));
+      CHECK(where == own);
+    }
+    // Kokkos fences every instance when it frees a View, as it does here with the new one.
+    if (call.returns == Returns::a_new_view) continue;
+    for (const auto& [label, where] : trace.fences) {
+      INFO("fence " << label);
+      CHECK(where == own);
+    }
+  }
+}
+
+TEST_CASE("a call that throws closes its region") {
+  const Kokkos::View<float*> x("x", 2), y("y", 3);
+  const Trace trace = Trace::of([&] { CHECK_THROWS_AS(dot(x, y), Error); });
+  CHECK(trace.has("viewkit::dot"));
+  CHECK(trace.open_regions == 0);
+}
+
+#ifdef KOKKOS_ENABLE_CUDA
+
+// The callbacks of Kokkos 3.4 report neither fences nor instances, and no version's see a raw CUDA
+// launch. A blocked stream shows both.
+
+TEST_CASE("a call finishes while the default instance is blocked") {
+  const Instance instance;
+  for (const Call& call : every_function(instance.exec())) {
+    if (call.returns == Returns::a_new_view) continue;
+    CAPTURE(call.label);
+    call.run();
+    const Roadblock roadblock{Exec()};
+    call.run();
+    instance.exec().fence();
+    CHECK(roadblock.holds());
+  }
+}
+
+TEST_CASE("a call that writes to a View returns while its own instance is blocked") {
+  const Instance instance;
+  for (const Call& call : every_function(instance.exec())) {
+    if (call.returns != Returns::at_once) continue;
+    CAPTURE(call.label);
+    call.run();
+    const Roadblock roadblock(instance.exec());
+    call.run();
+    CHECK(roadblock.holds());
+  }
+}
+
+TEST_CASE("two streams run products and reductions at once") {
+  constexpr int k = 40000, rounds = 20;
+  struct Lane {
+    Instance instance;
+    Kokkos::View<float**> a{"a", 24, k}, c{"c", 24, 24};
+    Kokkos::View<float**> dots{"dots", rounds, 24};
+    Kokkos::View<float*> totals{"totals", rounds};
+  } lanes[2];
+  Kokkos::fence();
+
+  const GemmPath paths[] = {
+      GemmPath::automatic, GemmPath::reduce,
+      has_gemm_path<float>(GemmPath::split) ? GemmPath::split : GemmPath::tiled};
+  for (int round = 0; round < rounds; ++round) {
+    for (int number = 0; number < 2; ++number) {
+      const Lane& lane = lanes[number];
+      const Exec& exec = lane.instance.exec();
+      fill(exec, lane.a, constant(number + 1));
+      gemm(exec, 1, lane.a, transposed(lane.a), 1, lane.c, paths[round % 3]);
+      batched_dot(exec, lane.a, lane.a, Kokkos::subview(lane.dots, round, Kokkos::ALL));
+      const auto row = Kokkos::subview(lane.a, 0, Kokkos::ALL);
+      dot(exec, row, row, Kokkos::subview(lane.totals, round), Summation::reproducible);
+    }
+  }
+  for (int number = 0; number < 2; ++number) {
+    const Lane& lane = lanes[number];
+    const float one_product = k * (number + 1) * (number + 1);
+    CHECK(compare(lane.instance.exec(), lane.c, rounds * one_product).ok());
+    CHECK(compare(lane.instance.exec(), lane.dots, one_product).ok());
+    CHECK(compare(lane.instance.exec(), lane.totals, one_product).ok());
+  }
+}
+
+#endif
+
+}  // namespace
+}  // namespace viewkit::test

@@ -118,6 +118,7 @@ TEMPLATE_TEST_CASE("every path is exact on shapes that fill the GPU", "[large]",
   for (const auto& [m, n, k] : shapes) check_shape<TestType>(random, m, n, k, true);
   for (const Storage storage : {Storage::row_major, Storage::padded_columns}) {
     check_shape<TestType>(random, 33000, 16, 12, true, storage);
+    check_shape<TestType>(random, 32768, 32, 16, true, storage);
   }
   if (std::is_same_v<TestType, float>) {  // Past the largest part of the split path.
     check_shape<TestType>(random, 8300, 130, 260, true, Storage::row_major);

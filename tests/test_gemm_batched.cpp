@@ -51,7 +51,8 @@ struct TestStack {
 template <class T, class Multiply>
 void check_batch(std::mt19937& random, Index count, Index m, Index n, Index k, Storage storage,
                  const Multiply& multiply) {
-  const bool by_columns[] = {random() % 4 == 0, random() % 4 == 0, random() % 4 == 0};
+  const auto flip = [&] { return storage != Storage::row_major && random() % 3 == 0; };
+  const bool by_columns[] = {flip(), flip(), flip()};
   const T alpha(2), beta(random() % 2 * 3);
   CAPTURE(count, m, n, k, storage, by_columns, beta);
   TestStack<T> as(count, m, k, storage, by_columns[0]), bs(count, k, n, storage, by_columns[1]);
@@ -78,9 +79,10 @@ TEMPLATE_TEST_CASE("batched_gemm agrees with the reference", "", float, double, 
                    ComplexDouble, int) {
   std::mt19937 random(1);
   const auto multiply = [](const auto&... arguments) { batched_gemm(arguments...); };
-  const Index shapes[][4] = {{70, 1, 1, 1},    {68, 4, 4, 4},   {33, 8, 8, 8},  {36, 16, 16, 16},
-                             {12, 32, 32, 32}, {31, 3, 5, 7},   {20, 9, 27, 6}, {136, 12, 10, 21},
-                             {65, 9, 4, 2},    {5, 17, 33, 15}, {0, 4, 4, 4},   {4, 3, 3, 0}};
+  const Index shapes[][4] = {{70, 1, 1, 1},     {68, 4, 4, 4}, {33, 8, 8, 8},   {36, 16, 16, 16},
+                             {12, 32, 32, 32},  {31, 3, 5, 7}, {20, 9, 27, 6},  {3, 32, 48, 16},
+                             {136, 12, 10, 21}, {65, 9, 4, 2}, {5, 17, 33, 15}, {0, 4, 4, 4},
+                             {4, 3, 3, 0}};
   for (const auto& [count, m, n, k] : shapes) {
     for (int storage = 0; storage < storage_count; ++storage)
       check_batch<TestType>(random, count, m, n, k, static_cast<Storage>(storage), multiply);

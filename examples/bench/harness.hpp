@@ -44,11 +44,12 @@ class Bench {
   bool wants(const Case& subject) const;
 
   /// Times the contenders in alternating rounds, so that a drifting clock touches all alike, and
-  /// records the median round of each. The first is viewkit, and the rest are its peers.
+  /// records the median round of each. The first is viewkit, and the rest are its peers. Short
+  /// calls are timed back to back, so that a launch hides behind the kernel before it.
   template <class Exec>
   void race(const Exec& exec, const Case& subject, const std::vector<Contender>& contenders) {
-    race(subject, contenders, [&](const Contender& contender, const MeasureOptions& options) {
-      return measure(exec, contender.run, options).median;
+    race(subject, contenders, [&](const std::function<void()>& run, const MeasureOptions& options) {
+      return measure(exec, run, options).median;
     });
   }
 
@@ -68,7 +69,7 @@ class Bench {
 #endif
 
  private:
-  using Clock = std::function<double(const Contender&, const MeasureOptions&)>;
+  using Clock = std::function<double(const std::function<void()>&, const MeasureOptions&)>;
   void race(const Case& subject, const std::vector<Contender>& contenders, const Clock& clock);
   void* blas_symbol(const char* symbol) const;
 

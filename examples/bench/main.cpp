@@ -1,11 +1,11 @@
 // viewkit-bench: viewkit and its peers, interleaved in one process on the same random data.
 #include <fstream>
 #include <iostream>
-#include <sstream>
 
 #include <CLI/CLI.hpp>
 
 #include <viewkit/config.hpp>
+#include <viewkit/device.hpp>
 #include <viewkit/error.hpp>
 
 #include "harness.hpp"
@@ -14,9 +14,12 @@ namespace viewkit::bench {
 namespace {
 
 void run(const Settings& settings, const std::string& json_path) {
-  const std::map<std::string, std::string> context = {
+  const DeviceInfo host = device_info(Kokkos::DefaultHostExecutionSpace());
+  std::map<std::string, std::string> context = {
       {"viewkit", VIEWKIT_VERSION},
-      {"threads", std::to_string(Kokkos::DefaultHostExecutionSpace().concurrency())}};
+      {"kokkos", std::to_string(KOKKOS_VERSION)},
+      {"cpu", host.name + ", " + std::to_string(host.threads) + " threads"}};
+  if (!detail::runs_on_host<Kokkos::DefaultExecutionSpace>) context["gpu"] = device_info().name;
   for (const auto& [name, value] : context) std::cout << name << ": " << value << '\n';
 
   // A bad path should fail before the measurements, and an old file survive until after them.

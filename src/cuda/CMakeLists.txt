@@ -3,8 +3,9 @@
 set(CMAKE_CUDA_ARCHITECTURES ${VIEWKIT_CUDA_ARCHITECTURE})
 enable_language(CUDA)
 
-viewkit_add_objects(viewkit_cuda gemm_complex.cu gemm_double.cu gemm_float.cu
-                    interleaved.cu planner.cpp split.cu)
+viewkit_add_objects(viewkit_cuda
+  batched_interleaved.cu batched_mma.cu gemm_complex.cu gemm_double.cu gemm_float.cu planner.cpp
+  split.cu)
 set_source_files_properties(planner.cpp PROPERTIES LANGUAGE CUDA)  # For the runtime's headers.
 target_compile_features(viewkit_cuda PRIVATE cuda_std_17)
 if(VIEWKIT_CUDA_ARCHITECTURE EQUAL 90)

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "cuda/complex.hpp"
-#include "cuda/panel.cuh"
+#include "cuda/packet.cuh"
 
 namespace viewkit::detail::cuda {
 

@@ -85,14 +85,24 @@ void gemm_split(const Exec& exec, const GemmProblem<float>& given) {
 }
 
 template <class Exec, class T>
-void batched_gemm_cuda(const Exec& exec, const GemmBatch<T>& batch) {
-  const Region region("viewkit::batched_gemm::interleaved");
-  check_cuda("viewkit::batched_gemm", cudaSetDevice(exec.cuda_device()));
-  cuda::launch_interleaved(batch, exec.cuda_stream());
+bool try_batched_gemm_cuda(const Exec& exec, const GemmBatch<T>& batch, const char* label) {
+  const auto run = [&](void (*launch)(const GemmBatch<T>&, cudaStream_t)) {
+    const Region region(label);
+    check_cuda(label, cudaSetDevice(exec.cuda_device()));
+    launch(batch, exec.cuda_stream());
+    return true;
+  };
+  const Index m = batch.first.m(), n = batch.first.n(), k = batch.first.k();
+  if (greater(m, n) > 8 && greater(m, n) <= 32 && batch.has_packed_problems())
+    return run(cuda::launch_interleaved<T>);
+  if constexpr (std::is_same_v<T, double>) {
+    if ((m | n | k) % 16 == 0 && batch.has_packed_rows()) return run(cuda::launch_small_mma);
+  }
+  return false;
 }
 
-template void batched_gemm_cuda(const Kokkos::Cuda&, const GemmBatch<float>&);
-template void batched_gemm_cuda(const Kokkos::Cuda&, const GemmBatch<double>&);
+template bool try_batched_gemm_cuda(const Kokkos::Cuda&, const GemmBatch<float>&, const char*);
+template bool try_batched_gemm_cuda(const Kokkos::Cuda&, const GemmBatch<double>&, const char*);
 template void gemm_cuda(const Kokkos::Cuda&, const GemmProblem<float>&);
 template void gemm_cuda(const Kokkos::Cuda&, const GemmProblem<double>&);
 template void gemm_cuda(const Kokkos::Cuda&, const GemmProblem<Kokkos::complex<float>>&);

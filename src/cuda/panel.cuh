@@ -3,30 +3,10 @@
 
 #include <type_traits>
 
-#include <viewkit/detail/strided.hpp>
-
 #include "cuda/async_copy.cuh"
+#include "cuda/packet.cuh"
 
 namespace viewkit::detail::cuda {
-
-/// How many elements a 16-byte access moves.
-template <class T>
-inline constexpr int packet_size = 16 / sizeof(T);
-
-template <class T, int size = packet_size<T>>
-struct alignas(size * sizeof(T)) Packet {
-  T at[size];
-
-  __device__ __forceinline__ void operator+=(const Packet& more) {
-#pragma unroll
-    for (int e = 0; e < size; ++e) at[e] = at[e] + more.at[e];
-  }
-
-  __device__ static Packet& of(T& first) { return reinterpret_cast<Packet&>(first); }
-  __device__ static const Packet& of(const T& first) {
-    return reinterpret_cast<const Packet&>(first);
-  }
-};
 
 /// `depth` terms of `rows` rows of A or of B^T. Every operand is stored this way, so the arithmetic
 /// is the same for all layouts. With one packet of padding, neither the loader's transposing writes

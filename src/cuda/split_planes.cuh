@@ -6,7 +6,8 @@
 
 #include <cuda_fp16.h>
 
-#include "cuda/panel.cuh"
+#include "cuda/async_copy.cuh"
+#include "cuda/packet.cuh"
 
 namespace viewkit::detail::cuda {
 

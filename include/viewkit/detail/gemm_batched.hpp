@@ -9,9 +9,10 @@
 
 namespace viewkit::detail {
 
-/// Compiled into the library for float and double. Needs has_packed_problems(), and m, n <= 32.
+/// Runs a CUDA kernel made for this shape and layout, if there is one. Compiled into the library
+/// for float and double.
 template <class Exec, class T>
-void batched_gemm_cuda(const Exec& exec, const GemmBatch<T>& batch);
+bool try_batched_gemm_cuda(const Exec& exec, const GemmBatch<T>& batch, const char* label);
 
 /// One work item is one register tile of one problem. `group` neighbouring items take the same
 /// tile of neighbouring problems.
@@ -73,12 +74,11 @@ void launch_on_device(const Exec& exec, const GemmBatch<T>& batch, const char* l
   constexpr int packet = greater(1, 16 / int{sizeof(T)});
   const GemmProblem<T>& first = batch.first;
 
+  if constexpr (std::is_floating_point_v<T> && has_path<Exec, T>(GemmPath::tuned)) {
+    if (try_batched_gemm_cuda(exec, batch, label)) return;
+  }
+
   if (batch.c_stride < first.c.column_stride) {  // Interleaved, as in LayoutLeft.
-    if constexpr (std::is_floating_point_v<T> && has_path<Exec, T>(GemmPath::tuned)) {
-      const Index side = greater(first.m(), first.n());
-      if (side > 8 && side <= 32 && batch.has_packed_problems())
-        return batched_gemm_cuda(exec, batch);
-    }
     using Whole = BatchedKernel<T, 4, 4, lesser(packet * 2, 4), 32, Blocks::whole>;
     if (Whole::divides(first)) return Whole::launch(exec, batch, label);
     return BatchedKernel<T, 4, 2, 1, 32, Blocks::any>::launch(exec, batch, label);

@@ -2,8 +2,9 @@
 // cache does little for that pattern, so from 16 x 16 or so it pays to go through shared memory.
 #include <viewkit/detail/cuda_check.hpp>
 
+#include "cuda/async_copy.cuh"
 #include "cuda/gemm.hpp"
-#include "cuda/panel.cuh"
+#include "cuda/packet.cuh"
 
 namespace viewkit::detail::cuda {
 namespace {
@@ -26,32 +27,40 @@ struct Interleaved {
   __device__ static void compute(const GemmBatch<T>& batch) {
     extern __shared__ int4 shared_memory[];
     Stage* const ring = reinterpret_cast<Stage*>(shared_memory);
-    const unsigned packet = threadIdx.x % packets;
-    const unsigned tile = threadIdx.x / packets;
-    const Index number = Index{blockIdx.x} * problems + packet * packet_size<T>;
-    const bool exists = number < batch.count;
-    const GemmProblem<T> problem = batch[number];
+    const auto problem_of = [](unsigned packet) {
+      return Index{blockIdx.x} * problems + packet * packet_size<T>;
+    };
 
-    const auto load_panel = [&](Panel& panel, const Matrix<const T>& x, Index first_term) {
+    const auto load_panel = [&](Panel& panel, const Matrix<const T>& x, int first_term) {
+      const unsigned packet = threadIdx.x % packets;
 #pragma unroll
       for (int pass = 0; pass < depth * side; pass += grid * grid) {
-        const int term = (pass + tile) / side;
-        const int row = (pass + tile) % side;
-        copy_async<16>(shared_address(&panel[term][row][packet]), &x(row, first_term + term),
-                       exists && row < x.rows && first_term + term < x.columns);
+        const int term = (pass + threadIdx.x / packets) / side;
+        const int row = (pass + threadIdx.x / packets) % side;
+        copy_async<16>(
+            shared_address(&panel[term][row][packet]),
+            &x(row, first_term + term) + problem_of(packet),
+            problem_of(packet) < batch.count && row < x.rows && first_term + term < x.columns);
       }
     };
-    const int rounds = static_cast<int>(divide_up(problem.k(), depth));
+    const int rounds = static_cast<int>(divide_up(batch.first.k(), depth));
     const auto load = [&](int round) {
       if (round < rounds) {
-        load_panel(ring[round % stages].a, problem.a, round * depth);
-        load_panel(ring[round % stages].b, problem.b.transposed(), round * depth);
+        load_panel(ring[round % stages].a, batch.first.a, round * depth);
+        load_panel(ring[round % stages].b, batch.first.b.transposed(), round * depth);
       }
       commit_copies();
     };
+
+    // Four neighbouring lanes take 2 x 2 tiles of one packet: sharing an operand with a neighbour
+    // halves the cost of reading it.
+    const unsigned packet = threadIdx.x / 4 % packets;
+    const unsigned square = threadIdx.x / 4 / packets;
+    const unsigned top = square / (grid / 2) * 2 + threadIdx.x / 2 % 2;
+    const unsigned left = square % (grid / 2) * 2 + threadIdx.x % 2;
     const auto for_each_entry = [&](const auto& visit) {
 #pragma unroll
-      for (int e = 0; e < 16; ++e) visit(e, e / 4 * grid + tile / grid, e % 4 * grid + tile % grid);
+      for (int e = 0; e < 16; ++e) visit(e, top + e / 4 * grid, left + e % 4 * grid);
     };
 
     Packet<T> sums[16] = {};
@@ -71,14 +80,10 @@ struct Interleaved {
       }
     }
 
+    if (problem_of(packet) >= batch.count) return;
+    const GemmProblem<T> problem = batch[problem_of(packet)];
     for_each_entry([&](int e, int i, int j) {
-      if (!exists || i >= problem.m() || j >= problem.n()) return;
-      Packet<T>& target = Packet<T>::of(problem.c(i, j));
-      Packet<T> entries = {};
-      if (problem.beta != 0) entries = target;
-#pragma unroll
-      for (int p = 0; p < packet_size<T>; ++p) problem.finish(entries.at[p], sums[e].at[p]);
-      target = entries;
+      if (i < problem.m() && j < problem.n()) store_packet(problem, i, j, sums[e]);
     });
   }
 
@@ -107,9 +112,9 @@ void Interleaved<T, side, packets, stages>::launch(const GemmBatch<T>& batch, cu
 template <class T>
 void launch_interleaved(const GemmBatch<T>& batch, cudaStream_t stream) {
   if (greater(batch.first.m(), batch.first.n()) <= 16) {
-    Interleaved<T, 16, 8, 3>::launch(batch, stream);
+    Interleaved<T, 16, 16, 3>::launch(batch, stream);
   } else {
-    Interleaved<T, 32, 4, 5>::launch(batch, stream);
+    Interleaved<T, 32, 4, 4>::launch(batch, stream);
   }
 }
 

@@ -147,6 +147,41 @@ TEST_CASE("errors are right for a zero reference and at the ends of double's ran
   }
 }
 
+TEST_CASE("a number is judged the same alone and within a long run") {
+  const auto check = [](auto zero) {
+    using T = decltype(zero);
+    using Limits = std::numeric_limits<T>;
+    const T numbers[] = {0,
+                         1,
+                         1 + Limits::epsilon(),
+                         -3,
+                         Limits::denorm_min(),
+                         Limits::min(),
+                         Limits::max(),
+                         Limits::infinity(),
+                         Limits::quiet_NaN()};
+    for (const Tolerance& tolerance :
+         {Tolerance::exact(), Tolerance::ulps(1), Tolerance::absolute(4)}) {
+      for (const T actual : numbers) {
+        for (const T expected : numbers) {
+          CAPTURE(tolerance, actual, expected);
+          std::vector<T> a(16), e(16);
+          a[11] = actual, e[11] = expected;
+          const Comparison alone = compare_one(actual, expected, tolerance);
+          const Comparison within = compare(view_of(a), view_of(e), tolerance);
+          CHECK(within.mismatches == alone.mismatches);
+          CHECK(within.max_abs_error == alone.max_abs_error);
+          CHECK(within.max_rel_error == alone.max_rel_error);
+          CHECK(within.max_rel_indices == Indices(alone.max_rel_indices.size(), 11));
+          CHECK_THAT(within.relative_l2_error, WithinRel(alone.relative_l2_error));
+        }
+      }
+    }
+  };
+  check(0.0F);
+  check(0.0);
+}
+
 TEST_CASE("integers are compared exactly") {
   constexpr std::int64_t big = std::int64_t{1} << 62;
   CHECK(compare_one(big + 1, big).max_abs_error == 1);
@@ -204,27 +239,31 @@ TEST_CASE("any two layouts agree with a plain loop, and gaps are not read") {
       viewkit::fill(operand.view, generator(side));
     }
 
+    const double allowed = 1 + round % 3;
     Indices positions;
     std::int64_t worst = -1;
     double largest = 0;
+    double largest_relative = 0;
     double errors = 0;
     double references = 0;
     for (std::int64_t p = 0; p < static_cast<std::int64_t>(actual.view.size()); ++p) {
       const double reference = viewkit::generate<float>(generator(1), p);
       const double error = std::abs(viewkit::generate<float>(generator(0), p) - reference);
-      if (error > 1) positions.push_back(p);
+      if (error > allowed) positions.push_back(p);
       if (error > largest) largest = error, worst = p;
+      largest_relative = std::max(largest_relative, error / reference);
       errors += error;
       references += reference;
     }
 
-    const Comparison result = compare(actual.view, expected.view, Tolerance::absolute(1));
+    const Comparison result = compare(actual.view, expected.view, Tolerance::absolute(allowed));
     REQUIRE(result.mismatches == static_cast<std::int64_t>(positions.size()));
     REQUIRE(result.first_mismatches.size() == std::min<std::size_t>(positions.size(), 5));
     for (std::size_t i = 0; i < result.first_mismatches.size(); ++i) {
       CHECK(result.first_mismatches[i].position == positions[i]);
     }
     CHECK(result.max_abs_error == largest);
+    CHECK(result.max_rel_error == largest_relative);
     if (worst < 0) continue;
     const auto& at = result.max_abs_indices;
     CHECK(static_cast<std::int64_t>((at[0] * extents[1] + at[1]) * extents[2] + at[2]) == worst);

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <viewkit/detail/macros.hpp>
+
 namespace viewkit {
 
 namespace detail {
@@ -17,6 +19,8 @@ struct Allowance {
   std::uint64_t ulps = 0;
   bool in_ulps = false;
   bool equal_nan = false;
+
+  VIEWKIT_INLINE double bound(double reference) const { return absolute + relative * reference; }
 };
 
 }  // namespace detail

@@ -55,7 +55,7 @@ struct IndexedMembers {
 /// without Members is its own innermost member.
 template <class Visitor, class First, class... Rest>
 KOKKOS_FORCEINLINE_FUNCTION void for_each_leaf(Visitor&& visitor, First& first, Rest&... rest) {
-  using T = std::remove_const_t<First>;
+  using T = std::remove_cv_t<First>;
   if constexpr (has_members<T>) {
     Members<T>::visit([&](auto&... members) { for_each_leaf(visitor, members...); }, first,
                       rest...);

@@ -25,9 +25,8 @@ struct TestElement {
   friend KOKKOS_FUNCTION bool operator<=(const T& a, const T& b) { return order(a, b) <= 0; }
   friend KOKKOS_FUNCTION bool operator>=(const T& a, const T& b) { return order(a, b) >= 0; }
 
-  /// Each member wraps around, so a sum does not depend on the order of its terms.
   friend KOKKOS_FUNCTION T& operator+=(T& a, const T& b) {
-    for_each_leaf([](auto& sum, auto term) { sum = static_cast<std::uint64_t>(sum) + term; }, a, b);
+    add(a, b);
     return a;
   }
   friend KOKKOS_FUNCTION T operator+(T a, const T& b) { return a += b; }
@@ -36,18 +35,23 @@ struct TestElement {
 
   // The reducers of Kokkos 3 join volatile values.
   using Volatile = const volatile T&;
-  friend KOKKOS_FUNCTION bool operator<(Volatile a, Volatile b) { return plain(a) < plain(b); }
-  friend KOKKOS_FUNCTION bool operator>(Volatile a, Volatile b) { return plain(a) > plain(b); }
-  friend KOKKOS_FUNCTION void operator+=(volatile T& a, Volatile b) { plain(a) += plain(b); }
+  friend KOKKOS_FUNCTION bool operator<(Volatile a, Volatile b) { return order(a, b) < 0; }
+  friend KOKKOS_FUNCTION bool operator>(Volatile a, Volatile b) { return order(a, b) > 0; }
+  friend KOKKOS_FUNCTION void operator+=(volatile T& a, Volatile b) { add(a, b); }
   template <class = void>
   KOKKOS_FUNCTION void operator=(Volatile b) volatile {
-    plain(static_cast<volatile T&>(*this)) = plain(b);
+    for_each_leaf([](auto& to, auto from) { to = from; }, static_cast<volatile T&>(*this), b);
   }
 
  private:
-  KOKKOS_FUNCTION static T& plain(Volatile a) { return const_cast<T&>(a); }
+  /// Each member wraps around, so a sum does not depend on the order of its terms.
+  template <class Qualified>
+  KOKKOS_FUNCTION static void add(Qualified& a, const Qualified& b) {
+    for_each_leaf([](auto& sum, auto term) { sum = static_cast<std::uint64_t>(sum) + term; }, a, b);
+  }
 
-  KOKKOS_FUNCTION static int order(const T& a, const T& b) {
+  template <class Qualified>
+  KOKKOS_FUNCTION static int order(const Qualified& a, const Qualified& b) {
     int sign = 0;
     for_each_leaf([&](auto x, auto y) { sign = sign != 0 ? sign : (x > y) - (x < y); }, a, b);
     return sign;

@@ -37,8 +37,7 @@ Tally tally_within(const Exec& exec, const CompareLauncher<Exec>& launcher, cons
                    const RawView& expected, const Allowance& allowance, Index first_position) {
   const ComparePlan plan =
       plan_compare(actual.shape, expected.shape, launcher.task_length, first_position);
-  const Index workers = lesser<Index>(divide_up(plan.task_count, 4),
-                                      runs_on_host<Exec> ? 1024 : exec.concurrency() / 2);
+  const Index workers = compare_workers(exec, plan.task_count);
   const Workspace<Exec> workspace(exec, workers * sizeof(Tally));
   auto* const tallies = workspace.template data<Tally>();
   launcher.launch(exec, actual.data, expected.data, plan, allowance, tallies, workers);

@@ -1,6 +1,7 @@
 // The one pass over two Views. Each worker leaves a Tally; compare_driver.hpp merges them.
 #pragma once
 
+#include <viewkit/detail/compare_run.hpp>
 #include <viewkit/detail/difference.hpp>
 #include <viewkit/detail/spaces.hpp>
 #include <viewkit/detail/tally.hpp>
@@ -122,12 +123,10 @@ struct Judge {
 
 template <class A, class E, bool OnHost>
 struct CompareKernel {
-  /// A GPU loads a packet of the wider type with one instruction, and has two in flight per View.
+  static constexpr bool has_runs = is_float<A> && is_float<E>;
+  /// On a GPU, one sector of memory.
   static constexpr int widest = greater(sizeof(A), sizeof(E));
-  static constexpr bool has_packets = !OnHost && has_arithmetic<A> && widest <= 16;
-  static constexpr int packet_length = has_packets ? lesser(16 / widest, 4) : 1;
-  static constexpr int packets = has_packets ? 2 : 1;
-  static constexpr Index task_length = OnHost ? 128 : packets * packet_length;
+  static constexpr int task_length = OnHost && !has_runs ? 64 : lesser(greater(32 / widest, 1), 8);
 
   const A* actual;
   const E* expected;
@@ -144,10 +143,13 @@ struct CompareKernel {
     for (Index i = OnHost ? worker * share : worker; i < end; i += OnHost ? 1 : workers) {
       const ComparePlan::Task task = plan.locate(i);
       const Offsets start = task.line.advanced(task.number * task_length, step);
-      const Index length = lesser(task_length, plan.line_length - task.number * task_length);
-      if constexpr (has_packets) {
-        if (length == task_length) {
-          add_whole_task(judge, start, step);
+      const Index length = lesser<Index>(task_length, plan.line_length - task.number * task_length);
+      if constexpr (has_runs) {
+        if (length == task_length &&
+            add_matching_run(judge.tally, allowance,
+                             load(actual + start.actual, step.actual).values,
+                             load(expected + start.expected, step.expected).values, start.position,
+                             step.position)) {
           continue;
         }
       }
@@ -160,39 +162,33 @@ struct CompareKernel {
   }
 
  private:
+  /// Aligned so that a GPU loads 16 bytes with one instruction.
   template <class T>
-  struct alignas(packet_length * sizeof(T)) Packet {
-    T elements[packet_length];
+  struct alignas(lesser<std::size_t>(task_length * sizeof(T), 16)) Run {
+    T values[task_length];
   };
 
   template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION static void load(Packet<T> (&to)[packets], const T* from,
-                                               Index stride) {
-    if (stride == 1 && is_aligned(from, sizeof(Packet<T>))) {
-      VIEWKIT_UNROLL
-      for (int p = 0; p < packets; ++p) to[p] = reinterpret_cast<const Packet<T>*>(from)[p];
-    } else {
-      VIEWKIT_UNROLL
-      for (int j = 0; j < task_length; ++j) {
-        to[j / packet_length].elements[j % packet_length] = from[j * stride];
-      }
+  KOKKOS_FORCEINLINE_FUNCTION static Run<T> load(const T* from, Index stride) {
+    if (!OnHost && stride == 1 && is_aligned(from, alignof(Run<T>))) {
+      return *reinterpret_cast<const Run<T>*>(from);
     }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void add_whole_task(Judge<A, E>& judge, const Offsets& start,
-                                                  const Offsets& step) const {
-    Packet<A> a[packets];
-    Packet<E> e[packets];
-    load(a, actual + start.actual, step.actual);
-    load(e, expected + start.expected, step.expected);
+    Run<T> run;
     VIEWKIT_UNROLL
-    for (int j = 0; j < task_length; ++j) {
-      judge.add(a[j / packet_length].elements[j % packet_length],
-                e[j / packet_length].elements[j % packet_length],
-                start.position + j * step.position);
-    }
+    for (int j = 0; j < task_length; ++j) run.values[j] = from[j * stride];
+    return run;
   }
 };
+
+/// The kernel's registers allow a multiprocessor 640 of its 2048 threads. With that many workers
+/// all run at once, and there are few tallies to merge.
+using CompareBounds = Kokkos::LaunchBounds<128, 5>;
+
+template <class Exec>
+Index compare_workers(const Exec& exec, Index task_count) {
+  return runs_on_host<Exec> ? lesser<Index>(divide_up(task_count, 64), 1024)
+                            : lesser<Index>(divide_up(task_count, 4), exec.concurrency() / 16 * 5);
+}
 
 /// What the driver needs of the element types: a task's length, and a way to queue the kernel.
 template <class Exec>
@@ -213,7 +209,8 @@ void launch_compare(const Exec& exec, const void* actual, const void* expected,
                                                        allowance,
                                                        tallies,
                                                        workers};
-  Kokkos::parallel_for("viewkit::compare", Range<Exec>(exec, 0, workers), kernel);
+  using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>, CompareBounds>;
+  Kokkos::parallel_for("viewkit::compare", Policy(exec, 0, workers), kernel);
 }
 
 template <class Exec, class A, class E>

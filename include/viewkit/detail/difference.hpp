@@ -176,7 +176,7 @@ template <class A, class E>
 KOKKOS_FORCEINLINE_FUNCTION bool is_within(const Allowance& allowance, const A& actual,
                                            const E& expected, double error, double reference) {
   if (allowance.in_ulps) return ulp_distance(actual, expected) <= allowance.ulps;
-  const double bound = allowance.absolute + allowance.relative * reference;
+  const double bound = allowance.bound(reference);
   if constexpr (is_integer<A> && is_integer<E>) {
     using Word = decltype(integer_distance(actual, expected));
     return bound >= (sizeof(Word) == 8 ? 0x1p64 : 0x1p128) ||

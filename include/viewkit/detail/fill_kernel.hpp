@@ -19,6 +19,10 @@ class FillKernel {
     row_length_ = memory.extents[last];
     stride_ = memory.strides[last];
 
+    if (last == 0 && stride_ == 1 && offset % n == 0 && is_aligned(data_, alignment)) {
+      dense_tasks_ = row_length_ / n;
+    }
+
     // A row that starts inside a group reaches into one more.
     const Index worst_start = last == 0 || row_length_ % n == 0 ? offset % n : n - 1;
     Shape rows = memory;
@@ -42,7 +46,13 @@ class FillKernel {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index worker) const {
-    for (Index task = worker; task < task_count_; task += workers_) write(locate(task));
+    Index task = worker;
+    for (; task < dense_tasks_; task += workers_) {
+      Group group{};
+      generator_.generate(offset_ + task * n, group.elements);
+      reinterpret_cast<Group*>(data_)[task] = group;
+    }
+    for (; task < task_count_; task += workers_) write(locate(task));
   }
 
  private:
@@ -102,6 +112,7 @@ class FillKernel {
   Shape tasks_;
   Index position_strides_[max_rank] = {};  // For each dimension of tasks_; 0 along a row.
   Index task_count_ = 0;
+  Index dense_tasks_ = 0;  // These first ones are an aligned array of whole groups.
   Index workers_ = 0;
 };
 

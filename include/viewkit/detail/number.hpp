@@ -117,27 +117,35 @@ struct ExactNumber {
   }
 };
 
-/// count × 2^exponent, which must be finite. Converting `count` is the only step that rounds,
-/// except that a subnormal result is cut towards zero.
-template <class T, class Integer>
-KOKKOS_FORCEINLINE_FUNCTION T scaled(Integer count, int exponent) {
-  if constexpr (sizeof(T) == 2) {
-    return convert<T>(scaled<float>(count, exponent));
-  } else {
-    using Format = FloatFormat<T>;
-    using Bits = BitsOf<T>;
-    constexpr int fraction_bits = Format::digits - 1;
-    const auto value = static_cast<T>(count);
-    const int biased = exponent + Format::max_exponent - 1;
-    if (biased > 0) return value * bit_cast<T>(static_cast<Bits>(biased) << fraction_bits);
+/// value × 2^exponent by integer arithmetic, for a factor that a processor might flush to zero.
+template <class T>
+KOKKOS_INLINE_FUNCTION T scaled_far_down(T value, int exponent) {
+  using Bits = BitsOf<T>;
+  constexpr int fraction_bits = float_digits<T> - 1;
+  const Bits sign = bit_cast<Bits>(value) & FloatFormat<T>::sign;
+  const Bits fraction = magnitude_bits(value) & ((Bits{1} << fraction_bits) - 1);
+  const int field = static_cast<int>(magnitude_bits(value) >> fraction_bits) + exponent;
+  if (field < -fraction_bits) return bit_cast<T>(sign);
+  return bit_cast<T>(sign | (field > 0 ? static_cast<Bits>(field) << fraction_bits | fraction
+                                       : (Bits{1} << fraction_bits | fraction) >> (1 - field)));
+}
 
-    // A processor may be set to flush such a small factor to zero.
-    const Bits sign = bit_cast<Bits>(value) & Format::sign;
-    const Bits fraction = magnitude_bits(value) & ((Bits{1} << fraction_bits) - 1);
-    const int field = static_cast<int>(magnitude_bits(value) >> fraction_bits) + exponent;
-    if (count == 0 || field < -fraction_bits) return bit_cast<T>(sign);
-    return bit_cast<T>(sign | (field > 0 ? static_cast<Bits>(field) << fraction_bits | fraction
-                                         : (Bits{1} << fraction_bits | fraction) >> (1 - field)));
+/// numbers = counts × 2^exponent, which must be finite. Converting a count is the only step that
+/// rounds, except that a subnormal result is cut towards zero. 16-bit types go by way of float.
+template <class T, class Integer, int N>
+KOKKOS_FORCEINLINE_FUNCTION void scale(const Integer (&counts)[N], int exponent, T (&numbers)[N]) {
+  using Real = std::conditional_t<sizeof(T) == 2, float, T>;
+  const int biased = exponent + FloatFormat<Real>::max_exponent - 1;
+  if (biased > 0) {
+    const auto factor =
+        bit_cast<Real>(static_cast<BitsOf<Real>>(biased) << (float_digits<Real> - 1));
+    VIEWKIT_UNROLL
+    for (int i = 0; i < N; ++i) numbers[i] = convert<T>(static_cast<Real>(counts[i]) * factor);
+  } else {
+    VIEWKIT_UNROLL
+    for (int i = 0; i < N; ++i) {
+      numbers[i] = convert<T>(scaled_far_down(static_cast<Real>(counts[i]), exponent));
+    }
   }
 }
 

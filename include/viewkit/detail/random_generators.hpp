@@ -77,11 +77,12 @@ class Uniform {
     stream.read(first, words);
     if constexpr (is_float<T>) {
       const Grid grid = sizeof(T) == 8 ? doubles_ : sizeof(T) == 4 ? floats_ : make_grid<T>();
+      std::make_signed_t<Word> steps[N];
       VIEWKIT_UNROLL
       for (int i = 0; i < N; ++i) {
-        const Word steps = grid.first + multiply_high(words[i], static_cast<Word>(grid.count));
-        numbers[i] = scaled<T>(static_cast<std::make_signed_t<Word>>(steps), grid.exponent);
+        steps[i] = grid.first + multiply_high(words[i], static_cast<Word>(grid.count));
       }
+      scale(steps, grid.exponent, numbers);
     } else {
       const auto lowest = static_cast<Word>(low_.ceiling(0));
       const auto last = static_cast<Word>(high_.ceiling(0) - lowest - 1);
@@ -175,14 +176,16 @@ class Normal {
     using Word = WordOf<T>;
     Word words[N == 1 ? 2 : N];
     stream.read(first - first % 2, words);
+    Index units[N];
     VIEWKIT_UNROLL
     for (int i = 0; i < N; i += 2) {
       const NormalPair<Word> pair = box_muller(words[i], words[i + 1]);
-      const T even = value<T>(pair.magnitudes[0], pair.negative[0]);
-      const T odd = value<T>(pair.magnitudes[1], pair.negative[1]);
-      numbers[i] = N == 1 && first % 2 == 1 ? odd : even;
-      if constexpr (N > 1) numbers[i + 1] = odd;
+      const Index even = in_units(pair.magnitudes[0], pair.negative[0]);
+      const Index odd = in_units(pair.magnitudes[1], pair.negative[1]);
+      units[i] = N == 1 && first % 2 == 1 ? odd : even;
+      if constexpr (N > 1) units[i + 1] = odd;
     }
+    scale(units, exponent_, numbers);
   }
 
   template <class T>
@@ -194,11 +197,11 @@ class Normal {
   }
 
  private:
-  template <class T, class Word>
-  KOKKOS_FORCEINLINE_FUNCTION T value(Word magnitude, bool negative) const {
+  template <class Word>
+  KOKKOS_FORCEINLINE_FUNCTION Index in_units(Word magnitude, bool negative) const {
     const std::uint64_t wide = std::uint64_t{magnitude} << (64 - bit_count<Word>);
     const auto distance = static_cast<Index>(multiply_high(wide, reach_));
-    return scaled<T>(negative ? mean_ - distance : mean_ + distance, exponent_);
+    return negative ? mean_ - distance : mean_ + distance;
   }
 
   int exponent_;  // The next two count units of 2^exponent_.

@@ -16,7 +16,7 @@ struct Norms {
   double sum = 0;
   double sum_of_squares = 0;
 
-  /// For the whole life of sums whose magnitudes are all in the range of float or of an integer.
+  /// For the whole life of sums whose squares are known to stay in range.
   KOKKOS_FORCEINLINE_FUNCTION void add_unscaled(double magnitude) {
     scale = 1;
     sum += magnitude;

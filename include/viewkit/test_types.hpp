@@ -44,6 +44,9 @@ struct TestElement {
   }
 
  private:
+  friend T;
+  TestElement() = default;
+
   /// Each member wraps around, so a sum does not depend on the order of its terms.
   template <class Qualified>
   KOKKOS_FUNCTION static void add(Qualified& a, const Qualified& b) {

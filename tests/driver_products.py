@@ -147,11 +147,13 @@ class Gemm(CommandTest):
     def test_mixed_types_widen(self) -> None:
         for left, right, common in [("float32", "float64", "float64"),
                                     ("float64", "complex64", "complex128"),
-                                    ("int64", "float32", "float64")]:
-            a, b = np.arange(6, dtype=left).reshape(2, 3), self.random(right, 3, 4)
+                                    ("int64", "float32", "float64"),
+                                    ("bool", "float16", "float32"),
+                                    ("int8", "longdouble", "float64")]:
+            a, b = np.arange(6).astype(left).reshape(2, 3), self.random(right, 3, 4)
             self.save(a=a, b=b)
             self.output("gemm a.npy b.npy -o out.npy")
-            self.assert_result(a @ b, common)
+            self.assert_result(a.astype(common) @ b.astype(common), common)
 
     def test_integers_are_exact_or_refused(self) -> None:
         a = np.array([[2**30 + 1, 3]])
@@ -168,6 +170,9 @@ class Gemm(CommandTest):
         (self.folder / "b.csv").write_text("5,6\n7,8\n")
         self.output("gemm a.txt b.csv -o out.csv")
         self.assertEqual(np.loadtxt(self.folder / "out.csv", delimiter=",").tolist(),
+                         [[19, 22], [43, 50]])
+        self.output("gemm a.txt b.csv -o out.tsv")
+        self.assertEqual(np.loadtxt(self.folder / "out.tsv", delimiter="\t").tolist(),
                          [[19, 22], [43, 50]])
 
     def test_empty_matrices(self) -> None:

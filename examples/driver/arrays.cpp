@@ -6,15 +6,25 @@
 #include <set>
 
 namespace viewkit::driver {
+namespace {
 
-Format format_of(const std::string& path) {
+std::string extension_of(const std::string& path) {
   std::string extension = std::filesystem::path(path).extension().string();
   std::transform(extension.begin(), extension.end(), extension.begin(),
                  [](unsigned char letter) { return std::tolower(letter); });
+  return extension;
+}
+
+}  // namespace
+
+Format format_of(const std::string& path) {
+  const std::string extension = extension_of(path);
   if (extension == ".npy") return Format::npy;
   if (extension == ".csv" || extension == ".tsv" || extension == ".txt") return Format::csv;
   throw Error("'" + path + "' must end in .npy, .csv, .tsv or .txt, which tells its format");
 }
+
+char separator_for(const std::string& path) { return extension_of(path) == ".tsv" ? '\t' : ','; }
 
 const char* name(ElementType type) {
   constexpr const char* names[] = {"int32",   "int64",     "float32",
@@ -25,7 +35,8 @@ const char* name(ElementType type) {
 ElementType common_element_type(const std::vector<std::string>& paths) {
   std::set<std::string> types;
   for (const std::string& path : paths) {
-    types.insert(format_of(path) == Format::npy ? npy_info(path).element_type : "text");
+    const std::string type = format_of(path) == Format::npy ? npy_info(path).element_type : "text";
+    types.insert(type == "longdouble" ? "float64" : type);  // Loading refuses to lose digits.
   }
   const auto has = [&](auto... names) { return (types.count(names) + ...) > 0; };
 

@@ -18,6 +18,9 @@ enum class Format { npy, csv };
 /// By the extension, in either case: .npy, or .csv, .tsv and .txt. Throws Error for any other.
 Format format_of(const std::string& path);
 
+/// What separates the columns of a table that is saved under this name.
+char separator_for(const std::string& path);
+
 template <class View>
 View load(const std::string& path) {
   return format_of(path) == Format::npy ? load_npy<View>(path) : load_csv<View>(path);
@@ -25,7 +28,8 @@ View load(const std::string& path) {
 
 template <class View>
 void save(const std::string& path, const View& view) {
-  format_of(path) == Format::npy ? save_npy(path, view) : save_csv(path, view);
+  format_of(path) == Format::npy ? save_npy(path, view)
+                                 : save_csv(path, view, {separator_for(path)});
 }
 
 /// The types that the command computes in.

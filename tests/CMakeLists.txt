@@ -1,3 +1,4 @@
+find_program(VIEWKIT_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python 3 with NumPy")
 add_custom_target(viewkit_tests)
 
 # One program for each test_<subject>.cpp.

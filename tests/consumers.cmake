@@ -22,7 +22,6 @@ file(CONFIGURE OUTPUT consumers.json CONTENT [[{
   "command": "@command@"
 }]] @ONLY ESCAPE_QUOTES)
 
-find_program(VIEWKIT_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python 3 with NumPy")
 foreach(name IN ITEMS moved_prefix archive other_kokkos fetch_content)
   add_test(NAME consumer_${name}
            COMMAND ${VIEWKIT_PYTHON} ${CMAKE_CURRENT_LIST_DIR}/consumers/run.py

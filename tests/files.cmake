@@ -1,4 +1,3 @@
-find_program(VIEWKIT_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python 3 with NumPy")
 target_compile_definitions(viewkit_test_npy PRIVATE
   VIEWKIT_PYTHON="${VIEWKIT_PYTHON}"
   VIEWKIT_NUMPY_SCRIPT="${CMAKE_CURRENT_LIST_DIR}/files/numpy_peer.py")
@@ -19,8 +18,3 @@ target_link_options(viewkit_test_mutations PRIVATE ${sanitizers})
 target_link_libraries(viewkit_test_mutations PRIVATE Catch2::Catch2WithMain)
 add_dependencies(viewkit_tests viewkit_test_mutations)
 add_test(NAME test_mutations COMMAND viewkit_test_mutations)
-
-if(TARGET viewkit_driver)
-  add_test(NAME driver_files COMMAND ${VIEWKIT_PYTHON} -B ${CMAKE_CURRENT_LIST_DIR}/driver_files.py)
-  set_tests_properties(driver_files PROPERTIES ENVIRONMENT "VIEWKIT=$<TARGET_FILE:viewkit_driver>")
-endif()

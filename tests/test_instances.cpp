@@ -128,6 +128,11 @@ std::vector<Call> every_function(const Exec& exec) {
 
 bool is_ours(const std::string& label) { return label.rfind("viewkit::", 0) == 0; }
 
+/// What Kokkos allocates for an instance when a kernel first needs it. On OpenMP it has no name.
+bool is_kokkos_scratch(const std::string& label) {
+  return label.rfind("Kokkos::", 0) == 0 || (detail::runs_on_host<Exec> && label == "[unlabeled]");
+}
+
 TEST_CASE("profilers see labelled work on the caller's instance, and no other fence") {
   const Instance instance;
   const Exec& exec = instance.exec();
@@ -140,10 +145,8 @@ TEST_CASE("profilers see labelled work on the caller's instance, and no other fe
     CAPTURE(call.label);
     for (const std::string& label : Trace::of(call.run).allocations) {
       CAPTURE(label);
-      // Kokkos sets up an instance's own scratch on first use, and a loaded View is named after its
-      // file.
-      CHECK(
-          (is_ours(label) || label.rfind("Kokkos::", 0) == 0 || label.rfind("instances.", 0) == 0));
+      // A loaded View is named after its file.
+      CHECK((is_ours(label) || is_kokkos_scratch(label) || label.rfind("instances.", 0) == 0));
     }
 
     const Trace trace = Trace::of(call.run);

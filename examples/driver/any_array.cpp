@@ -1,7 +1,5 @@
 #include "any_array.hpp"
 
-#include <strings.h>
-
 #include <limits>
 
 #include <viewkit/device.hpp>
@@ -42,11 +40,6 @@ void add_input(CLI::App& app, InputOptions& input) {
   add_integer(app, "--skip-lines", input.skip_lines, 0, std::numeric_limits<int>::max(),
               "Text: how many lines precede the numbers")
       ->default_str("");
-}
-
-bool has_extension(const std::string& path, const char* extension) {
-  const std::size_t dot = path.rfind('.');
-  return dot != std::string::npos && strcasecmp(path.c_str() + dot, extension) == 0;
 }
 
 AnyArray::AnyArray(const InputOptions& input) : path_(input.path) {
@@ -114,7 +107,7 @@ void AnyArray::save(const std::string& path) const {
     throw Error(path + ": a table has rank 1 or 2, but " + path_ + " (" +
                 detail::extents_text(shape()) + ") has rank " + std::to_string(shape().rank));
   }
-  io::save_csv(path, source_, {has_extension(path, ".tsv") ? '\t' : ','});
+  io::save_csv(path, source_, {separator_for(path)});
 }
 
 }  // namespace viewkit::driver

@@ -24,9 +24,6 @@ struct InputOptions {
 /// The positional argument for the file, and the options that say how to read it.
 void add_input(CLI::App& app, InputOptions& input);
 
-/// In either case.
-bool has_extension(const std::string& path, const char* extension);
-
 class AnyArray {
  public:
   explicit AnyArray(const InputOptions& input);

@@ -6,7 +6,6 @@
 #include <set>
 
 namespace viewkit::driver {
-namespace {
 
 std::string extension_of(const std::string& path) {
   std::string extension = std::filesystem::path(path).extension().string();
@@ -14,8 +13,6 @@ std::string extension_of(const std::string& path) {
                  [](unsigned char letter) { return std::tolower(letter); });
   return extension;
 }
-
-}  // namespace
 
 Format format_of(const std::string& path) {
   const std::string extension = extension_of(path);

@@ -13,6 +13,9 @@ namespace viewkit::driver {
 template <class T>
 using Matrix = Kokkos::View<T**, Kokkos::LayoutRight>;
 
+/// In lower case, with its dot.
+std::string extension_of(const std::string& path);
+
 enum class Format { npy, csv };
 
 /// By the extension, in either case: .npy, or .csv, .tsv and .txt. Throws Error for any other.

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <vector>
 
+#include "arrays.hpp"
 #include "io/file.hpp"
 
 namespace viewkit::driver {
@@ -69,7 +70,7 @@ void save_png(const std::string& path, const std::vector<Colour>& pixels, Index 
 }  // namespace
 
 void save_heat_map(const std::string& path, const AnyArray& matrix) {
-  if (!has_extension(path, ".png")) throw Error("--image: '" + path + "' must end in .png");
+  if (extension_of(path) != ".png") throw Error("--image: '" + path + "' must end in .png");
   const detail::Shape& shape = matrix.shape();
   if (shape.rank != 2 || shape.size() == 0) {
     throw Error("--image needs a matrix with elements, but the array is " +

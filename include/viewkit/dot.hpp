@@ -102,7 +102,7 @@ void segmented_dot(const Exec& exec, const X& x, const Y& y, const Offsets& offs
                    Summation summation = Summation::fast) {
   VIEWKIT_ASSERT_OPERANDS("viewkit::segmented_dot", "x and y", X, Y, 1);
   VIEWKIT_ASSERT_OUTPUT("viewkit::segmented_dot", "out", Out, X, 1);
-  static_assert(detail::reduce::is_offsets_view<Offsets>(),
+  static_assert(detail::reduce::is_offsets_view<Offsets>,
                 "viewkit::segmented_dot: offsets must be a rank-1 Kokkos::View of integers");
   static_assert(detail::can_access<Exec, X, Y, Offsets, Out>,
                 "viewkit::segmented_dot: the execution space must have access to every View");
@@ -129,7 +129,7 @@ void segmented_dot(const X& x, const Y& y, const Offsets& offsets, const Out& ou
 /// decrease. Waits for `exec`.
 template <class Exec, class Offsets, detail::IfExecutionSpace<Exec> = 0>
 void check_offsets(const Exec& exec, const Offsets& offsets, std::size_t element_count) {
-  static_assert(detail::reduce::is_offsets_view<Offsets>(),
+  static_assert(detail::reduce::is_offsets_view<Offsets>,
                 "viewkit::check_offsets: offsets must be a rank-1 Kokkos::View of integers");
   static_assert(detail::can_access<Exec, Offsets>,
                 "viewkit::check_offsets: the execution space must have access to offsets");
@@ -146,7 +146,7 @@ void check_offsets(const Offsets& offsets, std::size_t element_count) {
 /// The sum of the elements of a View of any rank, and 0 for an empty one. Waits for `exec`.
 template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
 auto sum(const Exec& exec, const View& v, Summation summation = Summation::fast) {
-  static_assert(detail::reduce::is_view_of_numbers<View>(),
+  static_assert(detail::reduce::is_view_of_numbers<View>,
                 "viewkit::sum: v must be a Kokkos::View of numbers");
   static_assert(detail::can_access<Exec, View>,
                 "viewkit::sum: the execution space must have access to v");

@@ -15,5 +15,5 @@ endif()
 viewkit_add_objects(viewkit_cpu ${sources})
 target_compile_options(viewkit_cpu PRIVATE -fno-fast-math)
 
-file(GLOB sums CONFIGURE_DEPENDS sum_*.cpp)
-set_property(SOURCE ${sums} APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)
+file(GLOB binned CONFIGURE_DEPENDS sum_binned_*.cpp)
+set_property(SOURCE ${binned} APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)

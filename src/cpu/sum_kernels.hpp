@@ -5,16 +5,22 @@
 
 namespace viewkit::detail::cpu {
 
-/// As add_terms. The binned kernels need IEEE's default floating-point environment.
+/// As add_terms.
+template <class FloatSum, class DoubleSum>
 struct SumKernels {
-  void (*fast_float)(reduce::FloatSum&, const float*, const float*, Index);
-  void (*fast_double)(reduce::CompensatedSum<double>&, const double*, const double*, Index);
-  void (*binned_float)(reduce::BinnedSum&, const float*, const float*, Index);
-  void (*binned_double)(reduce::BinnedSum&, const double*, const double*, Index);
+  void (*floats)(FloatSum&, const float*, const float*, Index);
+  void (*doubles)(DoubleSum&, const double*, const double*, Index);
 };
 
-SumKernels portable_sums();
-SumKernels avx2_sums();
-SumKernels avx512_sums();
+using FastKernels = SumKernels<reduce::FloatSum, reduce::CompensatedSum<double>>;
+FastKernels fast_sums_portable();
+FastKernels fast_sums_avx2();
+FastKernels fast_sums_avx512();
+
+/// These need IEEE's default floating-point environment.
+using BinnedKernels = SumKernels<reduce::BinnedSum, reduce::BinnedSum>;
+BinnedKernels binned_sums_portable();
+BinnedKernels binned_sums_avx2();
+BinnedKernels binned_sums_avx512();
 
 }  // namespace viewkit::detail::cpu

@@ -10,18 +10,23 @@
 namespace viewkit::detail::cpu {
 namespace {
 
-SumKernels choose_kernels() {
+struct Kernels {
+  FastKernels fast;
+  BinnedKernels binned;
+};
+
+Kernels choose_kernels() {
   switch (instruction_set()) {
 #ifdef __x86_64__
-    case InstructionSet::avx512: return avx512_sums();
-    case InstructionSet::avx2: return avx2_sums();
+    case InstructionSet::avx512: return {fast_sums_avx512(), binned_sums_avx512()};
+    case InstructionSet::avx2: return {fast_sums_avx2(), binned_sums_avx2()};
 #endif
-    default: return portable_sums();
+    default: return {fast_sums_portable(), binned_sums_portable()};
   }
 }
 
-const SumKernels& kernels() {
-  static const SumKernels chosen = choose_kernels();
+const Kernels& kernels() {
+  static const Kernels chosen = choose_kernels();
   return chosen;
 }
 
@@ -65,21 +70,21 @@ class DefaultEnvironment {
 void prepare_sums() { kernels(); }
 
 void add_terms(reduce::FloatSum& sum, const float* x, const float* y, Index count) {
-  kernels().fast_float(sum, x, y, count);
+  kernels().fast.floats(sum, x, y, count);
 }
 
 void add_terms(reduce::CompensatedSum<double>& sum, const double* x, const double* y, Index count) {
-  kernels().fast_double(sum, x, y, count);
+  kernels().fast.doubles(sum, x, y, count);
 }
 
 void add_terms(reduce::BinnedSum& sum, const float* x, const float* y, Index count) {
   const DefaultEnvironment environment;
-  kernels().binned_float(sum, x, y, count);
+  kernels().binned.floats(sum, x, y, count);
 }
 
 void add_terms(reduce::BinnedSum& sum, const double* x, const double* y, Index count) {
   const DefaultEnvironment environment;
-  kernels().binned_double(sum, x, y, count);
+  kernels().binned.doubles(sum, x, y, count);
 }
 
 }  // namespace viewkit::detail::cpu

@@ -70,12 +70,18 @@ class BinnedSum {
       return;
     }
     raise(window_for(largest >> 20));
-    const bool is_last = window_ == last_window;  // Then work one bin lower, on scaled terms.
-    const int window = is_last ? window_ - 1 : window_;
+    int window = window_;
+    double rests[count];
+    VIEWKIT_UNROLL
+    for (int i = 0; i < count; ++i) rests[i] = terms[i];
+    if (__builtin_expect(window == last_window, 0)) {  // Work one bin lower, on scaled terms.
+      --window;
+      VIEWKIT_UNROLL
+      for (double& rest : rests) rest = __dmul_rn(rest, 0x1p-48);
+    }
     Word digits[bins] = {};
     VIEWKIT_UNROLL
-    for (int i = 0; i < count; ++i) {
-      double rest = __dmul_rn(terms[i], is_last ? 0x1p-48 : 1.0);
+    for (double rest : rests) {
       VIEWKIT_UNROLL
       for (int k = bins - 1; k >= 0; --k) {
         const auto base = bit_cast<double>(anchor(window + k));
@@ -112,12 +118,12 @@ class BinnedSum {
     const Int128 low = counts_[0].value();
     const Int128 middle = counts_[1].value() + (low >> bin_bits);
     const Int128 whole = counts_[2].value() + (middle >> bin_bits);
-    const auto fraction = static_cast<UInt128>((middle & mask) << bin_bits | (low & mask));
+    const auto fraction = static_cast<Uint128>((middle & mask) << bin_bits | (low & mask));
 
     // Where the two do not fit one integer, round to odd, which the second rounding cannot tell.
-    const int dropped = greater(bit_length(magnitude(whole)) + 2 * bin_bits - 125, 0);
-    const UInt128 kept = fraction >> dropped;
-    const auto total = static_cast<Int128>(static_cast<UInt128>(whole) << (2 * bin_bits - dropped) |
+    const int dropped = greater(bit_width(magnitude(whole)) + 2 * bin_bits - 125, 0);
+    const Uint128 kept = fraction >> dropped;
+    const auto total = static_cast<Int128>(static_cast<Uint128>(whole) << (2 * bin_bits - dropped) |
                                            kept | (kept << dropped != fraction));
     return Parts::nearest(total < 0, magnitude(total),
                           bin_bits * window_ + dropped + FloatBits<double>::least_exponent);
@@ -150,15 +156,15 @@ class BinnedSum {
     Word high;
 
     VIEWKIT_INLINE Int128 value() const {
-      return static_cast<Int128>(static_cast<UInt128>(high) << 64 | low);
+      return static_cast<Int128>(static_cast<Uint128>(high) << 64 | low);
     }
   };
 
   static constexpr int plus = 1;
   static constexpr int minus = 2;
 
-  VIEWKIT_INLINE static UInt128 magnitude(Int128 value) {
-    return static_cast<UInt128>(value < 0 ? -value : value);
+  VIEWKIT_INLINE static Uint128 magnitude(Int128 value) {
+    return static_cast<Uint128>(value < 0 ? -value : value);
   }
 
   VIEWKIT_INLINE void add_special(FloatBits<double> term) {

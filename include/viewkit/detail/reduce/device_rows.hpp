@@ -17,29 +17,29 @@ struct RowPlan {
   Index parts;
 };
 
-/// `batches` is the length of a row, counted in what a lane loads at once. `threads` fill the GPU.
-inline RowPlan plan_rows(Index rows, Index batches, bool is_column_major, Index threads) {
-  // Lanes that each have this many batches spend little of their time on joining their sums.
-  constexpr Index batches_per_lane = 4;
-  // Groups of four read whole sectors of a row-major matrix.
-  constexpr int narrow_group = 4;
-
+/// `batches` is the length of a row, counted in what a lane loads at once. A lane should have about
+/// `batches_per_lane` of them, to outweigh joining its sum. `threads` fill the GPU.
+inline RowPlan plan_rows(Index rows, Index batches, Index batches_per_lane, bool is_column_major,
+                         Index threads) {
   int lanes = 1;
   while (lanes < warp_size && lanes < batches) {
-    const bool is_idle = rows * lanes < (is_column_major ? warp_size : threads);
-    const bool is_long = lanes < narrow_group || lanes * batches_per_lane < batches;
-    if (!is_idle && (is_column_major || !is_long)) break;
+    // A group of eight reads whole cache lines of a row, which is worth a few more joins.
+    const Index per_lane = lanes < 8 ? batches_per_lane / 2 : batches_per_lane;
+    const bool should_double = is_column_major
+                                   ? rows * lanes < warp_size
+                                   : rows * lanes < threads / 4 || lanes * per_lane < batches;
+    if (!should_double) break;
     lanes *= 2;
   }
   // Several rounds of teams, so that the last, part-filled one hardly counts.
-  const Index wanted = 4 * threads;
-  if (!is_column_major && rows * lanes < wanted && 2 * batches >= row_team_threads) {
-    if (rows * lanes < threads / 2 || batches >= row_team_threads * batches_per_lane) {
-      lanes = row_team_threads;
-    }
-  }
-  const Index parts = lesser(divide_up(wanted, rows * lanes), batches / (lanes * batches_per_lane));
-  return {lanes, greater<Index>(lesser(parts, threads / warp_size), 1)};
+  const Index wanted = 2 * threads;
+  const bool is_long = batches >= row_team_threads * batches_per_lane && rows * lanes < wanted;
+  const bool is_idle = 2 * batches >= row_team_threads && rows * lanes < threads / 8;
+  if (!is_column_major && (is_long || is_idle)) lanes = row_team_threads;
+
+  const Index parts =
+      lesser(divide_up(wanted, rows * lanes), batches / (2 * lanes * batches_per_lane));
+  return {lanes, greater<Index>(lesser(parts, threads / 128), 1)};
 }
 
 template <class T>
@@ -104,12 +104,14 @@ struct RowKernel {
 template <class Exec, class Sum, class Rows, class Out>
 void launch_rows(const Exec& exec, const std::string& label, const Rows& rows, RowPlan plan,
                  const Vector<Out>& out, Sum* partials) {
-  using Policy = TeamsOf<Exec, Sum, row_team_threads>;
   const Index groups = out.size * plan.parts;
   if (plan.lanes == row_team_threads) {
+    // Long loops gain more from registers than from many threads.
+    using Policy = TeamsOf<Exec, row_team_threads, 2 * row_team_threads>;
     Kokkos::parallel_for(label, team_policy<Policy>(exec, groups, row_team_threads, 1),
                          RowKernel<Exec, Sum, Rows, Out, true>{rows, plan, out, partials});
   } else {
+    using Policy = TeamsOf<Exec, row_team_threads, resident_threads<Sum>>;
     const int per_team = row_team_threads / plan.lanes;
     Kokkos::parallel_for(
         label, team_policy<Policy>(exec, divide_up(groups, per_team), per_team, plan.lanes),

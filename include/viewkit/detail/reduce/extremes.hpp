@@ -64,7 +64,11 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_nan([[maybe_unused]] T value) {
   if constexpr (std::is_integral_v<T>) {
     return false;
   } else if constexpr (is_float<T>) {
+#ifdef __CUDA_ARCH__
+    return isnan(value);  // One instruction, which nvcc never optimises away.
+#else
     return magnitude_bits(value) > FloatFormat<T>::infinity;
+#endif
   } else {
     return !(value <= 0 || value > 0);
   }

@@ -1,6 +1,7 @@
 // minmax, from the descriptors on: two jobs for flat.hpp.
 #pragma once
 
+#include <cmath>
 #include <limits>
 
 #include <viewkit/detail/reduce/extremes.hpp>
@@ -16,45 +17,55 @@ struct NumberJob : MemberJoin, RunsJob<T> {
   static constexpr Number highest = Limits::has_infinity ? Limits::infinity() : Limits::max();
   static constexpr Number lowest = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
 
-  /// Positions rise along a lane's share, so a strict comparison keeps the first of equals, and
-  /// NaN fails every comparison.
+  /// The loop only notes which packets hold the extremes. Positions rise along a lane's share, so
+  /// a strict comparison keeps the first of equals, and NaN fails every comparison.
   KOKKOS_FORCEINLINE_FUNCTION void add_share(Value& found, Index run, Index lane,
                                              Index lanes) const {
+    using Steps = LongWalk<T>;
     const Vector<const T> v = this->elements[run];
-    const Index start = lane * packet_size<T>;
-    const Index step = lanes * packet_size<T>;
-    if (start >= v.size) return;
-    const T padding = v[start];  // Seen before, so it changes nothing.
-    Value share{{{highest}, {lowest}}, {}};
-    auto& min = share.numbers.min;
-    auto& max = share.numbers.max;
-    for (Index first = start; first < v.size; first += step * packets_per_batch) {
-      T batch[batch_size<T>];
-      load_batch(batch, v, first, step, padding);
-      int min_slot = -1;
-      int max_slot = -1;
+    auto walk = Steps::of(lane, lanes);
+    if (walk.first >= v.size) return;
+    const T padding = v[walk.first];  // Seen before, so it changes nothing.
+    Candidate<Number> min{highest};
+    Candidate<Number> max{lowest};
+    Candidate<Number> nan;
+    for (; walk.first < v.size; walk.next()) {
+      T batch[Steps::packets * Steps::packet];
+      walk.load(batch, v, padding);
+      int min_packet = -1;
+      int max_packet = -1;
       bool has_nan = false;
       VIEWKIT_UNROLL
-      for (int k = 0; k < batch_size<T>; ++k) {
-        const auto value = static_cast<Number>(batch[k]);
-        if (value < min.held) min.held = value, min_slot = k;
-        if (value > max.held) max.held = value, max_slot = k;
-        has_nan |= is_nan(value);
-      }
-      if (min_slot >= 0) min.position = batch_position<T>(first, step, min_slot);
-      if (max_slot >= 0) max.position = batch_position<T>(first, step, max_slot);
-      if (has_nan && !share.nan.exists()) {
+      for (int p = 0; p < Steps::packets; ++p) {
+        Number low = min.held;
+        Number high = max.held;
         VIEWKIT_UNROLL
-        for (int k = batch_size<T> - 1; k >= 0; --k) {
-          const auto value = static_cast<Number>(batch[k]);
-          if (is_nan(value)) share.nan = {value, batch_position<T>(first, step, k)};
+        for (int k = 0; k < Steps::packet; ++k) {
+          const auto value = static_cast<Number>(batch[p * Steps::packet + k]);
+          widen_bounds(low, high, value);
+          has_nan |= is_nan(value);
         }
+        if (low < min.held) min_packet = p;
+        if (high > max.held) max_packet = p;
+        min.held = low;
+        max.held = high;
+      }
+      if (min_packet >= 0) min.position = walk.first + min_packet * walk.step;
+      if (max_packet >= 0) max.position = walk.first + max_packet * walk.step;
+      for (int p = 0; has_nan && p < Steps::packets && !nan.exists(); ++p) {
+        nan = find(run, v, walk.first + p * walk.step, [](Number value) { return is_nan(value); });
       }
     }
+
     // Nothing beats `highest` only if every number is `highest`, and then the maximum has it.
     if (!min.exists()) min = max;
     if (!max.exists()) max = min;
-    found.join({{located(min, run), located(max, run)}, located(share.nan, run)});
+    found.offer_nan(nan);
+    if (!min.exists()) return;
+    found.numbers.join(
+        {find(run, v, min.position, [&](Number value) { return value == min.held; }),
+         find(run, v, max.position, [&](Number value) { return value == max.held; })},
+        Less());
   }
 
   /// Most blocks hold nothing new, which a loop without branches can tell in SIMD.
@@ -75,12 +86,31 @@ struct NumberJob : MemberJoin, RunsJob<T> {
   }
 
  private:
-  /// From an index within a run to a position in the View.
-  KOKKOS_FORCEINLINE_FUNCTION Candidate<Number> located(const Candidate<Number>& candidate,
-                                                        Index run) const {
-    if (!candidate.exists()) return {};
-    return {candidate.held,
-            this->elements.position(run) + candidate.position * this->elements.position_step()};
+  /// Ignores NaN.
+  KOKKOS_FORCEINLINE_FUNCTION static void widen_bounds(Number& low, Number& high, Number value) {
+    if constexpr (std::is_same_v<Number, float>) {
+      low = fminf(low, value);
+      high = fmaxf(high, value);
+    } else {
+      low = lesser(low, value);
+      high = greater(high, value);
+    }
+  }
+
+  /// The first element of the packet at `first` for which `is_it` holds, placed in the whole View.
+  template <class Predicate>
+  KOKKOS_FORCEINLINE_FUNCTION Candidate<Number> find(Index run, const Vector<const T>& v,
+                                                     Index first, const Predicate& is_it) const {
+    Candidate<Number> match;
+    VIEWKIT_UNROLL
+    for (int k = packet_size<T> - 1; k >= 0; --k) {
+      const Index i = lesser(first + k, v.size - 1);
+      const auto value = static_cast<Number>(v[i]);
+      if (is_it(value)) match = {value, i};
+    }
+    if (!match.exists()) return {};
+    return {match.held,
+            this->elements.position(run) + match.position * this->elements.position_step()};
   }
 
   static bool lies_within(const Vector<const T>& v, const Extremes<Number>& bounds) {

@@ -1,11 +1,14 @@
 // One parallel_reduce over many elements into one value.
 //
 // A job says what is reduced. It has a Value, whose default is the identity, and:
-//   runs(), length()                     its elements, as equally long runs
-//   bytes, batch                         read for an element; elements that a GPU lane takes at
-//   once add_share(value, run, lane, lanes)   one GPU lane's share of a run add_range(value, run,
-//   first, count)  part of a run, on a CPU join(value, other), finish(value)    finish is called
-//   once, on the total
+//
+//   runs(), length()                      its elements, as equally long runs
+//   bytes()                               all that it reads
+//   batch                                 the elements that a GPU lane takes at once
+//   add_share(value, run, lane, lanes)    one GPU lane's share of a run
+//   add_range(value, run, first, count)   part of a run, on a CPU
+//   join(value, other)
+//   finish(value)                         called once, on the total
 #pragma once
 
 #include <string>
@@ -19,13 +22,13 @@ namespace viewkit::detail::reduce {
 /// The base of a job over a View of any rank.
 template <class T>
 struct RunsJob {
-  static constexpr Index bytes = sizeof(T);
-  static constexpr Index batch = batch_size<T>;
+  static constexpr Index batch = 2 * batch_size<T>;
 
   Runs<T> elements;
 
   KOKKOS_FORCEINLINE_FUNCTION Index runs() const { return elements.count(); }
   KOKKOS_FORCEINLINE_FUNCTION Index length() const { return elements.length(); }
+  Index bytes() const { return runs() * length() * Index{sizeof(T)}; }
   template <class Value>
   KOKKOS_FORCEINLINE_FUNCTION void finish(const Value&) const {}
 };
@@ -86,14 +89,21 @@ bool may_skip_launch() {
   return false;
 }
 
+template <class Exec>
+Index multiprocessors(const Exec& exec) {
+  if constexpr (is_cuda<Exec>) {
+    return exec.cuda_device_prop().multiProcessorCount;
+  } else {
+    return divide_up(exec.concurrency(), 2048);
+  }
+}
+
 /// `total` is a variable, and then this waits for `exec`, or a View in the memory of `exec`.
 template <class Exec, class Job, class Total>
 void reduce_into(const Exec& exec, const std::string& label, const Job& job, Total& total) {
-  using Value = typename Job::Value;
   if constexpr (runs_on_host<Exec>) {
     cpu::prepare_sums();
-    const FlatPieces<Job> kernel{{{job}},
-                                 host_threads_for(exec, job.runs() * job.length() * Job::bytes)};
+    const FlatPieces<Job> kernel{{{job}}, host_threads_for(exec, job.bytes())};
     if constexpr (!is_view<Total>) {
       if (kernel.pieces == 1 && may_skip_launch<Exec>()) {
         kernel.init(total);
@@ -105,12 +115,13 @@ void reduce_into(const Exec& exec, const std::string& label, const Job& job, Tot
                             kernel, total);
   } else {
     using Kernel = FlatTeams<Exec, Job>;
-    // Half of what the GPU could hold, as the registers allow: every team stays resident.
-    const Index most = greater<Index>(exec.concurrency() / 2, Kernel::team_threads);
+    // Measured on an H200: one team for each multiprocessor has enough loads in flight, and the
+    // fewest partial results for the last warp to join.
+    const Index most = multiprocessors(exec) * Kernel::team_threads;
     const Index lanes = lesser(most, greater<Index>(divide_up(job.length(), Job::batch), 1));
     const Index groups = greater<Index>(lesser(job.runs(), most / lanes), 1);
     const Index teams = divide_up(groups * lanes, Kernel::team_threads);
-    using Policy = TeamsOf<Exec, Value, Kernel::team_threads>;
+    using Policy = TeamsOf<Exec, Kernel::team_threads, Kernel::team_threads>;
     Kokkos::parallel_reduce(label, team_policy<Policy>(exec, teams, Kernel::team_threads, 1),
                             Kernel{{{job}}, lanes, groups}, total);
   }

@@ -3,36 +3,15 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <limits>
 #include <type_traits>
 
+#include <viewkit/detail/bits.hpp>
 #include <viewkit/detail/strided.hpp>
 
 namespace viewkit::detail::reduce {
 
 using Word = std::uint64_t;
-using Int128 = __int128_t;
-using UInt128 = __uint128_t;
-
-template <class To, class From>
-VIEWKIT_INLINE To bit_cast(const From& from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  memcpy(&to, &from, sizeof(To));
-  return to;
-}
-
-VIEWKIT_INLINE int bit_length(UInt128 value) {
-  const bool is_long = (value >> 64) != 0;
-  const auto word = static_cast<Word>(is_long ? value >> 64 : value);
-#if defined(__CUDA_ARCH__)
-  const int zeros = __clzll(static_cast<long long>(word));
-#else
-  const int zeros = word == 0 ? 64 : __builtin_clzll(word);
-#endif
-  return (is_long ? 128 : 64) - zeros;
-}
 
 /// `value / 2^shift`, rounded to nearest-even, modulo 2^64. The top bit of `value` must be clear.
 template <class Unsigned>
@@ -75,9 +54,9 @@ struct FloatBits {
   }
 
   /// The value nearest to `magnitude * 2^scale`, ties to even.
-  VIEWKIT_INLINE static Real nearest(bool negative, UInt128 magnitude, int scale) {
+  VIEWKIT_INLINE static Real nearest(bool negative, Uint128 magnitude, int scale) {
     if (magnitude == 0) return join(negative, 0, 0);
-    const int unit = greater(scale + bit_length(magnitude) - 1 - fraction_bits, +least_exponent);
+    const int unit = greater(scale + bit_width(magnitude) - 1 - fraction_bits, +least_exponent);
     const int field_below = unit - least_exponent;  // The leading bit carries into the field.
     if (field_below + 1 >= special_field) return infinity(negative);
     return join(negative, field_below, shift_rounded(magnitude, unit - scale));
@@ -114,7 +93,7 @@ VIEWKIT_INLINE double multiply(double a, double b) {
   const Parts y = Parts::of(b);
   const bool negative = x.is_negative() != y.is_negative();
   if (x.is_finite() && y.is_finite()) {
-    return Parts::nearest(negative, static_cast<UInt128>(x.significand()) * y.significand(),
+    return Parts::nearest(negative, static_cast<Uint128>(x.significand()) * y.significand(),
                           x.exponent() + y.exponent());
   }
   const bool is_nan = x.is_nan() || y.is_nan() || x.significand() == 0 || y.significand() == 0;

@@ -1,6 +1,7 @@
 // batched_dot on a CPU: threads share out the rows or, where those are few, the columns.
 #pragma once
 
+#include <cstring>
 #include <string>
 
 #include <viewkit/detail/reduce/flat.hpp>
@@ -28,7 +29,6 @@ bool is_column_major(const Matrix<const T>& matrix) {
 template <class Sum, class T>
 struct BandJob : MemberJoin {
   using Value = BandSums<Sum>;
-  static constexpr Index bytes = 2 * sizeof(T) * band_rows;
   static constexpr Index tile_columns = 1024 / sizeof(T);
 
   Matrix<const T> xs;
@@ -36,6 +36,7 @@ struct BandJob : MemberJoin {
 
   Index runs() const { return 1; }
   Index length() const { return xs.columns; }
+  Index bytes() const { return 2 * xs.rows * xs.columns * Index{sizeof(T)}; }
   KOKKOS_INLINE_FUNCTION void finish(const Value&) const {}
 
   void add_range(Value& sums, Index, Index first, Index count) const {

@@ -20,64 +20,112 @@ inline constexpr int packet_size = sizeof(T) <= 4   ? 4
 template <class T>
 inline constexpr int batch_size = packets_per_batch * packet_size<T>;
 
-/// Where element k of a batch lies, given where its first packet does and the step to the next.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION Index batch_position(Index first, Index step, int k) {
-  return first + k / packet_size<T> * step + k % packet_size<T>;
-}
+/// One of `lanes` lanes' way through a vector, in batches of `count` elements.
+template <class T, int count = batch_size<T>>
+struct Walk {
+  static constexpr int packet = packet_size<T>;
+  static constexpr int packets = count / packet;
 
-/// What lies past the end of `v` reads as `padding`.
-template <class T>
-KOKKOS_FORCEINLINE_FUNCTION void load_batch(T (&batch)[batch_size<T>], const Vector<const T>& v,
-                                            Index first, Index step, const T& padding = T()) {
-  constexpr int size = packet_size<T>;
-  struct alignas(size * sizeof(T)) Packet {
-    T elements[size];
-  };
-  const bool are_whole =
-      v.size % size == 0 || first + (packets_per_batch - 1) * step + size <= v.size;
-  if (v.stride == 1 && are_whole && is_aligned(v.data, sizeof(Packet))) {
-    VIEWKIT_UNROLL
-    for (int p = 0; p < packets_per_batch; ++p) {
-      Packet packet;
-      VIEWKIT_UNROLL
-      for (int k = 0; k < size; ++k) packet.elements[k] = padding;
-      const Index i = first + p * step;
-      if (i < v.size) packet = *reinterpret_cast<const Packet*>(v.data + i);
-      VIEWKIT_UNROLL
-      for (int k = 0; k < size; ++k) batch[p * size + k] = packet.elements[k];
-    }
-  } else {
-    VIEWKIT_UNROLL
-    for (int k = 0; k < batch_size<T>; ++k) {
-      const Index i = batch_position<T>(first, step, k);
-      batch[k] = padding;
-      if (i < v.size) batch[k] = v[i];
+  Index first;    ///< Where the current batch begins.
+  Index step;     ///< From one of its packets to the next.
+  Index advance;  ///< From one batch to the next.
+
+  /// Two lanes in turns would ask for one sector of a cache line at a time, so they take chunks.
+  KOKKOS_FORCEINLINE_FUNCTION static Walk of(Index lane, Index lanes) {
+    if (lanes == 2) return {lane * count, packet, 2 * count};
+    return {lane * packet, lanes * packet, lanes * count};
+  }
+  /// Batches of consecutive elements, from the `index`-th on.
+  KOKKOS_FORCEINLINE_FUNCTION static Walk chunk(Index index) {
+    return {index * count, packet, count};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void next() { first += advance; }
+  KOKKOS_FORCEINLINE_FUNCTION Index position(int k) const {
+    return first + k / packet * step + k % packet;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION bool is_within(Index size) const {
+    return position(count - 1) < size;
+  }
+
+  /// What lies past the end of `v` reads as `padding`.
+  KOKKOS_FORCEINLINE_FUNCTION void load(T (&batch)[count], const Vector<const T>& v,
+                                        const T& padding = T()) const {
+    if (is_within(v.size)) {
+      load_checked<false>(batch, v, padding);
+    } else {
+      load_checked<true>(batch, v, padding);
     }
   }
-}
 
-template <class Sum, class T>
-KOKKOS_FORCEINLINE_FUNCTION void load_products(ProductTerm<Sum, T> (&terms)[batch_size<T>],
-                                               const Vector<const T>& x, const Vector<const T>& y,
-                                               Index first, Index step) {
+  template <bool may_pass_end>
+  KOKKOS_FORCEINLINE_FUNCTION void load_checked(T (&batch)[count], const Vector<const T>& v,
+                                                const T& padding = T()) const {
+    struct alignas(packet * sizeof(T)) Packet {
+      T elements[packet];
+    };
+    if (v.stride == 1 && is_aligned(v.data, sizeof(Packet)) &&
+        (!may_pass_end || v.size % packet == 0)) {
+      VIEWKIT_UNROLL
+      for (int p = 0; p < packets; ++p) {
+        Packet loaded;
+        VIEWKIT_UNROLL
+        for (T& element : loaded.elements) element = padding;
+        const Index i = first + p * step;
+        if (!may_pass_end || i < v.size) loaded = *reinterpret_cast<const Packet*>(v.data + i);
+        VIEWKIT_UNROLL
+        for (int k = 0; k < packet; ++k) batch[p * packet + k] = loaded.elements[k];
+      }
+    } else {
+      Index offset = first * v.stride;
+      VIEWKIT_UNROLL
+      for (int k = 0; k < count; ++k) {
+        batch[k] = padding;
+        if (!may_pass_end || position(k) < v.size) batch[k] = v.data[offset];
+        offset += k % packet == packet - 1 ? (step - packet + 1) * v.stride : v.stride;
+      }
+    }
+  }
+};
+
+/// With one operand instead of two, batches of twice the size keep as many loads in flight.
+template <class T>
+using LongWalk = Walk<T, 2 * batch_size<T>>;
+
+/// A batch of x and one of y.
+template <class T>
+struct Factors {
   T xs[batch_size<T>];
   T ys[batch_size<T>];
-  load_batch(xs, x, first, step);
-  load_batch(ys, y, first, step);
-  VIEWKIT_UNROLL
-  for (int k = 0; k < batch_size<T>; ++k) terms[k] = product_term<Sum>(xs[k], ys[k]);
-}
+
+  KOKKOS_FORCEINLINE_FUNCTION void load(const Vector<const T>& x, const Vector<const T>& y,
+                                        const Walk<T>& walk) {
+    if (walk.is_within(x.size)) {
+      walk.template load_checked<false>(xs, x);
+      walk.template load_checked<false>(ys, y);
+    } else {
+      walk.template load_checked<true>(xs, x);
+      walk.template load_checked<true>(ys, y);
+    }
+  }
+
+  template <class Sum>
+  KOKKOS_FORCEINLINE_FUNCTION void multiply(ProductTerm<Sum, T> (&terms)[batch_size<T>]) const {
+    VIEWKIT_UNROLL
+    for (int k = 0; k < batch_size<T>; ++k) terms[k] = product_term<Sum>(xs[k], ys[k]);
+  }
+};
 
 /// Adds one lane's share of conj(x) y.
 template <class Sum, class T>
 KOKKOS_FORCEINLINE_FUNCTION void add_products_share(Sum& sum, const Vector<const T>& x,
                                                     const Vector<const T>& y, Index lane,
                                                     Index lanes) {
-  const Index step = lanes * packet_size<T>;
-  for (Index first = lane * packet_size<T>; first < x.size; first += step * packets_per_batch) {
+  for (auto walk = Walk<T>::of(lane, lanes); walk.first < x.size; walk.next()) {
+    Factors<T> factors;
+    factors.load(x, y, walk);
     ProductTerm<Sum, T> terms[batch_size<T>];
-    load_products<Sum>(terms, x, y, first, step);
+    factors.template multiply<Sum>(terms);
     sum.add(terms);
   }
 }
@@ -86,14 +134,18 @@ KOKKOS_FORCEINLINE_FUNCTION void add_products_share(Sum& sum, const Vector<const
 template <class Sum, class T>
 KOKKOS_FORCEINLINE_FUNCTION void add_elements_share(Sum& sum, const Vector<const T>& v, Index lane,
                                                     Index lanes) {
-  const Index step = lanes * packet_size<T>;
-  for (Index first = lane * packet_size<T>; first < v.size; first += step * packets_per_batch) {
-    T elements[batch_size<T>];
-    load_batch(elements, v, first, step);
-    decltype(element_term<Sum>(elements[0])) terms[batch_size<T>];
+  for (auto walk = LongWalk<T>::of(lane, lanes); walk.first < v.size; walk.next()) {
+    T elements[2 * batch_size<T>];
+    walk.load(elements, v);
     VIEWKIT_UNROLL
-    for (int k = 0; k < batch_size<T>; ++k) terms[k] = element_term<Sum>(elements[k]);
-    sum.add(terms);
+    for (int half = 0; half < 2; ++half) {
+      decltype(element_term<Sum>(elements[0])) terms[batch_size<T>];
+      VIEWKIT_UNROLL
+      for (int k = 0; k < batch_size<T>; ++k) {
+        terms[k] = element_term<Sum>(elements[half * batch_size<T> + k]);
+      }
+      sum.add(terms);
+    }
   }
 }
 
@@ -113,12 +165,16 @@ KOKKOS_FORCEINLINE_FUNCTION void join_share(Sum& sum, const Vector<const Sum>& p
   }
 }
 
-/// Teams of up to `threads` threads, with registers for as many to be resident as suits `Value`.
-template <class Exec, class Value, int threads>
-using TeamsOf =
-    Kokkos::TeamPolicy<Exec,
-                       Kokkos::LaunchBounds<threads, (sizeof(Value) <= 56 ? 1024 : 512) / threads>,
-                       Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
+/// The threads of a multiprocessor that can each have the registers to add to a Sum.
+template <class Sum>
+inline constexpr int resident_threads = sizeof(Sum) <= 32   ? 1024
+                                        : sizeof(Sum) <= 56 ? 768
+                                                            : 512;
+
+/// Teams of up to `threads` threads, compiled so that `resident` threads fit a multiprocessor.
+template <class Exec, int threads, int resident>
+using TeamsOf = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<threads, resident / threads>,
+                                   Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
 
 template <class Exec>
 using Team = typename Kokkos::TeamPolicy<Exec>::member_type;

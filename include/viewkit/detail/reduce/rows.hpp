@@ -15,9 +15,9 @@ void row_dots(const Exec& exec, const Matrix<const T>& xs, const Matrix<const T>
     if constexpr (runs_on_host<Exec>) {
       host_row_dots<Sum>(exec, xs, ys, out);
     } else {
-      const RowPlan plan =
-          plan_rows(xs.rows, divide_up(xs.columns, batch_size<T>),
-                    is_column_major(xs) && is_column_major(ys), exec.concurrency());
+      const RowPlan plan = plan_rows(
+          xs.rows, divide_up(xs.columns, batch_size<T>), summation == Summation::fast ? 2 : 16,
+          is_column_major(xs) && is_column_major(ys), exec.concurrency());
       device_row_dots<Sum>(exec, RowProducts<T>{xs, ys}, out, plan);
     }
   });

@@ -89,13 +89,17 @@ template <class T>
 using ReproducibleSumOf =
     std::conditional_t<is_binned<T>, SumWithParts<T, BinnedSum>, FastSumOf<T>>;
 
+template <class T>
+void require_offered(const char* function, Summation summation) {
+  if (summation == Summation::fast || is_binned<T> || std::is_integral_v<T>) return;
+  fail(function, "Summation::reproducible is not offered for long double");
+}
+
 /// Calls `work` with an empty accumulator of the type that T and `summation` ask for.
 template <class T, class Work>
 auto with_sum(const char* function, Summation summation, const Work& work) {
+  require_offered<T>(function, summation);
   if (summation == Summation::fast) return work(FastSumOf<T>());
-  if (!is_binned<T> && !std::is_integral_v<T>) {
-    fail(function, "Summation::reproducible is not offered for long double");
-  }
   return work(ReproducibleSumOf<T>());
 }
 

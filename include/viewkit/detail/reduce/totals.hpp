@@ -9,7 +9,6 @@ namespace viewkit::detail::reduce {
 template <class Sum, class T, class Out = ResultOf<T>>
 struct DotJob : MemberJoin {
   using Value = Sum;
-  static constexpr Index bytes = 2 * sizeof(T);
   static constexpr Index batch = batch_size<T>;
 
   Vector<const T> x;
@@ -18,6 +17,7 @@ struct DotJob : MemberJoin {
 
   KOKKOS_FORCEINLINE_FUNCTION Index runs() const { return 1; }
   KOKKOS_FORCEINLINE_FUNCTION Index length() const { return x.size; }
+  Index bytes() const { return 2 * x.size * Index{sizeof(T)}; }
   KOKKOS_FORCEINLINE_FUNCTION void add_share(Sum& sum, Index, Index lane, Index lanes) const {
     add_products_share(sum, x, y, lane, lanes);
   }

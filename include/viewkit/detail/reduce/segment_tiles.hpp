@@ -1,0 +1,60 @@
+// What the kernels of segmented_dot hand on to each other.
+#pragma once
+
+#include <viewkit/detail/reduce/offsets.hpp>
+#include <viewkit/detail/reduce/sums.hpp>
+
+namespace viewkit::detail::reduce {
+
+/// The elements from `begin` to `end`, in pieces of the segments `first` to `last`, both included.
+struct Tile {
+  Index index;
+  Index first;
+  Index last;
+  Index begin;
+  Index end;
+};
+
+template <class Sum, class Out>
+struct SegmentTiles {
+  Offsets offsets;
+  Vector<Out> out;
+  Index count;
+  Split* splits;  ///< One more than there are tiles.
+  Sum* heads;     ///< Each tile's piece of the first segment that ends in it.
+  Sum* tails;     ///< Each tile's piece of the segment that is still open at its end.
+
+  /// Offsets that decrease could make a tile of any length, hence `most`.
+  KOKKOS_FORCEINLINE_FUNCTION Tile tile(Index index, Index most) const {
+    const Split from = splits[index];
+    const Split to = splits[index + 1];
+    const Index size = lesser(greater<Index>(to.element - from.element, 0), most);
+    return {index, from.segment, to.segment, from.element, from.element + size};
+  }
+
+  /// For a GPU, where thousands of tiles follow one another.
+  KOKKOS_FORCEINLINE_FUNCTION void prepare(const Tile& tile) const {
+    heads[tile.index] = tails[tile.index] = Sum();  // Decreasing offsets may leave them unwritten.
+#ifdef __CUDA_ARCH__
+    // The data stream has pushed the splits out of the cache, and a tile starts by waiting for one.
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(splits + lesser(tile.index + 2048, count)));
+#endif
+  }
+
+  /// Where a segment's piece begins; that of the next segment is where it ends.
+  KOKKOS_FORCEINLINE_FUNCTION Index edge(const Tile& tile, Index segment) const {
+    return lesser(greater(offsets.unclamped(lesser(segment, out.size)), tile.begin), tile.end);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Tile& tile, Index segment, const Sum& sum) const {
+    if (segment == tile.last) {
+      tails[tile.index] = sum;
+    } else if (segment == tile.first) {
+      heads[tile.index] = sum;
+    } else {
+      out[segment] = value_of<Out>(sum);
+    }
+  }
+};
+
+}  // namespace viewkit::detail::reduce

@@ -5,4 +5,9 @@ foreach(source IN LISTS sources)
   viewkit_add_program(viewkit_example_${name} examples/${name} ${source})
 endforeach()
 
+if(VIEWKIT_WITH_MPI)
+  target_link_libraries(viewkit_example_poisson_cg PRIVATE viewkit::mpi)
+  target_compile_definitions(viewkit_example_poisson_cg PRIVATE VIEWKIT_EXAMPLE_USES_MPI)
+endif()
+
 add_subdirectory(driver)

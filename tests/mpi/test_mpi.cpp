@@ -1,0 +1,158 @@
+// Every rank makes the whole data, keeps its share, and expects what one process gets from the
+// whole.
+#include <sstream>
+
+#include <catch2/catch_session.hpp>
+
+#include <viewkit/fill.hpp>
+#include <viewkit/mpi.hpp>
+
+#include "../reduction_data.hpp"
+
+using namespace reduction_test;
+using viewkit::NanPolicy;
+using viewkit::Summation;
+namespace mpi = viewkit::mpi;
+
+namespace {
+
+int rank = 0;
+int ranks = 1;
+
+/// This rank's share of `size` elements. Of three ranks or more, the second has none.
+Kokkos::pair<Index, Index> share_of(Index size) {
+  const int holders = ranks > 2 ? ranks - 1 : ranks;
+  const auto begin = [&](int r) { return size * (ranks > 2 && r > 1 ? r - 1 : r) / holders; };
+  return {begin(rank), begin(rank + 1)};
+}
+
+template <class T>
+Kokkos::View<T*> share(const std::vector<T>& whole) {
+  const auto range = share_of(static_cast<Index>(whole.size()));
+  return upload(std::vector<T>(whole.begin() + range.first, whole.begin() + range.second), "share");
+}
+
+struct Longer {
+  KOKKOS_FUNCTION bool operator()(double a, double b) const { return a * a > b * b; }
+};
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("sums over ranks are those of the whole", "", float, ComplexDouble) {
+  const auto x = small_integers<TestType>(10001, 1);
+  const auto y = small_integers<TestType>(10001, 2);
+  for (const Summation summation : {Summation::fast, Summation::reproducible}) {
+    CHECK(mpi::dot(MPI_COMM_WORLD, share(x), share(y), summation) == reference_dot(x, y, 0, 10001));
+    CHECK(mpi::sum(MPI_COMM_WORLD, Exec(), share(x), summation) == viewkit::sum(upload(x)));
+    CHECK(mpi::sum(MPI_COMM_WORLD, Kokkos::View<TestType*>(), summation) == TestType(0));
+  }
+}
+
+TEST_CASE("complex data that a kernel has only just been asked to write") {
+  const auto range = share_of(1 << 20);
+  const Kokkos::View<ComplexDouble*> v("v", range.second - range.first);
+  viewkit::fill(v, viewkit::constant(ComplexDouble(1, -2)));
+  CHECK(mpi::sum(MPI_COMM_WORLD, v) == ComplexDouble(1 << 20, -(2 << 20)));
+}
+
+TEST_CASE("reproducible sums have the bits of one process") {
+  // The ranks' largest terms differ by far more than a window, and the largest of all cancel.
+  std::minstd_rand random(1);
+  std::vector<double> values(3000);
+  for (int i = 0; i < 3000; ++i)
+    values[i] = std::ldexp(1.0 / static_cast<double>(random()), i / 20 - 50);
+  values[1400] = 0x1p170;
+  values[2900] = -0x1p170;
+  const auto whole = upload(values);
+  const auto mine = share(values);
+  CHECK(mpi::sum(MPI_COMM_WORLD, mine, Summation::reproducible) ==
+        viewkit::sum(whole, Summation::reproducible));
+  CHECK(mpi::dot(MPI_COMM_WORLD, mine, mine, Summation::reproducible) ==
+        viewkit::dot(whole, whole, Summation::reproducible));
+}
+
+TEST_CASE("minmax counts positions across ranks") {
+  const auto values = small_integers<double>(50, 1);
+  const auto check = [](const auto& found, const auto& expected) {
+    CHECK((found.min == expected.min && found.max == expected.max));
+    CHECK(found.min_index == expected.min_index);
+    CHECK(found.max_index == expected.max_index);
+  };
+  check(mpi::minmax(MPI_COMM_WORLD, share(values)), viewkit::minmax(upload(values)));
+  check(mpi::minmax(MPI_COMM_WORLD, share(values), Longer()),
+        viewkit::minmax(upload(values), Longer()));
+
+  const double nan = std::nan("");
+  check(mpi::minmax(MPI_COMM_WORLD, share<double>({3, 1, 7, nan}), NanPolicy::skip),
+        viewkit::MinMax<double>{1, 7, 1, 2});
+  check(mpi::minmax(MPI_COMM_WORLD, share<double>({nan, 3, 1, 7}), NanPolicy::skip),
+        viewkit::MinMax<double>{1, 7, 2, 3});
+  for (const auto& [with_nan, first] : {std::pair{std::vector<double>{3, 1, 7, nan}, 3},
+                                        {{nan, 3, 1, 7}, 0},
+                                        {{3, nan, 1, nan}, 1}}) {
+    const auto found = mpi::minmax(MPI_COMM_WORLD, share(with_nan));
+    CHECK((std::isnan(found.min) && std::isnan(found.max)));
+    CHECK((found.min_index == first && found.max_index == first));
+  }
+  CHECK_THROWS_WITH(mpi::minmax(MPI_COMM_WORLD, share<double>({nan, nan}), NanPolicy::skip),
+                    ContainsSubstring("only NaN"));
+  CHECK_THROWS_WITH(mpi::minmax(MPI_COMM_WORLD, share<double>({})),
+                    ContainsSubstring("empty on every rank"));
+}
+
+TEST_CASE("compare gives the report of one process") {
+  constexpr Index rows = 12;
+  constexpr Index columns = 3;
+  const auto expected = small_integers<double>(rows * columns, 1);
+  auto actual = expected;
+  for (const int position : {2, 11, 17, 20, 29, 33, 35}) actual[position] += position;
+  const Placed<double> a(actual, rows, columns, {columns, 1});
+  const Placed<double> e(expected, rows, columns, {1, rows});
+  const auto mine = [](const auto& whole) {
+    return Kokkos::subview(whole, share_of(rows), Kokkos::ALL);
+  };
+
+  CHECK(mpi::compare(MPI_COMM_WORLD, mine(e.matrix), mine(e.matrix)).ok());
+  const auto found = mpi::compare(MPI_COMM_WORLD, mine(a.matrix), mine(e.matrix));
+  CHECK(found.mismatches == 7);
+  CHECK(found.max_abs_indices == std::vector<Index>{11, 2});
+  std::ostringstream report;
+  std::ostringstream report_of_whole;
+  report << found;
+  report_of_whole << viewkit::compare(a.matrix, e.matrix);
+  CHECK(report.str() == report_of_whole.str());
+}
+
+TEST_CASE("a mistake on one rank reaches all") {
+  const Kokkos::View<double*> x("x", 3);
+  const Kokkos::View<double*> y("y", rank == ranks - 1 ? 4 : 3);
+  const std::string last = "on rank " + std::to_string(ranks - 1);
+  CHECK_THROWS_WITH(
+      mpi::dot(MPI_COMM_WORLD, x, y),
+      "viewkit::mpi::dot: x \"x\" (3) and y \"y\" (4) must have the same length (" + last + ")");
+  const auto comparison = mpi::compare(MPI_COMM_WORLD, x, y);
+  CHECK(!comparison.ok());
+  CHECK_THAT(comparison.shape_error, ContainsSubstring("(4) differ in shape " + last));
+  if (ranks > 1) {
+    CHECK_THROWS_WITH(
+        mpi::sum(MPI_COMM_WORLD, x, rank == 0 ? Summation::fast : Summation::reproducible),
+        ContainsSubstring("the same Summation"));
+  }
+  CHECK_THROWS_WITH(mpi::sum(MPI_COMM_NULL, x), ContainsSubstring("MPI_COMM_NULL"));
+  CHECK(mpi::sum(MPI_COMM_WORLD, share<double>({1, 2, 3})) == 6);
+}
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  int status = 0;
+  {
+    const Kokkos::ScopeGuard kokkos(argc, argv);
+    Catch::Session session;
+    session.configData().runOrder = Catch::TestRunOrder::Declared;  // The same on every rank.
+    status = session.run(argc, argv);
+  }
+  MPI_Finalize();
+  return status;
+}

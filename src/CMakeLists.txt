@@ -18,8 +18,11 @@ target_include_directories(viewkit PRIVATE .)
 target_compile_features(viewkit PUBLIC cxx_std_17)
 target_link_libraries(viewkit PUBLIC Kokkos::kokkos)
 viewkit_compile_settings(viewkit)
+# nvcc takes twenty seconds over the headers of Kokkos, so several sources share one reading.
+set_target_properties(viewkit PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
 if(VIEWKIT_WITH_KOKKOS_KERNELS)
   target_sources(viewkit PRIVATE kokkos_kernels/gemm.cpp)
+  set_source_files_properties(kokkos_kernels/gemm.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(viewkit PUBLIC Kokkos::kokkoskernels)
 endif()
 

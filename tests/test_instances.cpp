@@ -44,8 +44,11 @@ struct Trace {
       ++trace.open_regions;
     });
     tools::set_pop_region_callback([] { --trace.open_regions; });
-    tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* label, const void*,
-                                         std::uint64_t) { trace.allocations.emplace_back(label); });
+    tools::set_allocate_data_callback(
+        [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
+          // Kokkos 4 asks for no bytes of scratch with every team kernel.
+          if (bytes > 0) trace.allocations.emplace_back(label);
+        });
     CHECK_NOTHROW(call());
     tools::set_callbacks(before);
     return trace;

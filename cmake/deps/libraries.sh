@@ -101,6 +101,8 @@ unpack_kokkos_5() {
   for package in "$partial"/*/*.deb; do dpkg -x "$package" "$partial/root"; done
 
   libraries=lib/$(g++ -print-multiarch)
+  # The CMake package names two libraries that hold no code, and that Debian leaves out.
+  for package in algorithms simd; do ar rc "$partial/root/usr/$libraries/libkokkos$package.a"; done
   loader=$(basename "$partial/root/usr/$libraries"/ld-linux*)
   sed -i "s|\"/usr/include|\"$prefix/include|" "$partial/root/usr/$libraries/cmake/Kokkos/KokkosTargets.cmake"
   cat >>"$partial/root/usr/$libraries/cmake/Kokkos/KokkosTargets.cmake" <<END

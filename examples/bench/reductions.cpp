@@ -51,7 +51,9 @@ double allocations_in(const std::function<void()>& call) {
   call();
   count = 0;
   Kokkos::Tools::Experimental::set_allocate_data_callback(
-      [](Kokkos::Profiling::SpaceHandle, const char*, const void*, std::uint64_t) { ++count; });
+      [](Kokkos::Profiling::SpaceHandle, const char*, const void*, std::uint64_t bytes) {
+        count += bytes > 0;  // Kokkos 4 asks for no bytes of scratch with every team kernel.
+      });
   call();
   Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
   return count;

@@ -16,7 +16,7 @@ using detail::Int128;
 using detail::Shape;
 using Host = Kokkos::DefaultHostExecutionSpace;
 
-struct Options {
+struct CompareOptions {
   std::string actual;
   std::string expected;
   double rtol = 0;
@@ -112,7 +112,7 @@ void fit_text(const std::string& path, Shape& shape, const Shape& other) {
   if (shape.size() == 1) shape.rank = other.rank;
 }
 
-bool run(const Options& options) {
+bool run(const CompareOptions& options) {
   const bool in_ulps = options.ulps >= 0;
   Tolerance tolerance =
       in_ulps ? Tolerance::ulps(options.ulps) : Tolerance::relative(options.rtol, options.atol);
@@ -138,8 +138,8 @@ bool run(const Options& options) {
   return result.ok();
 }
 
-Action define(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+Action define_compare(CLI::App& app) {
+  const auto options = std::make_shared<CompareOptions>();
   app.add_option("A", options->actual, "The .npy or .csv file to check")->required();
   app.add_option("B", options->expected, "What it should hold")->required();
   auto* const rtol = app.add_option("--rtol", options->rtol, "Allow this share of |B|");
@@ -152,7 +152,7 @@ Action define(CLI::App& app) {
   return [options] { return run(*options); };
 }
 
-const Subcommand subcommand("compare", "Check one file against another", define);
+const Subcommand compare_subcommand("compare", "Check one file against another", define_compare);
 
 }  // namespace
 }  // namespace viewkit::driver

@@ -7,13 +7,13 @@
 namespace viewkit::driver {
 namespace {
 
-struct Options {
+struct ConvertOptions {
   InputOptions input;
   std::string output;
 };
 
-Action define(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+Action define_convert(CLI::App& app) {
+  const auto options = std::make_shared<ConvertOptions>();
   add_input(app, options->input);
   app.add_option("output", options->output, "The file to write, in the format of its extension")
       ->required();
@@ -23,7 +23,8 @@ Action define(CLI::App& app) {
   };
 }
 
-const Subcommand subcommand("convert", "Convert an array between .npy and text", define);
+const Subcommand convert_subcommand("convert", "Convert an array between .npy and text",
+                                    define_convert);
 
 }  // namespace
 }  // namespace viewkit::driver

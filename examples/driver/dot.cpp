@@ -15,7 +15,7 @@
 namespace viewkit::driver {
 namespace {
 
-struct Options {
+struct DotOptions {
   std::string x;
   std::string y;
   std::int64_t vectors = 256;
@@ -83,7 +83,7 @@ bool multiply_and_check(const Matrix<T>& xs, const Matrix<T>& ys, bool print_pro
   return passed;
 }
 
-bool run_on_random_vectors(const Options& options) {
+bool run_on_random_vectors(const DotOptions& options) {
   require_memory(sizeof(float) * (2.0 * options.length + 1) * options.vectors, "these vectors");
   const Matrix<float> xs("x", options.vectors, options.length);
   const Matrix<float> ys("y", options.vectors, options.length);
@@ -107,7 +107,7 @@ Matrix<T> load_vectors(const std::string& path) {
   return table.extent(1) == 1 ? as_row(table) : table;
 }
 
-bool run_on_files(const Options& options) {
+bool run_on_files(const DotOptions& options) {
   return with_floating_type(common_element_type({options.x, options.y}), [&](auto zero) {
     const auto xs = load_vectors<decltype(zero)>(options.x);
     const auto ys = load_vectors<decltype(zero)>(options.y);
@@ -119,8 +119,8 @@ bool run_on_files(const Options& options) {
   });
 }
 
-Action define(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+Action define_dot(CLI::App& app) {
+  const auto options = std::make_shared<DotOptions>();
   constexpr auto most = std::numeric_limits<std::int64_t>::max();
   auto* const x = app.add_option("X", options->x, "A .npy or .csv file: a vector, or one per row");
   x->needs(app.add_option("Y", options->y, "A file of the same shape"));
@@ -130,7 +130,8 @@ Action define(CLI::App& app) {
   return [options, x] { return *x ? run_on_files(*options) : run_on_random_vectors(*options); };
 }
 
-const Subcommand subcommand("dot", "Scalar products of random vectors or of two files", define);
+const Subcommand dot_subcommand("dot", "Scalar products of random vectors or of two files",
+                                define_dot);
 
 }  // namespace
 }  // namespace viewkit::driver

@@ -17,7 +17,7 @@ namespace {
 
 constexpr const char* command = "viewkit gemm";
 
-struct Options {
+struct GemmOptions {
   std::string a;
   std::string b;
   std::string c;
@@ -72,7 +72,7 @@ void require_no_overflow(T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta
 }
 
 template <class T>
-void multiply(const Options& options, ElementType type) {
+void multiply(const GemmOptions& options, ElementType type) {
   const T alpha = factor<T>("--alpha", options.alpha, type);
   const T beta = options.c.empty() ? T(0) : factor<T>("--beta", options.beta, type);
   const auto a = load<Matrix<T>>(options.a);
@@ -101,7 +101,7 @@ void multiply(const Options& options, ElementType type) {
           << 1e3 * timer.seconds() << " ms\n";
 }
 
-bool run(const Options& options) {
+bool run(const GemmOptions& options) {
   format_of(options.output);  // A wrong name should be refused before the work, not after.
   std::vector<std::string> inputs{options.a, options.b};
   if (!options.c.empty()) inputs.push_back(options.c);
@@ -110,8 +110,8 @@ bool run(const Options& options) {
   return true;
 }
 
-Action define(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+Action define_gemm(CLI::App& app) {
+  const auto options = std::make_shared<GemmOptions>();
   const CLI::Validator not_empty(
       [](const std::string& text) { return text.empty() ? "must not be empty" : ""; }, "");
   const auto add_factor = [&](const char* option, std::complex<double>& value, const char* help) {
@@ -130,7 +130,8 @@ Action define(CLI::App& app) {
   };
 }
 
-const Subcommand subcommand("gemm", "Write alpha A B + beta C0, from matrices in files", define);
+const Subcommand gemm_subcommand("gemm", "Write alpha A B + beta C0, from matrices in files",
+                                 define_gemm);
 
 }  // namespace
 }  // namespace viewkit::driver

@@ -24,8 +24,8 @@ bool info() {
   return true;
 }
 
-const Subcommand subcommand("info", "Describe the device and the host",
-                            [](CLI::App&) { return Action(info); });
+const Subcommand info_subcommand("info", "Describe the device and the host",
+                                 [](CLI::App&) { return Action(info); });
 
 }  // namespace
 }  // namespace viewkit::driver

@@ -14,7 +14,7 @@ namespace {
 
 using detail::Index;
 
-struct Options {
+struct ShowOptions {
   InputOptions input;
   std::int64_t precision = 0;
   bool everything = false;
@@ -49,7 +49,7 @@ void print_range(const AnyArray& array, int precision) {
   if (nans > 0) std::cout << "nan: " << nans << " of " << size << " elements\n";
 }
 
-bool show(const Options& options) {
+bool show(const ShowOptions& options) {
   const AnyArray array(options.input);
   if (!options.image.empty()) save_heat_map(options.image, array);
   PrintOptions print_options;
@@ -60,8 +60,8 @@ bool show(const Options& options) {
   return true;
 }
 
-Action define(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+Action define_show(CLI::App& app) {
+  const auto options = std::make_shared<ShowOptions>();
   add_input(app, options->input);
   add_integer(app, "--precision", options->precision, 0, 40,
               "Significant digits; 0 is the fewest that read back exactly");
@@ -70,7 +70,8 @@ Action define(CLI::App& app) {
   return [options] { return show(*options); };
 }
 
-const Subcommand subcommand("show", "Print an array file's shape, values, min and max", define);
+const Subcommand show_subcommand("show", "Print an array file's shape, values, min and max",
+                                 define_show);
 
 }  // namespace
 }  // namespace viewkit::driver

@@ -24,7 +24,7 @@ constexpr const char* command = "viewkit sweep";
 constexpr float alpha = 1.5F;
 constexpr float beta = 0.5F;
 
-struct Options {
+struct SweepOptions {
   Index least = 2;
   Index most = 1024;
   Index step = 1;
@@ -85,7 +85,7 @@ struct Buffers {
   }
 };
 
-Comparison check_size(const Buffers& buffers, Index m, const Options& options) {
+Comparison check_size(const Buffers& buffers, Index m, const SweepOptions& options) {
   const auto square = [m](const auto& buffer) { return Matrix<float>(buffer.data(), m, m); };
   const Matrix<float> actual = square(buffers.actual);
   const Matrix<float> expected = square(buffers.expected);
@@ -97,7 +97,7 @@ Comparison check_size(const Buffers& buffers, Index m, const Options& options) {
   return compare(actual, expected, Tolerance::relative(options.tolerance));
 }
 
-bool run(const Options& options) {
+bool run(const SweepOptions& options) {
   if (options.least > options.most) {
     detail::fail(command, "--mmin ", options.least, " is more than --mmax ", options.most);
   }
@@ -143,8 +143,8 @@ bool run(const Options& options) {
   return failed.empty();
 }
 
-Action define(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+Action define_sweep(CLI::App& app) {
+  const auto options = std::make_shared<SweepOptions>();
   constexpr Index limit = 1 << 20;
   add_integer(app, "--mmin", options->least, 1, limit, "The first size");
   add_integer(app, "--mmax", options->most, 1, limit, "No size is larger");
@@ -155,7 +155,7 @@ Action define(CLI::App& app) {
   return [options] { return run(*options); };
 }
 
-const Subcommand subcommand("sweep", "Check gemm at every size in a range", define);
+const Subcommand sweep_subcommand("sweep", "Check gemm at every size in a range", define_sweep);
 
 }  // namespace
 }  // namespace viewkit::driver

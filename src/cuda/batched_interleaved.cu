@@ -1,5 +1,5 @@
 // Batches in which neighbouring problems' elements are neighbours in memory, as in LayoutLeft. The
-// cache does little for that pattern, so from 16 x 16 or so it pays to go through shared memory.
+// cache does little for that pattern, so beyond 4 x 4 it pays to go through shared memory.
 #include <viewkit/detail/cuda_check.hpp>
 
 #include "cuda/async_copy.cuh"
@@ -111,7 +111,10 @@ void Interleaved<T, side, packets, stages>::launch(const GemmBatch<T>& batch, cu
 // Measured on an NVIDIA H200.
 template <class T>
 void launch_interleaved(const GemmBatch<T>& batch, cudaStream_t stream) {
-  if (greater(batch.first.m(), batch.first.n()) <= 16) {
+  const Index side = greater(batch.first.m(), batch.first.n());
+  if (side <= 8) {
+    Interleaved<T, 8, 32, 3>::launch(batch, stream);
+  } else if (side <= 16) {
     Interleaved<T, 16, 16, 3>::launch(batch, stream);
   } else {
     Interleaved<T, 32, 4, 4>::launch(batch, stream);

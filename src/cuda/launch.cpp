@@ -93,7 +93,7 @@ bool try_batched_gemm_cuda(const Exec& exec, const GemmBatch<T>& batch, const ch
     return true;
   };
   const Index m = batch.first.m(), n = batch.first.n(), k = batch.first.k();
-  if (greater(m, n) > 8 && greater(m, n) <= 32 && batch.has_packed_problems())
+  if (greater(m, n) > 4 && greater(m, n) <= 32 && batch.has_packed_problems())
     return run(cuda::launch_interleaved<T>);
   if constexpr (std::is_same_v<T, double>) {
     if ((m | n | k) % 16 == 0 && batch.has_packed_rows()) return run(cuda::launch_small_mma);

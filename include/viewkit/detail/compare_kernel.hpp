@@ -62,7 +62,7 @@ ComparePlan plan_compare(const Shape& actual, const Shape& expected, Index task_
 template <class A, class E>
 struct Judge {
   const Allowance& allowance;
-  Tally tally{};
+  Tally& tally;
 
   KOKKOS_FORCEINLINE_FUNCTION void add(const A& actual, const E& expected, Index position) {
     bool all_match = true;
@@ -136,7 +136,10 @@ struct CompareKernel {
   Index workers;
 
   KOKKOS_FUNCTION void operator()(Index worker) const {
-    Judge<A, E> judge{allowance};
+    // Where matching runs are the rule, the exceptions go to memory and leave them the registers.
+    Tally usual;
+    tallies[worker] = Tally();
+    Judge<A, E> judge{allowance, has_runs ? tallies[worker] : usual};
     const Index share = divide_up(plan.task_count, workers);
     const Index end = OnHost ? lesser((worker + 1) * share, plan.task_count) : plan.task_count;
     const Offsets step = plan.steps[plan.line_dimension];
@@ -146,8 +149,7 @@ struct CompareKernel {
       const Index length = lesser<Index>(task_length, plan.line_length - task.number * task_length);
       if constexpr (has_runs) {
         if (length == task_length &&
-            add_matching_run(judge.tally, allowance,
-                             load(actual + start.actual, step.actual).values,
+            add_matching_run(usual, allowance, load(actual + start.actual, step.actual).values,
                              load(expected + start.expected, step.expected).values, start.position,
                              step.position)) {
           continue;
@@ -158,7 +160,7 @@ struct CompareKernel {
         judge.add(actual[at.actual], expected[at.expected], at.position);
       }
     }
-    tallies[worker] = judge.tally;
+    tallies[worker].merge(usual);
   }
 
  private:

@@ -24,7 +24,8 @@ KOKKOS_FORCEINLINE_FUNCTION bool are_moderate(const T (&numbers)[N]) {
   return largest < Format::infinity - margin && below_smallest >= least - 1;
 }
 
-/// Adds the run to `tally` if it is such a case; otherwise changes nothing and returns false.
+/// Adds the run to `tally`, which holds nothing but such runs, if it is one; otherwise changes
+/// nothing and returns false.
 template <class A, class E, int N>
 KOKKOS_FORCEINLINE_FUNCTION bool add_matching_run(Tally& tally, const Allowance& allowance,
                                                   const A (&actual)[N], const E (&expected)[N],
@@ -32,13 +33,11 @@ KOKKOS_FORCEINLINE_FUNCTION bool add_matching_run(Tally& tally, const Allowance&
   if (!are_moderate(actual) || !are_moderate(expected)) return false;
   using Wider = std::conditional_t<sizeof(A) == 8 || sizeof(E) == 8, double, float>;
   bool all_equal = true;
-  Norms references;
   VIEWKIT_UNROLL
   for (int i = 0; i < N; ++i) all_equal &= convert<Wider>(actual[i]) == convert<Wider>(expected[i]);
   if (all_equal) {
     VIEWKIT_UNROLL
-    for (int i = 0; i < N; ++i) references.add_unscaled(magnitude(expected[i]));
-    tally.references.merge(references);
+    for (int i = 0; i < N; ++i) tally.references.add_unscaled(magnitude(expected[i]));
     return true;
   }
 
@@ -49,7 +48,8 @@ KOKKOS_FORCEINLINE_FUNCTION bool add_matching_run(Tally& tally, const Allowance&
     }
   }
   bool all_within = true;
-  Norms errors;
+  Norms errors = tally.errors;
+  Norms references = tally.references;
   double largest = 0;
   double numerator = 0;  // Relative errors are ordered by cross-multiplying: one division a run.
   double denominator = 1;
@@ -69,8 +69,8 @@ KOKKOS_FORCEINLINE_FUNCTION bool add_matching_run(Tally& tally, const Allowance&
   }
   if (!all_within && !allowance.in_ulps) return false;
 
-  tally.errors.merge(errors);
-  tally.references.merge(references);
+  tally.errors = errors;
+  tally.references = references;
   tally.absolute.merge({largest, position + largest_at * position_step});
   if (numerator != 0) {
     tally.relative.merge({numerator / denominator, position + relative_at * position_step});

@@ -6,6 +6,7 @@
 
 #include <viewkit/detail/gemm_batch.hpp>
 #include <viewkit/detail/gemm_dispatch.hpp>
+#include <viewkit/detail/prefetch.hpp>
 
 namespace viewkit::detail {
 
@@ -36,15 +37,12 @@ struct BatchedKernel {
   }
 
   /// A problem's threads ask for all of an operand at once, or each step of k would wait in turn.
-  KOKKOS_INLINE_FUNCTION void prefetch([[maybe_unused]] const Matrix<const T>& x,
-                                       [[maybe_unused]] std::uint32_t tile) const {
-#ifdef __CUDA_ARCH__
+  KOKKOS_INLINE_FUNCTION void prefetch(const Matrix<const T>& x, std::uint32_t tile) const {
     constexpr std::uint32_t line = divide_up(128, sizeof(T));
     const auto columns = static_cast<std::uint32_t>(x.columns);
     for (std::uint32_t e = tile * line; e < x.rows * columns; e += tiles * line) {
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(&x(e / columns, e % columns)));
+      prefetch_to_l2(&x(e / columns, e % columns));
     }
-#endif
   }
 
   static bool divides(const GemmProblem<T>& problem) {
@@ -85,6 +83,14 @@ void launch_on_device(const Exec& exec, const GemmBatch<T>& batch, const char* l
   }
 
   if (batch.has_packed_rows()) {
+    if constexpr (std::is_same_v<T, float>) {  // The parts of one thin product share an operand.
+      using SharedA = BatchedKernel<T, 16, 4, 4, 1, Blocks::packed>;
+      using SharedB = BatchedKernel<T, 4, 4, 4, 1, Blocks::packed>;
+      if (batch.a_stride == 0 && SharedA::divides(first))
+        return SharedA::launch(exec, batch, label);
+      if (batch.b_stride == 0 && SharedB::divides(first))
+        return SharedB::launch(exec, batch, label);
+    }
     using Large = BatchedKernel<T, 8, packet, 4, 1, Blocks::packed>;
     using Small = BatchedKernel<T, 2, packet, 4, 1, Blocks::packed>;
     if (first.m() > 8 && Large::divides(first)) return Large::launch(exec, batch, label);

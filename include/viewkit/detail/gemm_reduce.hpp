@@ -1,6 +1,7 @@
 // GemmPath::reduce: each register tile of C is a parallel_reduce over k.
 #pragma once
 
+#include <viewkit/detail/prefetch.hpp>
 #include <viewkit/detail/register_tile.hpp>
 #include <viewkit/detail/workspace.hpp>
 
@@ -16,6 +17,7 @@ struct ReduceTuning {
   /// A team is one warp: 8 lanes for each of 2 x 2 tiles, whose loads meet in the same cache lines.
   static constexpr int lanes = host ? 1 : 8;
   static constexpr int grid = host ? 1 : 2;
+  static constexpr Index prefetch_terms = 2 * lanes * depth;  ///< How far ahead.
   static constexpr Index shortest_slice = host ? 1024 : 256;
 
   /// How many teams it takes to keep the whole space busy.
@@ -54,7 +56,9 @@ struct ReduceKernel {
     Kokkos::parallel_reduce(
         Kokkos::ThreadVectorRange(team, steps),
         [&](Index step, Tile& sum) {
-          sum.template add_terms<Tuning::depth>(problem, i, j, first + step * Tuning::depth);
+          const Index p = first + step * Tuning::depth;
+          if (!Tuning::host && slice_stride != 0) prefetch(i, j, p, step % Tuning::side);
+          sum.template add_terms<Tuning::depth>(problem, i, j, p);
         },
         tile);
     Kokkos::single(Kokkos::PerThread(team), [&] {
@@ -62,6 +66,18 @@ struct ReduceKernel {
       target.c.data += slice * slice_stride;
       tile.store(target, i, j);
     });
+  }
+
+  /// A small C streams its operands from memory, and the tiles' registers leave room for too few
+  /// warps to hide that. Each lane asks for one line of A and one of B, on a diagonal of the terms
+  /// ahead, so that the team covers all of them in either layout.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch(Index i, Index j, Index p, Index lane) const {
+    const auto term = [&](Index other) {
+      const Index skew = other / Tuning::side % 2 * Tuning::depth / 2;
+      return lesser(p + Tuning::prefetch_terms + skew, problem.k() - 1);
+    };
+    prefetch_to_l2(&problem.a(lesser(i + lane, problem.m() - 1), term(j)));
+    prefetch_to_l2(&problem.b(term(i), lesser(j + lane, problem.n() - 1)));
   }
 
   void launch(const Exec& exec) const {
@@ -91,7 +107,8 @@ struct AddSlicesKernel {
 };
 
 template <class Exec, class T>
-void gemm_reduce(const Exec& exec, const GemmProblem<T>& problem) {
+void gemm_reduce(const Exec& exec, const GemmProblem<T>& given) {
+  const GemmProblem<T> problem = given.with_row_major_c();
   using Tuning = ReduceTuning<Exec, T>;
   ReduceKernel<Exec, T> kernel{problem, problem.k(), 0};
   const Index most_slices =

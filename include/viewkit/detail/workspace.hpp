@@ -82,7 +82,7 @@ class Workspace {
 
   template <class T>
   T* data(std::size_t byte_offset = 0) const {
-    return static_cast<T*>(static_cast<void*>(loan_.front().data + byte_offset));
+    return reinterpret_cast<T*>(loan_.front().data + byte_offset);
   }
 
  private:

@@ -1,6 +1,7 @@
 // What the kernels of segmented_dot hand on to each other.
 #pragma once
 
+#include <viewkit/detail/prefetch.hpp>
 #include <viewkit/detail/reduce/offsets.hpp>
 #include <viewkit/detail/reduce/sums.hpp>
 
@@ -35,10 +36,8 @@ struct SegmentTiles {
   /// For a GPU, where thousands of tiles follow one another.
   KOKKOS_FORCEINLINE_FUNCTION void prepare(const Tile& tile) const {
     heads[tile.index] = tails[tile.index] = Sum();  // Decreasing offsets may leave them unwritten.
-#ifdef __CUDA_ARCH__
     // The data stream has pushed the splits out of the cache, and a tile starts by waiting for one.
-    asm volatile("prefetch.global.L2 [%0];" : : "l"(splits + lesser(tile.index + 2048, count)));
-#endif
+    prefetch_to_l2(splits + lesser(tile.index + 2048, count));
   }
 
   /// Where a segment's piece begins; that of the next segment is where it ends.

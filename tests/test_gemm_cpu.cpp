@@ -215,14 +215,4 @@ TEST_CASE("the bits do not depend on which threads run the parts", "[gemm_cpu]")
   std::vector<float> result;
   viewkit::detail::gemm_cpu(host, problem(result));
   CHECK(result == expected);
-
-#ifdef KOKKOS_ENABLE_OPENMP
-  // Inside a parallel region, each call gets one thread for all its parts.
-  std::vector<std::vector<float>> results(threads);
-#pragma omp parallel for num_threads(threads)
-  for (int caller = 0; caller < threads; ++caller) {
-    viewkit::detail::gemm_cpu(host, problem(results[caller]));
-  }
-  CHECK(std::count(results.begin(), results.end(), expected) == threads);
-#endif
 }

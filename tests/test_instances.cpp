@@ -25,41 +25,44 @@ struct Trace {
   std::vector<std::string> allocations;
   int open_regions = 0;
 
-  static Trace of(const std::function<void()>& call) {
-    namespace tools = Kokkos::Tools::Experimental;
-    static Trace trace;
-    trace = {};
-    const auto on_kernel = [](const char* label, std::uint32_t instance, std::uint64_t*) {
-      trace.kernels.push_back({label, instance});
-    };
-    const auto before = tools::get_callbacks();
-    tools::set_begin_parallel_for_callback(on_kernel);
-    tools::set_begin_parallel_reduce_callback(on_kernel);
-    tools::set_begin_parallel_scan_callback(on_kernel);
-    tools::set_begin_fence_callback([](const char* label, std::uint32_t instance, std::uint64_t*) {
-      trace.fences.push_back({label, instance});
-    });
-    tools::set_push_region_callback([](const char* label) {
-      trace.regions.emplace_back(label);
-      ++trace.open_regions;
-    });
-    tools::set_pop_region_callback([] { --trace.open_regions; });
-    tools::set_allocate_data_callback(
-        [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
-          // Kokkos 4 asks for no bytes of scratch with every team kernel.
-          if (bytes > 0) trace.allocations.emplace_back(label);
-        });
-    CHECK_NOTHROW(call());
-    tools::set_callbacks(before);
-    return trace;
-  }
-
   bool has(const std::string& label) const {
     return std::count(regions.begin(), regions.end(), label) > 0 ||
            std::any_of(kernels.begin(), kernels.end(),
                        [&](const Event& kernel) { return kernel.label == label; });
   }
 };
+
+Trace trace_of(const std::function<void()>& call) {
+  namespace tools = Kokkos::Tools::Experimental;
+  Trace result;
+  static Trace* trace;  // Callbacks cannot capture.
+  trace = &result;
+  const auto on_kernel = [](const char* label, std::uint32_t instance, std::uint64_t*) {
+    trace->kernels.push_back({label, instance});
+  };
+  const auto before = tools::get_callbacks();
+  tools::set_begin_parallel_for_callback(on_kernel);
+  tools::set_begin_parallel_reduce_callback(on_kernel);
+  tools::set_begin_parallel_scan_callback(on_kernel);
+  tools::set_begin_fence_callback([](const char* label, std::uint32_t instance, std::uint64_t*) {
+    // Kokkos fences everything before it calls a tool.
+    if (std::string(label).rfind("Kokkos::Tools::", 0) != 0)
+      trace->fences.push_back({label, instance});
+  });
+  tools::set_push_region_callback([](const char* label) {
+    trace->regions.emplace_back(label);
+    ++trace->open_regions;
+  });
+  tools::set_pop_region_callback([] { --trace->open_regions; });
+  tools::set_allocate_data_callback(
+      [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
+        // Kokkos 4 asks for no bytes of scratch with every team kernel.
+        if (bytes > 0) trace->allocations.emplace_back(label);
+      });
+  CHECK_NOTHROW(call());
+  tools::set_callbacks(before);
+  return result;
+}
 
 enum class Returns { at_once, a_result, a_new_view };
 
@@ -72,7 +75,7 @@ struct Call {
 std::vector<Call> every_function(const Exec& exec) {
   const Kokkos::View<float**> a("a", 16, 3000), b("b", 3000, 16), c("c", 16, 16);
   const Kokkos::View<float***> as("as", 64, 16, 16), cs("cs", 64, 16, 16);
-  const Kokkos::View<float*> x("x", 300000), out("out", 16);
+  const Kokkos::View<float*> x("x", 300000), out("out", 16), empty;
   const Kokkos::View<float> result("result");
   const auto gappy = Kokkos::subview(as, Kokkos::ALL, 1, Kokkos::ALL);
   const auto host = Kokkos::create_mirror(a);
@@ -81,50 +84,49 @@ std::vector<Call> every_function(const Exec& exec) {
   constexpr Returns at_once = Returns::at_once, a_result = Returns::a_result,
                     a_new_view = Returns::a_new_view;
 
-  std::vector<Call> calls = {
-      {"viewkit::gemm::scale", at_once,
-       [=] { gemm(exec, 1, Loaded(a.data(), 16, 0), Loaded(b.data(), 0, 16), 3, c); }},
-      {"viewkit::batched_gemm", at_once, [=] { batched_gemm(exec, 1, as, as, 0, cs); }},
-      {"viewkit::fill", at_once, [=] { fill(exec, gappy, uniform(0.0, 1.0, 1)); }},
-      {"viewkit::copy", at_once, [=] { copy(exec, cs, as); }},
-      {"viewkit::check_offsets", a_result, [=] { check_offsets(exec, offsets, 300000); }},
-      {"viewkit::minmax", a_result, [=] { minmax(exec, gappy); }},
-      {"viewkit::compare", a_result, [=] { static_cast<void>(compare(exec, as, cs)); }},
-      {"viewkit::compare", a_result, [=] { require_close(exec, a, host); }},
-      {"viewkit::to_host", a_new_view, [=] { to_host(exec, gappy); }},
-      {"viewkit::to_device", a_new_view, [=] { to_device(exec, host); }},
-      {"viewkit::random_segments", a_new_view, [=] { random_segments(exec, 1000, 10, 1); }},
-      {"viewkit::print", a_result, [=] { to_string(exec, gappy); }},
-      {"viewkit::save_npy", a_result, [=] { save_npy(exec, "instances.npy", gappy); }},
-      {"viewkit::load_npy", a_new_view, [=] { load_npy<Loaded>(exec, "instances.npy"); }},
-      {"viewkit::save_csv", a_result, [=] { save_csv(exec, "instances.csv", gappy); }},
-      {"viewkit::load_csv", a_new_view, [=] { load_csv<Loaded>(exec, "instances.csv"); }},
-      {"viewkit::write_csv", a_result,
-       [=] {
-         std::ostringstream text;
-         write_csv(exec, text, gappy);
-       }},
-      {"viewkit::fill", a_result,
-       [=] { measure(exec, [&] { fill(exec, out, constant(1)); }, {1, 1, 1}); }},
+  std::vector<Call> calls;
+  const auto add = [&](const std::string& label, Returns returns, std::function<void()> run) {
+    calls.push_back({"viewkit::" + label, returns, std::move(run)});
   };
-  for (const Summation how : {Summation::fast, Summation::reproducible}) {
-    calls.insert(
-        calls.end(),
-        {{"viewkit::dot", a_result, [=] { dot(exec, x, x, how); }},
-         {"viewkit::dot", at_once, [=] { dot(exec, x, x, result, how); }},
-         {"viewkit::dot", at_once, [=] { dot(exec, decltype(x)(), decltype(x)(), result, how); }},
-         {"viewkit::sum", a_result, [=] { sum(exec, gappy, how); }},
-         {"viewkit::batched_dot", at_once, [=] { batched_dot(exec, a, a, out, how); }},
-         {"viewkit::segmented_dot", at_once,
-          [=] { segmented_dot(exec, x, x, offsets, out, how); }}});
-  }
-  calls.push_back({"viewkit::gemm::tuned", at_once, [=] { gemm(exec, 1, a, b, 0, c); }});
+  add("gemm::scale", at_once,
+      [=] { gemm(exec, 1, Loaded(a.data(), 16, 0), Loaded(b.data(), 0, 16), 3, c); });
+  add("gemm::tuned", at_once, [=] { gemm(exec, 1, a, b, 0, c); });
   for (const GemmPath path :
        {GemmPath::reduce, GemmPath::tiled, GemmPath::tuned, GemmPath::split}) {
     if (!has_gemm_path<float>(path)) continue;
-    calls.push_back({std::string("viewkit::gemm::") + name(path), at_once,
-                     [=] { gemm(exec, 1, a, b, 0, c, path); }});
+    add(std::string("gemm::") + name(path), at_once, [=] { gemm(exec, 1, a, b, 0, c, path); });
   }
+  add("batched_gemm", at_once, [=] { batched_gemm(exec, 1, as, as, 0, cs); });
+
+  for (const Summation how : {Summation::fast, Summation::reproducible}) {
+    add("dot", a_result, [=] { dot(exec, x, x, how); });
+    add("dot", at_once, [=] { dot(exec, x, x, result, how); });
+    add("dot", at_once, [=] { dot(exec, empty, empty, result, how); });
+    add("sum", a_result, [=] { sum(exec, gappy, how); });
+    add("batched_dot", at_once, [=] { batched_dot(exec, a, a, out, how); });
+    add("segmented_dot", at_once, [=] { segmented_dot(exec, x, x, offsets, out, how); });
+  }
+  add("check_offsets", a_result, [=] { check_offsets(exec, offsets, 300000); });
+  add("minmax", a_result, [=] { minmax(exec, gappy); });
+
+  add("fill", at_once, [=] { fill(exec, gappy, uniform(0.0, 1.0, 1)); });
+  add("fill", a_result, [=] { measure(exec, [&] { fill(exec, out, constant(1)); }, {1, 1, 1}); });
+  add("random_segments", a_new_view, [=] { random_segments(exec, 1000, 10, 1); });
+  add("compare", a_result, [=] { static_cast<void>(compare(exec, as, cs)); });
+  add("compare", a_result, [=] { require_close(exec, a, host); });
+
+  add("copy", at_once, [=] { copy(exec, cs, as); });
+  add("to_host", a_new_view, [=] { to_host(exec, gappy); });
+  add("to_device", a_new_view, [=] { to_device(exec, host); });
+  add("print", a_result, [=] { to_string(exec, gappy); });
+  add("save_npy", a_result, [=] { save_npy(exec, "instances.npy", gappy); });
+  add("load_npy", a_new_view, [=] { load_npy<Loaded>(exec, "instances.npy"); });
+  add("save_csv", a_result, [=] { save_csv(exec, "instances.csv", gappy); });
+  add("load_csv", a_new_view, [=] { load_csv<Loaded>(exec, "instances.csv"); });
+  add("write_csv", a_result, [=] {
+    std::ostringstream text;
+    write_csv(exec, text, gappy);
+  });
   Kokkos::fence();
   return calls;
 }
@@ -140,19 +142,19 @@ TEST_CASE("profilers see labelled work on the caller's instance, and no other fe
   const Instance instance;
   const Exec& exec = instance.exec();
   const std::uint32_t own =
-      Trace::of([&] { Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(exec, 0, 1), Idle()); })
+      trace_of([&] { Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(exec, 0, 1), Idle()); })
           .kernels.at(0)
           .instance;
 
   for (const Call& call : every_function(exec)) {
     CAPTURE(call.label);
-    for (const std::string& label : Trace::of(call.run).allocations) {
+    for (const std::string& label : trace_of(call.run).allocations) {
       CAPTURE(label);
       // A loaded View is named after its file.
       CHECK((is_ours(label) || is_kokkos_scratch(label) || label.rfind("instances.", 0) == 0));
     }
 
-    const Trace trace = Trace::of(call.run);
+    const Trace trace = trace_of(call.run);
     CHECK(trace.has(call.label));
     CHECK(trace.open_regions == 0);
     CHECK(std::all_of(trace.regions.begin(), trace.regions.end(), is_ours));
@@ -173,7 +175,7 @@ TEST_CASE("profilers see labelled work on the caller's instance, and no other fe
 
 TEST_CASE("a call that throws closes its region") {
   const Kokkos::View<float*> x("x", 2), y("y", 3);
-  const Trace trace = Trace::of([&] { CHECK_THROWS_AS(dot(x, y), Error); });
+  const Trace trace = trace_of([&] { CHECK_THROWS_AS(dot(x, y), Error); });
   CHECK(trace.has("viewkit::dot"));
   CHECK(trace.open_regions == 0);
 }

@@ -104,7 +104,7 @@ TEST_CASE("positions past 2^32", "[.huge]") {  // Needs 17 GiB.
   }
   CHECK(static_cast<std::int64_t>(minmax(flat).max_index) == size - 1);
   CHECK(compare(flat, 0).mismatches == 4);
-  CHECK(to_string(flat).find("2, 3, 4]") != std::string::npos);
+  CHECK(to_string(flat).find("2 3 4]") != std::string::npos);
 
   const auto tall = as_matrix<Exec::memory_space>(flat.data(), rows, columns, columns);
   const Matrix gram("gram", columns, columns);

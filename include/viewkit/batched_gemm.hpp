@@ -15,9 +15,9 @@ template <class Exec, class Alpha, class As, class Bs, class Beta, class Cs,
 void batched_gemm(const Exec& exec, const Alpha& alpha, const As& as, const Bs& bs,
                   const Beta& beta, const Cs& cs) {
   using detail::argument_text, detail::ElementOf, detail::is_view_of_rank;
-  static_assert(is_view_of_rank<As>(3), "viewkit::batched_gemm: As must be a View of rank 3");
-  static_assert(is_view_of_rank<Bs>(3), "viewkit::batched_gemm: Bs must be a View of rank 3");
-  static_assert(is_view_of_rank<Cs>(3), "viewkit::batched_gemm: Cs must be a View of rank 3");
+  static_assert(is_view_of_rank<As, 3>, "viewkit::batched_gemm: As must be a View of rank 3");
+  static_assert(is_view_of_rank<Bs, 3>, "viewkit::batched_gemm: Bs must be a View of rank 3");
+  static_assert(is_view_of_rank<Cs, 3>, "viewkit::batched_gemm: Cs must be a View of rank 3");
   static_assert(detail::is_writable<Cs>, "viewkit::batched_gemm: Cs must not have const elements");
   using T = ElementOf<Cs>;
   static_assert(std::is_same_v<ElementOf<As>, T> && std::is_same_v<ElementOf<Bs>, T>,

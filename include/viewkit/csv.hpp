@@ -13,7 +13,7 @@ namespace detail {
 
 template <class T>
 constexpr bool is_table() {
-  if constexpr (is_view_of_rank<T>(1) || is_view_of_rank<T>(2)) {
+  if constexpr (is_view_of_rank<T, 1> || is_view_of_rank<T, 2>) {
     return holds_numbers<T>;
   } else {
     return false;

@@ -22,9 +22,9 @@ template <class Exec, class Alpha, class A, class B, class Beta, class C,
 void gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, const Beta& beta,
           const C& c, GemmPath path = GemmPath::automatic) {
   using detail::ElementOf, detail::ViewOf, detail::is_view_of_rank;
-  static_assert(is_view_of_rank<ViewOf<A>>(2), "viewkit::gemm: A must be a View of rank 2");
-  static_assert(is_view_of_rank<ViewOf<B>>(2), "viewkit::gemm: B must be a View of rank 2");
-  static_assert(is_view_of_rank<C>(2), "viewkit::gemm: C must be a View of rank 2");
+  static_assert(is_view_of_rank<ViewOf<A>, 2>, "viewkit::gemm: A must be a View of rank 2");
+  static_assert(is_view_of_rank<ViewOf<B>, 2>, "viewkit::gemm: B must be a View of rank 2");
+  static_assert(is_view_of_rank<C, 2>, "viewkit::gemm: C must be a View of rank 2");
   static_assert(detail::is_writable<C>, "viewkit::gemm: C must not have const elements");
   using T = ElementOf<C>;
   static_assert(std::is_same_v<ElementOf<ViewOf<A>>, T> && std::is_same_v<ElementOf<ViewOf<B>>, T>,

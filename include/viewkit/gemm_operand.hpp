@@ -63,7 +63,7 @@ std::string operand_text(const char* argument, const Operand<View>& operand) {
 /// The transpose of a matrix, as an operand of gemm.
 template <class A>
 KOKKOS_INLINE_FUNCTION auto transposed(const A& a) {
-  static_assert(detail::is_view_of_rank<detail::ViewOf<A>>(2),
+  static_assert(detail::is_view_of_rank<detail::ViewOf<A>, 2>,
                 "viewkit::transposed: A must be a View of rank 2");
   auto operand = detail::gemm_operand(a);
   operand.is_transposed = !operand.is_transposed;
@@ -73,7 +73,7 @@ KOKKOS_INLINE_FUNCTION auto transposed(const A& a) {
 /// The conjugate transpose of a matrix, as an operand of gemm.
 template <class A>
 KOKKOS_INLINE_FUNCTION auto adjoint(const A& a) {
-  static_assert(detail::is_view_of_rank<detail::ViewOf<A>>(2),
+  static_assert(detail::is_view_of_rank<detail::ViewOf<A>, 2>,
                 "viewkit::adjoint: A must be a View of rank 2");
   auto operand = transposed(a);
   operand.is_conjugated = !operand.is_conjugated;

@@ -16,7 +16,7 @@ template <class Alpha, class A, class B, class Beta, class C>
 KOKKOS_INLINE_FUNCTION auto kernel_gemm_problem(const Alpha& alpha, const A& a, const B& b,
                                                 const Beta& beta, const C& c) {
   static_assert(
-      is_view_of_rank<ViewOf<A>>(2) && is_view_of_rank<ViewOf<B>>(2) && is_view_of_rank<C>(2),
+      is_view_of_rank<ViewOf<A>, 2> && is_view_of_rank<ViewOf<B>, 2> && is_view_of_rank<C, 2>,
       "viewkit::serial::gemm, viewkit::team::gemm: A, B and C must be Views of rank 2");
   using T = typename C::value_type;
   static_assert(std::is_same_v<ElementOf<ViewOf<A>>, T> && std::is_same_v<ElementOf<ViewOf<B>>, T>,

@@ -12,15 +12,11 @@ using ElementOf = typename View::non_const_value_type;
 template <class View>
 inline constexpr bool is_writable = !std::is_const_v<typename View::value_type>;
 
-/// Whether `T` is a View, and of that rank.
-template <class T>
-constexpr bool is_view_of_rank([[maybe_unused]] int rank) {
-  if constexpr (is_view<T>) {
-    return rank_of<T> == rank;
-  } else {
-    return false;
-  }
-}
+/// Not a function, because nvcc warns about a constexpr host function in a kernel's static_assert.
+template <class T, int rank, bool = is_view<T>>
+inline constexpr bool is_view_of_rank = false;
+template <class View, int rank>
+inline constexpr bool is_view_of_rank<View, rank, true> = rank_of<View> == rank;
 
 template <class View>
 KOKKOS_INLINE_FUNCTION Shape shape_of(const View& view) {

@@ -7,15 +7,15 @@
 
 // Macros, because the message of a static_assert has to be a literal.
 
-#define VIEWKIT_ASSERT_OPERANDS(function, names, X, Y, rank)                            \
-  static_assert(detail::reduce::has_rank<X, rank> && detail::reduce::has_rank<Y, rank>, \
-                function ": " names " must be Kokkos::Views of rank " #rank);           \
-  static_assert(std::is_same_v<detail::ElementOf<X>, detail::ElementOf<Y>> &&           \
-                    detail::reduce::is_view_of_numbers<X>,                              \
+#define VIEWKIT_ASSERT_OPERANDS(function, names, X, Y, rank)                          \
+  static_assert(detail::is_view_of_rank<X, rank> && detail::is_view_of_rank<Y, rank>, \
+                function ": " names " must be Kokkos::Views of rank " #rank);         \
+  static_assert(std::is_same_v<detail::ElementOf<X>, detail::ElementOf<Y>> &&         \
+                    detail::reduce::is_view_of_numbers<X>,                            \
                 function ": " names " must hold numbers of the same type")
 
 #define VIEWKIT_ASSERT_OUTPUT(function, name, Out, X, rank)                                 \
-  static_assert(detail::reduce::has_rank<Out, rank>,                                        \
+  static_assert(detail::is_view_of_rank<Out, rank>,                                         \
                 function ": " name " must be a Kokkos::View of rank " #rank);               \
   static_assert(detail::is_writable<Out>, function ": " name " must not be const");         \
   static_assert(detail::reduce::can_hold_sum<detail::ElementOf<Out>, detail::ElementOf<X>>, \
@@ -38,17 +38,12 @@ template <class T>
 inline constexpr bool
     has_less<T, std::void_t<decltype(std::declval<const T&>() < std::declval<const T&>())>> = true;
 
-// Variables, because nvcc warns about a constexpr host function even in a kernel's static_assert.
-
-template <class View, int rank>
-inline constexpr bool has_rank = is_view_of_rank<View>(rank);
-
 template <class View, bool = is_view<View>>
 inline constexpr bool is_view_of_numbers = false;
 template <class View>
 inline constexpr bool is_view_of_numbers<View, true> = is_summable<ElementOf<View>>;
 
-template <class View, bool = has_rank<View, 1>>
+template <class View, bool = is_view_of_rank<View, 1>>
 inline constexpr bool is_offsets_view = false;
 template <class View>
 inline constexpr bool is_offsets_view<View, true> =

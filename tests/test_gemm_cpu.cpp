@@ -88,7 +88,8 @@ void multiply_plainly(const GemmProblem<T>& problem) {
         sum += conjugate_if(problem.conjugate_a, problem.a(i, p)) *
                conjugate_if(problem.conjugate_b, problem.b(p, j));
       }
-      problem.store(i, j, sum);
+      T& entry = problem.c(i, j);
+      entry = problem.alpha * sum + (problem.beta == T(0) ? T(0) : problem.beta * entry);
     }
   }
 }

@@ -4,6 +4,6 @@
 namespace viewkit::detail::reduce {
 
 VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_SEGMENT_DOTS, )
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_REQUIRE_VALID, )
+VIEWKIT_FOR_EACH_SPACE(VIEWKIT_FAULT_IN, )
 
 }  // namespace viewkit::detail::reduce

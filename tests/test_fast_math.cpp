@@ -26,7 +26,7 @@ struct viewkit::Members<Wrapped<T>> : viewkit::MemberList<&Wrapped<T>::value> {}
 
 TEMPLATE_TEST_CASE("fast math changes no generated bit", "", float, double) {
   using T = TestType;
-  constexpr int count = 1 << 16;
+  static constexpr int count = 1 << 16;
   const auto check = [](const auto& generator) {
     const Kokkos::View<T*> careful("careful", count);
     const Kokkos::View<Wrapped<T>*> careless("careless", count);

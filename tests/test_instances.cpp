@@ -118,7 +118,8 @@ std::vector<Call> every_function(const Exec& exec) {
   add("copy", at_once, [=] { copy(exec, cs, as); });
   add("to_host", a_new_view, [=] { to_host(exec, gappy); });
   add("to_device", a_new_view, [=] { to_device(exec, host); });
-  add("print", a_result, [=] { to_string(exec, gappy); });
+  // Unmanaged, because Kokkos 3.4 reads a device View's label on the default stream.
+  add("print", a_result, [=] { to_string(exec, Loaded(a.data(), 16, 3000)); });
   add("save_npy", a_result, [=] { save_npy(exec, "instances.npy", gappy); });
   add("load_npy", a_new_view, [=] { load_npy<Loaded>(exec, "instances.npy"); });
   add("save_csv", a_result, [=] { save_csv(exec, "instances.csv", gappy); });

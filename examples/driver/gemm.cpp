@@ -62,7 +62,7 @@ void require_no_overflow(T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta
   const auto estimate = rounded_to_double(c);
   gemm(static_cast<double>(alpha), rounded_to_double(a), rounded_to_double(b),
        static_cast<double>(beta), estimate);
-  const double limit = std::min<double>(std::numeric_limits<T>::max(), 0x1.fffffp62);
+  const double limit = std::min(static_cast<double>(std::numeric_limits<T>::max()), 0x1.fffffp62);
   for (std::size_t i = 0; i < estimate.size(); ++i) {
     if (std::abs(estimate.data()[i]) <= limit) continue;
     detail::fail(command, "entry (", i / c.extent(1), ", ", i % c.extent(1), ") would be about ",

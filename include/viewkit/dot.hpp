@@ -134,8 +134,10 @@ void check_offsets(const Exec& exec, const Offsets& offsets, std::size_t element
   static_assert(detail::can_access<Exec, Offsets>,
                 "viewkit::check_offsets: the execution space must have access to offsets");
   const detail::Region region("viewkit::check_offsets");
-  detail::reduce::require_valid(exec, detail::reduce::offsets_of(offsets, element_count),
-                                detail::argument_text("offsets", offsets));
+  const std::string fault =
+      detail::reduce::fault_in(exec, detail::reduce::offsets_of(offsets, element_count));
+  if (!fault.empty())
+    detail::fail("viewkit::check_offsets", detail::argument_text("offsets", offsets), ' ', fault);
 }
 
 template <class Offsets>

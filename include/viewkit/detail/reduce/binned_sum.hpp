@@ -112,7 +112,7 @@ class BinnedSum {
   VIEWKIT_INLINE Real value() const {
     using Parts = FloatBits<Real>;
     if (infinities_ == (plus | minus)) return Parts::nan();
-    if (infinities_ != 0) return Parts::infinity(infinities_ == minus);
+    if (infinities_ != 0) return Parts::infinite(infinities_ == minus);
 
     constexpr Word mask = (Word{1} << bin_bits) - 1;
     const Int128 low = counts_[0].value();

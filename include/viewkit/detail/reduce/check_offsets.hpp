@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include <viewkit/detail/fail.hpp>
 #include <viewkit/detail/reduce/offsets.hpp>
 #include <viewkit/detail/reduce/reducer.hpp>
 
@@ -30,26 +29,26 @@ struct FindBadOffset : Reduction<BadOffset, MemberJoin> {
   }
 };
 
-/// `name` is how the message refers to the View.
+/// What the offsets must do and do not, or nothing if they are valid.
 template <class Exec>
-void require_valid(const Exec& exec, const Offsets& offsets, const std::string& name) {
-  constexpr const char* function = "viewkit::check_offsets";
+std::string fault_in(const Exec& exec, const Offsets& offsets) {
   BadOffset bad;
-  Kokkos::parallel_reduce(function, Range<Exec>(exec, 0, offsets.segments() + 1),
+  Kokkos::parallel_reduce("viewkit::check_offsets", Range<Exec>(exec, 0, offsets.segments() + 1),
                           FindBadOffset{{}, offsets}, bad);
-  if (bad.position == BadOffset::none) return;
+  if (bad.position == BadOffset::none) return {};
+  const std::string entry = ", but entry " + std::to_string(bad.position) + " is " +
+                            (bad.offset == INT64_MAX ? "at least " : "") +
+                            std::to_string(bad.offset);
   if (bad.offset >= 0 && bad.offset < bad.previous) {
-    fail(function, name, " must not decrease, but entry ", bad.position, " is ", bad.offset,
-         " after ", bad.previous);
+    return "must not decrease" + entry + " after " + std::to_string(bad.previous);
   }
-  fail(function, name, " must lie between 0 and the number of elements, ", offsets.limit(),
-       ", but entry ", bad.position, " is ", bad.offset == INT64_MAX ? "at least " : "",
-       bad.offset);
+  return "must lie between 0 and the number of elements, " + std::to_string(offsets.limit()) +
+         entry;
 }
 
-#define VIEWKIT_REQUIRE_VALID(Exec, PREFIX) \
-  PREFIX template void require_valid(const Exec&, const Offsets&, const std::string&);
+#define VIEWKIT_FAULT_IN(Exec, PREFIX) \
+  PREFIX template std::string fault_in(const Exec&, const Offsets&);
 
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_REQUIRE_VALID, extern)
+VIEWKIT_FOR_EACH_SPACE(VIEWKIT_FAULT_IN, extern)
 
 }  // namespace viewkit::detail::reduce

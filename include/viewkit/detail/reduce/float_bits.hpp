@@ -48,7 +48,7 @@ struct FloatBits {
   }
   VIEWKIT_INLINE int exponent() const { return least_exponent + greater(field() - 1, 0); }
 
-  VIEWKIT_INLINE static Real infinity(bool negative) { return join(negative, special_field, 0); }
+  VIEWKIT_INLINE static Real infinite(bool negative) { return join(negative, special_field, 0); }
   VIEWKIT_INLINE static Real nan() {
     return join(false, special_field, Word{1} << (fraction_bits - 1));
   }
@@ -58,7 +58,7 @@ struct FloatBits {
     if (magnitude == 0) return join(negative, 0, 0);
     const int unit = greater(scale + bit_width(magnitude) - 1 - fraction_bits, +least_exponent);
     const int field_below = unit - least_exponent;  // The leading bit carries into the field.
-    if (field_below + 1 >= special_field) return infinity(negative);
+    if (field_below + 1 >= special_field) return infinite(negative);
     return join(negative, field_below, shift_rounded(magnitude, unit - scale));
   }
 
@@ -97,7 +97,7 @@ VIEWKIT_INLINE double multiply(double a, double b) {
                           x.exponent() + y.exponent());
   }
   const bool is_nan = x.is_nan() || y.is_nan() || x.significand() == 0 || y.significand() == 0;
-  return is_nan ? Parts::nan() : Parts::infinity(negative);
+  return is_nan ? Parts::nan() : Parts::infinite(negative);
 #endif
 }
 

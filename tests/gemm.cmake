@@ -1,5 +1,6 @@
 if(TARGET viewkit_cuda)
-  target_sources(viewkit_test_gemm PRIVATE gemm_split.cpp)
+  target_sources(viewkit_test_gemm PRIVATE gemm_cuda_kernels.cpp gemm_split.cpp)
+  target_include_directories(viewkit_test_gemm PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endif()
 
 # test_gemm takes the best instruction set that the CPU has; these cover the ones below it.

@@ -68,6 +68,7 @@ TEMPLATE_TEST_CASE("batched_dot is right for every shape and mix of layouts", ""
                                       {17, 2049},
                                       {33, 257},
                                       {70, 4096},
+                                      {600, 701},
                                       {1000, 16},
                                       {5003, 7}}) {
     const auto x = small_integers<T>(rows * columns, 1);

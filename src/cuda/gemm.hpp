@@ -13,6 +13,10 @@
 
 namespace viewkit::detail::cuda {
 
+/// Specialised beside each type's tuning table.
+template <class T>
+const Planner& planner();
+
 /// The plan depends on the extents and the device alone.
 template <class T>
 GemmPlan plan_gemm(const GemmProblem<T>& problem, int device);

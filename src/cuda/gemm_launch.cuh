@@ -22,10 +22,6 @@ TileKernel tile_kernel(TileCosts costs) {
           costs};
 }
 
-/// Specialised beside each type's tuning table.
-template <class T>
-const Planner& planner();
-
 template <class T>
 GemmPlan plan_gemm(const GemmProblem<T>& problem, int device) {
   return planner<T>().plan(problem.m(), problem.n(), problem.k(), device);

@@ -5,19 +5,10 @@
 #include <viewkit/detail/gemm_batched.hpp>
 
 #include "cuda/gemm.hpp"
+#include "cuda/without_kokkos.hpp"
 
 namespace viewkit::detail {
 namespace {
-
-template <class T>
-const GemmProblem<T>& without_kokkos(const GemmProblem<T>& problem) {
-  return problem;
-}
-
-template <class Real>
-auto without_kokkos(const GemmProblem<Kokkos::complex<Real>>& problem) {
-  return problem.template with_complex_type<cuda::Complex<Real>>();
-}
 
 template <class T>
 void run_tuned(const Kokkos::Cuda& exec, const GemmProblem<T>& problem) {
@@ -63,7 +54,7 @@ void gemm_cuda(const Exec& exec, const GemmProblem<T>& given) {
   if (problem.m() == 0 || problem.n() == 0) return;
   constexpr Index longest = Index{1} << 30;  // The kernels count terms in 32 bits.
   for (Index p = 0; p < problem.k(); p += longest) {
-    run_tuned(exec, without_kokkos(problem.part(0, 0, p, problem.m(), problem.n(), longest)));
+    run_tuned(exec, cuda::without_kokkos(problem.part(0, 0, p, problem.m(), problem.n(), longest)));
   }
 }
 

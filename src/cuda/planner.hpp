@@ -40,12 +40,13 @@ class Planner {
   explicit Planner(std::vector<TileKernel> kernels) : kernels_(std::move(kernels)) {}
 
   GemmPlan plan(Index m, Index n, Index k, int device) const;
+  const std::vector<TileKernel>& kernels() const { return kernels_; }
 
  private:
   struct Device {
     int multiprocessors = 0;
-    std::vector<int>
-        resident;  ///< Blocks of each kernel on a multiprocessor; 0 if it does not fit.
+    /// Blocks of each kernel on a multiprocessor; 0 if it does not fit.
+    std::vector<int> resident;
   };
 
   const Device& prepare(int device) const;

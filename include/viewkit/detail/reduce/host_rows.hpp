@@ -8,15 +8,12 @@
 
 namespace viewkit::detail::reduce {
 
-/// Rows that are read together: enough to use whole cache lines of a column-major matrix.
-inline constexpr Index band_rows = 16;
-
-template <class Sum>
+template <class Sum, Index height>
 struct BandSums {
-  Sum rows[band_rows];
+  Sum rows[height];
 
   KOKKOS_INLINE_FUNCTION void join(const BandSums& other) {
-    for (Index i = 0; i < band_rows; ++i) rows[i].join(other.rows[i]);
+    for (Index i = 0; i < height; ++i) rows[i].join(other.rows[i]);
   }
 };
 
@@ -25,11 +22,11 @@ bool is_column_major(const Matrix<const T>& matrix) {
   return matrix.rows > 1 && matrix.columns > 1 && matrix.row_stride < matrix.column_stride;
 }
 
-/// Up to band_rows rows, as a job for flat.hpp whose elements are the columns.
-template <class Sum, class T>
-struct BandJob : MemberJoin {
-  using Value = BandSums<Sum>;
-  static constexpr Index tile_columns = 1024 / sizeof(T);
+/// Up to `rows` rows, as a job for flat.hpp whose elements are the columns.
+template <class Sum, class T, Index rows>
+struct Band : MemberJoin {
+  static constexpr Index height = rows;
+  using Value = BandSums<Sum, height>;
 
   Matrix<const T> xs;
   Matrix<const T> ys;
@@ -38,12 +35,20 @@ struct BandJob : MemberJoin {
   Index length() const { return xs.columns; }
   Index bytes() const { return 2 * xs.rows * xs.columns * Index{sizeof(T)}; }
   KOKKOS_INLINE_FUNCTION void finish(const Value&) const {}
+};
 
-  void add_range(Value& sums, Index, Index first, Index count) const {
+/// Gives each row to the SIMD kernels. Sixteen use whole cache lines of a column-major matrix.
+template <class Sum, class T>
+struct AlongRows : Band<Sum, T, 16> {
+  using Base = Band<Sum, T, 16>;
+  using Base::height, Base::xs, Base::ys;
+  static constexpr Index tile_columns = 1024 / sizeof(T);
+
+  void add_range(typename Base::Value& sums, Index, Index first, Index count) const {
     const Index step = is_column_major(xs) || is_column_major(ys) ? tile_columns : count;
     for (Index j = first; j < first + count; j += step) {
-      alignas(64) RealOf<T> x_tile[band_rows * tile_columns * reals_in<T>];
-      alignas(64) RealOf<T> y_tile[band_rows * tile_columns * reals_in<T>];
+      alignas(64) RealOf<T> x_tile[height * tile_columns * reals_in<T>];
+      alignas(64) RealOf<T> y_tile[height * tile_columns * reals_in<T>];
       const Index width = lesser(step, first + count - j);
       const Matrix<const T> x = by_rows(xs.block(0, j, xs.rows, width), x_tile);
       const Matrix<const T> y = by_rows(ys.block(0, j, ys.rows, width), y_tile);
@@ -65,8 +70,31 @@ struct BandJob : MemberJoin {
   }
 };
 
-template <class Exec, class Sum, class T, class Out>
+/// Runs down a few columns at a time, for column-major matrices and sums that are cheap to add to.
+template <class Sum, class T>
+struct DownColumns : Band<Sum, T, 512> {
+  void add_range(typename DownColumns::Value& sums, Index, Index first, Index count) const {
+    Index j = first;
+    for (; j + 4 <= first + count; j += 4) add_columns<4>(sums.rows, j);
+    for (; j < first + count; ++j) add_columns<1>(sums.rows, j);
+  }
+
+ private:
+  template <int columns>
+  void add_columns(Sum* __restrict__ sums, Index j) const {
+    const Matrix<const T> x = this->xs, y = this->ys;
+    for (Index i = 0; i < x.rows; ++i) {
+      ProductTerm<Sum, T> terms[columns];
+      for (int k = 0; k < columns; ++k) terms[k] = product_term<Sum>(x(i, j + k), y(i, j + k));
+      sums[i].add(terms);
+    }
+  }
+};
+
+template <class Exec, class Job, class T, class Out>
 struct Bands {
+  using Sums = typename Job::Value;
+
   Matrix<const T> xs;
   Matrix<const T> ys;
   Vector<Out> out;
@@ -74,10 +102,10 @@ struct Bands {
   /// Stores the sums that `reduce` gives for each band of the rows from `begin` to `end`.
   template <class Reduce>
   void for_each(Index begin, Index end, const Reduce& reduce) const {
-    for (Index first = begin; first < end; first += band_rows) {
-      const Index rows = lesser(band_rows, end - first);
-      const BandSums<Sum> sums = reduce(BandJob<Sum, T>{
-          {}, xs.block(first, 0, rows, xs.columns), ys.block(first, 0, rows, ys.columns)});
+    for (Index first = begin; first < end; first += Job::height) {
+      const Index rows = lesser(Job::height, end - first);
+      const Sums sums = reduce(
+          Job{{{}, xs.block(first, 0, rows, xs.columns), ys.block(first, 0, rows, ys.columns)}});
       for (Index i = 0; i < rows; ++i) out[first + i] = value_of<Out>(sums.rows[i]);
     }
   }
@@ -86,26 +114,36 @@ struct Bands {
   void operator()(const Team<Exec>& team) const {
     const Index begin = piece_begin(out.size, team.league_rank(), team.league_size());
     const Index end = piece_begin(out.size, team.league_rank() + 1, team.league_size());
-    for_each(begin, end, [&](const BandJob<Sum, T>& job) {
-      return reduce_over<BandSums<Sum>>(
-          Kokkos::ThreadVectorRange(team, 1),
-          [&](int, BandSums<Sum>& sums) { job.add_range(sums, 0, 0, job.length()); });
+    for_each(begin, end, [&](const Job& job) {
+      return reduce_over<Sums>(Kokkos::ThreadVectorRange(team, 1),
+                               [&](int, Sums& sums) { job.add_range(sums, 0, 0, job.length()); });
     });
   }
 };
 
-template <class Sum, class Exec, class T, class Out>
-void host_row_dots(const Exec& exec, const Matrix<const T>& xs, const Matrix<const T>& ys,
-                   const Vector<Out>& out) {
+template <class Job, class Exec, class T, class Out>
+void launch_bands(const Exec& exec, const Matrix<const T>& xs, const Matrix<const T>& ys,
+                  const Vector<Out>& out) {
   static const std::string label = "viewkit::batched_dot";
-  cpu::prepare_sums();
-  const Bands<Exec, Sum, T, Out> bands{xs, ys, out};
+  const Bands<Exec, Job, T, Out> bands{xs, ys, out};
   const Index threads = host_threads_for(exec, xs.rows * (2 * xs.columns + 1) * Index{sizeof(T)});
-  if (threads > 1 && xs.rows < threads * band_rows) {
-    bands.for_each(0, out.size, [&](const auto& job) { return reduce_job(exec, label, job); });
+  if (threads > 1 && xs.rows < threads * Job::height && xs.columns > Job::height) {
+    bands.for_each(0, out.size, [&](const Job& job) { return reduce_job(exec, label, job); });
   } else {
     Kokkos::parallel_for(label, team_policy<Kokkos::TeamPolicy<Exec>>(exec, threads, 1, 1), bands);
   }
+}
+
+template <class Sum, class Exec, class T, class Out>
+void host_row_dots(const Exec& exec, const Matrix<const T>& xs, const Matrix<const T>& ys,
+                   const Vector<Out>& out) {
+  cpu::prepare_sums();
+  if constexpr (std::is_same_v<Sum, FastSumOf<T>>) {
+    if (is_column_major(xs) && is_column_major(ys)) {
+      return launch_bands<DownColumns<Sum, T>>(exec, xs, ys, out);
+    }
+  }
+  launch_bands<AlongRows<Sum, T>>(exec, xs, ys, out);
 }
 
 }  // namespace viewkit::detail::reduce

@@ -45,4 +45,12 @@ const char* name(InstructionSet set) {
   }
 }
 
+bool prefers_several_streams() {
+#ifdef __x86_64__
+  return __builtin_cpu_is("intel");
+#else
+  return false;
+#endif
+}
+
 }  // namespace viewkit::detail::cpu

@@ -12,4 +12,8 @@ InstructionSet instruction_set();
 
 const char* name(InstructionSet set);
 
+/// Whether a core reads memory faster from several places at once than from one. Measured: a third
+/// faster on Sapphire Rapids, and a sixth slower on Zen 4.
+bool prefers_several_streams();
+
 }  // namespace viewkit::detail::cpu

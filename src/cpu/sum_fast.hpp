@@ -1,6 +1,7 @@
 // The kernel of Summation::fast.
 #pragma once
 
+#include "cpu/instruction_set.hpp"
 #include "cpu/sum_kernels.hpp"
 #include "cpu/sum_simd.hpp"
 
@@ -20,12 +21,12 @@ VIEWKIT_INLINE void add_terms_fast(Sum& sum, Terms<Real, are_products> terms, In
     sum.join(part);
   };
 
-  // Each chain reads its own part of a long vector: more streams keep more memory requests open.
+  // Each chain can read its own part of a long vector, which keeps more memory requests open.
   constexpr Index block = chain_length * width;
   const Index part = count / (chains * block) * block;
-  const bool is_long = count * sizeof(Real) > (1 << 18);
-  const Index apart = is_long ? part : width;
-  const Index step = is_long ? width : chains * width;
+  const bool is_split = count * sizeof(Real) > (1 << 18) && prefers_several_streams();
+  const Index apart = is_split ? part : width;
+  const Index step = is_split ? width : chains * width;
   for (Index done = 0, at = 0; done < part; done += block) {
     Simd<Real, width> totals[chains] = {};
 #pragma GCC unroll 1

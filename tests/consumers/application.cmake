@@ -13,6 +13,8 @@ add_library(shared_product SHARED)
 target_link_libraries(shared_product PRIVATE product)
 add_executable(shared_library ${CMAKE_CURRENT_LIST_DIR}/main.cpp)
 target_link_libraries(shared_library PRIVATE shared_product)
+# The Kokkos 5 that ./dev unpacks needs its own loader in any program that loads it.
+target_link_options(shared_library PRIVATE $<TARGET_PROPERTY:Kokkos::kokkos,INTERFACE_LINK_OPTIONS>)
 add_test(NAME shared_library COMMAND shared_library)
 
 foreach(property IN ITEMS COMPILE_OPTIONS COMPILE_DEFINITIONS LINK_OPTIONS)

@@ -3,6 +3,7 @@
 
 #include <viewkit/detail/compare_run.hpp>
 #include <viewkit/detail/difference.hpp>
+#include <viewkit/detail/prefetch.hpp>
 #include <viewkit/detail/spaces.hpp>
 #include <viewkit/detail/tally.hpp>
 
@@ -33,24 +34,25 @@ struct ComparePlan {
   Index first_position = 0;
 
   struct Task {
-    Offsets line;
-    Index number;  ///< Within the line.
+    Offsets start;
+    Index length;
   };
 
-  VIEWKIT_INLINE Task locate(Index number) const {
-    Task task{{0, 0, first_position}, number};
-    if (rank == 1) return task;
-    for (int d = rank - 1; d >= 0; --d) {
+  VIEWKIT_INLINE Task locate(Index number, Index task_length) const {
+    Offsets line{0, 0, first_position};
+    Index within_line = number;
+    for (int d = rank - 1; rank > 1 && d >= 0; --d) {
       const Index outer = d == 0 ? 0 : number / extents[d];
       const Index index = number - outer * extents[d];
       number = outer;
       if (d == line_dimension) {
-        task.number = index;
+        within_line = index;
       } else {
-        task.line = task.line.advanced(index, steps[d]);
+        line = line.advanced(index, steps[d]);
       }
     }
-    return task;
+    const Index first = within_line * task_length;
+    return {line.advanced(first, steps[line_dimension]), lesser(task_length, line_length - first)};
   }
 };
 
@@ -124,9 +126,11 @@ struct Judge {
 template <class A, class E, bool OnHost>
 struct CompareKernel {
   static constexpr bool has_runs = is_float<A> && is_float<E>;
-  /// On a GPU, one sector of memory.
   static constexpr int widest = greater(sizeof(A), sizeof(E));
-  static constexpr int task_length = OnHost && !has_runs ? 64 : lesser(greater(32 / widest, 1), 8);
+  /// On a GPU, two sectors of memory for a run, and one for other elements.
+  static constexpr int task_length = has_runs ? lesser(64 / widest, 16)
+                                     : OnHost ? 64
+                                              : lesser(greater(32 / widest, 1), 8);
 
   const A* actual;
   const E* expected;
@@ -143,10 +147,15 @@ struct CompareKernel {
     const Index share = divide_up(plan.task_count, workers);
     const Index end = OnHost ? lesser((worker + 1) * share, plan.task_count) : plan.task_count;
     const Offsets step = plan.steps[plan.line_dimension];
-    for (Index i = OnHost ? worker * share : worker; i < end; i += OnHost ? 1 : workers) {
-      const ComparePlan::Task task = plan.locate(i);
-      const Offsets start = task.line.advanced(task.number * task_length, step);
-      const Index length = lesser<Index>(task_length, plan.line_length - task.number * task_length);
+    const Index stride = OnHost ? 1 : workers;
+    Index i = OnHost ? worker * share : worker;
+    for (ComparePlan::Task next = plan.locate(i, task_length); i < end; i += stride) {
+      const auto [start, length] = next;
+      if (i + stride < end) {
+        next = plan.locate(i + stride, task_length);
+        prefetch_to_l2(actual + next.start.actual);
+        prefetch_to_l2(expected + next.start.expected);
+      }
       if constexpr (has_runs) {
         if (length == task_length &&
             add_matching_run(usual, allowance, load(actual + start.actual, step.actual).values,
@@ -182,14 +191,14 @@ struct CompareKernel {
   }
 };
 
-/// The kernel's registers allow a multiprocessor 640 of its 2048 threads. With that many workers
-/// all run at once, and there are few tallies to merge.
-using CompareBounds = Kokkos::LaunchBounds<128, 5>;
+/// The kernel's registers allow a multiprocessor 384 of its 2048 threads. With that many workers
+/// all run at once, and there are few tallies to merge. Measured on an H100.
+using CompareBounds = Kokkos::LaunchBounds<128, 3>;
 
 template <class Exec>
 Index compare_workers(const Exec& exec, Index task_count) {
   return runs_on_host<Exec> ? lesser<Index>(divide_up(task_count, 64), 1024)
-                            : lesser<Index>(divide_up(task_count, 4), exec.concurrency() / 16 * 5);
+                            : lesser<Index>(divide_up(task_count, 4), exec.concurrency() / 16 * 3);
 }
 
 /// What the driver needs of the element types: a task's length, and a way to queue the kernel.

@@ -13,7 +13,8 @@ template <class Exec, class T>
 struct TiledTuning {
   static constexpr bool host = runs_on_host<Exec>;
   static constexpr int side = !host && sizeof(T) <= 8 ? 128 : 64;
-  static constexpr int depth = host ? 16 : 8;
+  /// A host team has 32 KiB of scratch.
+  static constexpr int depth = host ? lesser(16, 128 / int{sizeof(T)}) : 8;
   static constexpr int threads = host ? 1 : 256;
   static constexpr int tile_height = host || sizeof(T) <= 4 ? 4 : 2;
   static constexpr int tile_width = host && sizeof(T) <= 4 ? 8 : tile_height;

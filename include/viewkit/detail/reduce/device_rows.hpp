@@ -111,7 +111,7 @@ void launch_rows(const Exec& exec, const std::string& label, const Rows& rows, R
     Kokkos::parallel_for(label, team_policy<Policy>(exec, groups, row_team_threads, 1),
                          RowKernel<Exec, Sum, Rows, Out, true>{rows, plan, out, partials});
   } else {
-    using Policy = TeamsOf<Exec, row_team_threads, resident_threads<Sum>>;
+    using Policy = TeamsOf<Exec, row_team_threads, sizeof(Sum) <= 32 ? 1024 : 512>;
     const int per_team = row_team_threads / plan.lanes;
     Kokkos::parallel_for(
         label, team_policy<Policy>(exec, divide_up(groups, per_team), per_team, plan.lanes),

@@ -21,6 +21,8 @@ struct DeviceSegments {
   static constexpr int chunk_size = batch_size<T>;
   /// Small teams wait less at their barriers. Fewer still where scratch would pass 48 KiB.
   static constexpr int threads = chunk_size * sizeof(Term) <= 128 ? 128 : 64;
+  /// The threads of a multiprocessor that can each have the registers to add to a Sum.
+  static constexpr int resident = sizeof(Sum) <= 32 ? 1024 : sizeof(Sum) <= 56 ? 768 : 512;
   /// A tile is loaded from the start of a packet, which may lie before its first element.
   static constexpr int tile_steps = threads * chunk_size - packet_size<T>;
   /// A piece with this many whole chunks is long. No two of those begin in one cell of this size.

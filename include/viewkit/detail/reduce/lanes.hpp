@@ -165,12 +165,6 @@ KOKKOS_FORCEINLINE_FUNCTION void join_share(Sum& sum, const Vector<const Sum>& p
   }
 }
 
-/// The threads of a multiprocessor that can each have the registers to add to a Sum.
-template <class Sum>
-inline constexpr int resident_threads = sizeof(Sum) <= 32   ? 1024
-                                        : sizeof(Sum) <= 56 ? 768
-                                                            : 512;
-
 /// Teams of up to `threads` threads, compiled so that `resident` threads fit a multiprocessor.
 template <class Exec, int threads, int resident>
 using TeamsOf = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<threads, resident / threads>,

@@ -94,7 +94,7 @@ void launch_segments(const Exec& exec, const Vector<const T>& x, const Vector<co
   Kokkos::parallel_for(split_label, Range<Exec>(exec, 0, count + 1),
                        FindSplits{offsets, count, splits});
   if constexpr (use_teams) {
-    auto policy = team_policy<TeamsOf<Exec, Teams::threads, resident_threads<Sum>>>(
+    auto policy = team_policy<TeamsOf<Exec, Teams::threads, Teams::resident>>(
         exec, count, Teams::threads / warp_size, warp_size);
     policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(typename Teams::Scratch)));
     Kokkos::parallel_for(label, policy, Teams{tiles, x, y});

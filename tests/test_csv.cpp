@@ -74,8 +74,7 @@ TEST_CASE("load_csv reads a table however it was saved") {
            "1.5,-2\r\n3,40\r\n",
            "1.5,-2\r\n3,40",
            "1.5,-2\r3,40\r",
-           "\xef\xbb\xbf"
-           "1.5,-2\n3,40\n",
+           "\ufeff1.5,-2\n3,40\n",
            " 1.5 , -2 \n3,\t40\n",
            "1.5\t-2\n3\t40\n",
            "1.5\t-2\t\n3\t40\t\n",

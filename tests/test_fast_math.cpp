@@ -33,7 +33,8 @@ TEMPLATE_TEST_CASE("fast math changes no generated bit", "", float, double) {
     viewkit::fill(careful, generator);
     viewkit::fill(careless, generator);
     CHECK(std::memcmp(static_cast<const void*>(viewkit::to_host(careful).data()),
-                      viewkit::to_host(careless).data(), count * sizeof(T)) == 0);
+                      static_cast<const void*>(viewkit::to_host(careless).data()),
+                      count * sizeof(T)) == 0);
     return viewkit::compare(careful, 0).mismatches;
   };
   constexpr double subnormal = std::numeric_limits<T>::min() / 1024.0;

@@ -26,10 +26,11 @@ class NumPy {
  public:
   NumPy() {
     // The first python3 on the PATH often is not the one that the system's NumPy is for.
-    const char* const arguments[] = {
-        "sh", "-c",
+    const char* const launcher =
         "for python in python3 /usr/bin/python3; do"
-        "  $python -c 'import numpy' 2>/dev/null && exec $python -c \"$0\"; done",
+        "  $python -c 'import numpy' 2>/dev/null && exec $python -c \"$0\"; done";
+    const char* const arguments[] = {
+        "sh", "-c", launcher,
         "import os, sys, numpy as np\nfor line in sys.stdin: exec(line); os.write(0, b'.')",
         nullptr};
     int ends[2];

@@ -60,8 +60,8 @@ auto with_floating_type(ElementType type, const Function& function) {
 template <class Function>
 auto with_element_type(ElementType type, const Function& function) {
   switch (type) {
-    case ElementType::int32: return function(std::int32_t());
-    case ElementType::int64: return function(std::int64_t());
+    case ElementType::int32: return function(std::int32_t{0});
+    case ElementType::int64: return function(std::int64_t{0});
     default: return with_floating_type(type, function);
   }
 }

@@ -49,7 +49,7 @@ T factor(const char* option, std::complex<double> value, ElementType type) {
 template <class T>
 auto rounded_to_double(const Matrix<T>& matrix) {
   const auto exact = to_host(matrix);
-  const Kokkos::View<double**, Kokkos::LayoutRight, Kokkos::HostSpace> rounded(
+  Kokkos::View<double**, Kokkos::LayoutRight, Kokkos::HostSpace> rounded(
       matrix.label(), matrix.extent(0), matrix.extent(1));
   std::copy_n(exact.data(), exact.size(), rounded.data());
   return rounded;

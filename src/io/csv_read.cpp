@@ -29,10 +29,9 @@ class Table {
       : file_(file), type_(type), element_size_(size_of(type)), options_(options) {
     mark_ = options.decimal_mark.value_or(0);
     Lines lines(file);
-    while (lines.number() < options.skip_lines.value_or(0)) {
+    for (const auto skipped = options.skip_lines.value_or(0); lines.number() < skipped;) {
       if (!lines.next())
-        file.fail("skip_lines is ", *options.skip_lines, ", but the file ends after line ",
-                  lines.number());
+        file.fail("skip_lines is ", skipped, ", but the file ends after line ", lines.number());
     }
     if (!read_first_row(lines)) return;
     while (const auto line = lines.next()) {

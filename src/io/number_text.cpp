@@ -59,9 +59,9 @@ char* write(char* out, std::complex<T> value, int precision) {
 
 template <class T>
 Parsed read_plain(std::string_view text, T& value) {
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (stop != end || error == std::errc::invalid_argument) return Parsed::not_a_number;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (stop != text.data() + text.size() || error == std::errc::invalid_argument)
+    return Parsed::not_a_number;
   return error == std::errc() ? Parsed::ok : Parsed::does_not_fit;
 }
 

@@ -128,7 +128,7 @@ TEST_CASE("no one wrong character makes the first row vanish") {
       for (const char typo : std::string("xOl;,. \t-/'\"e%\xe9")) {
         for (const std::size_t replaced : {0, 1}) {
           const std::string damaged = std::string(row).replace(at, replaced, 1, typo);
-          const std::string path = scratch.write("a", "name\n" + (damaged + '\n') + row);
+          const std::string path = scratch.write("a", ("name\n" + damaged + '\n').append(row));
           Loaded loaded;
           CAPTURE(damaged);
           const bool is_refused = !error_of([&] {
@@ -143,7 +143,7 @@ TEST_CASE("no one wrong character makes the first row vanish") {
 
 TEST_CASE("every 16-bit float reads back from its text") {
   for (const NumberType type : {NumberType::float16, NumberType::bfloat16}) {
-    const int infinity = type == NumberType::float16 ? 0x7c00 : 0x7f80;
+    const std::uint16_t infinity = type == NumberType::float16 ? 0x7c00 : 0x7f80;
     int wrong = 0;
     for (std::uint16_t bits = 0; bits <= infinity; ++bits) {
       std::uint16_t back = 0;

@@ -21,10 +21,11 @@ target_compile_options(viewkit_test_mpi PRIVATE -O1)
 add_dependencies(viewkit_tests viewkit_test_mpi)
 
 # Containers run tests as root and on fewer cores than ranks, which Open MPI refuses by default.
+# It also leaves memory allocated at exit, which a sanitizer would report.
 set(environment
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-  OMPI_MCA_mpi_yield_when_idle=1
+  OMPI_MCA_mpi_yield_when_idle=1 ASAN_OPTIONS=detect_leaks=0
   OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive OMP_PROC_BIND=false)
 
 foreach(ranks RANGE 1 4)

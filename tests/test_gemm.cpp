@@ -2,6 +2,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include <cstdlib>
 #include <optional>
 #include <set>
 
@@ -61,6 +62,8 @@ void check_shape(std::mt19937& random, Index m, Index n, Index k, bool whole = f
   for (const GemmPath path : gemm_paths<T, Space>()) {
     // Beyond a tile or two, only the tuned paths have anything new to show.
     if (m * n > 1000000 && path != GemmPath::automatic && path != GemmPath::split) continue;
+    // The other paths are the same under every instruction set.
+    if (std::getenv("VIEWKIT_INSTRUCTION_SET") && path != GemmPath::automatic) continue;
     CAPTURE(name(path));
     TestMatrix<T, Space> c(m, n, storages[2]);
     c.set(before);

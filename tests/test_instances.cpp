@@ -8,6 +8,7 @@
 
 #include <viewkit/viewkit.hpp>
 
+#include "files/scratch.hpp"
 #include "instance.hpp"
 
 namespace viewkit::test {
@@ -120,10 +121,12 @@ std::vector<Call> every_function(const Exec& exec) {
   add("to_device", a_new_view, [=] { to_device(exec, host); });
   // Unmanaged, because Kokkos 3.4 reads a device View's label on the default stream.
   add("print", a_result, [=] { to_string(exec, Loaded(a.data(), 16, 3000)); });
-  add("save_npy", a_result, [=] { save_npy(exec, "instances.npy", gappy); });
-  add("load_npy", a_new_view, [=] { load_npy<Loaded>(exec, "instances.npy"); });
-  add("save_csv", a_result, [=] { save_csv(exec, "instances.csv", gappy); });
-  add("load_csv", a_new_view, [=] { load_csv<Loaded>(exec, "instances.csv"); });
+  static const Scratch scratch;
+  const std::string npy = scratch.path("instances.npy"), csv = scratch.path("instances.csv");
+  add("save_npy", a_result, [=] { save_npy(exec, npy, gappy); });
+  add("load_npy", a_new_view, [=] { load_npy<Loaded>(exec, npy); });
+  add("save_csv", a_result, [=] { save_csv(exec, csv, gappy); });
+  add("load_csv", a_new_view, [=] { load_csv<Loaded>(exec, csv); });
   add("write_csv", a_result, [=] {
     std::ostringstream text;
     write_csv(exec, text, gappy);

@@ -37,8 +37,8 @@ struct Portable {
     const Pack y = b;
     VIEWKIT_IN_REGISTERS
     for (int i = 0; i < lanes; ++i) {
-      a[i] = (i % 2 == 0 ? x : y)[i / 2];
-      b[i] = (i % 2 == 0 ? x : y)[(lanes + i) / 2];
+      a[i] = i % 2 == 0 ? x[i / 2] : y[i / 2];
+      b[i] = i % 2 == 0 ? x[(lanes + i) / 2] : y[(lanes + i) / 2];
     }
   }
 };

@@ -35,7 +35,7 @@ def draw(axes: Axes, rows: list[Row], device: str, element: str) -> None:
     lines = curves(rows, device, element)
     for name, points in lines.items():
         axes.plot(*zip(*sorted(points)), "o-", label=name, color=COLOURS.get(name, VENDOR_COLOUR))
-    sides = sorted({side for points in lines.values() for side, _ in points if side.bit_count() == 1})
+    sides = [side for side, _ in lines["viewkit"] if side.bit_count() == 1]
     axes.set_xscale("log", base=2)
     axes.set_xticks(sides, [str(side) for side in sides])
     axes.set(title=element, xlabel="m = n = k", ylabel="TFLOP/s", ylim=(0, None))

@@ -78,6 +78,6 @@ std::shared_ptr<char[]> pinned_staging_for([[maybe_unused]] const RawView& view)
   return nullptr;
 }
 
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_COPY_RAW, )
+VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_COPY, template)
 
 }  // namespace viewkit::detail

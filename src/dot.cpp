@@ -2,6 +2,6 @@
 
 namespace viewkit::detail::reduce {
 
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_TOTALS, )
+VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_TOTALS, template)
 
 }  // namespace viewkit::detail::reduce

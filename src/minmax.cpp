@@ -2,7 +2,7 @@
 
 namespace viewkit::detail::reduce {
 
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_NUMBER_EXTREMES, float, )
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_NUMBER_EXTREMES, double, )
+VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_EXTREMES, float, template)
+VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_EXTREMES, double, template)
 
 }  // namespace viewkit::detail::reduce

@@ -89,8 +89,8 @@ Tally tally(const Exec& exec, const CompareLauncher<Exec>& launcher, const Compa
   return sum;
 }
 
-#define VIEWKIT_INSTANTIATE_TALLY(EXEC, PREFIX)                                        \
-  PREFIX Tally tally(const EXEC&, const CompareLauncher<EXEC>&, const CompareOperand&, \
+#define VIEWKIT_INSTANTIATE_TALLY(Exec, PREFIX)                                        \
+  PREFIX Tally tally(const Exec&, const CompareLauncher<Exec>&, const CompareOperand&, \
                      const CompareOperand&, const Allowance&, Index);
 
 VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_TALLY, extern template)

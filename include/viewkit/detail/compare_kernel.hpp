@@ -228,11 +228,11 @@ template <class Exec, class A, class E>
 constexpr CompareLauncher<Exec> compare_launcher{
     CompareKernel<A, E, runs_on_host<Exec>>::task_length, launch_compare<Exec, A, E>};
 
-#define VIEWKIT_INSTANTIATE_COMPARE_PAIR(EXEC, A, E, PREFIX)                    \
-  PREFIX void launch_compare<EXEC, A, E>(const EXEC&, const void*, const void*, \
+#define VIEWKIT_INSTANTIATE_COMPARE_PAIR(Exec, A, E, PREFIX)                    \
+  PREFIX void launch_compare<Exec, A, E>(const Exec&, const void*, const void*, \
                                          const ComparePlan&, const Allowance&, Tally*, Index);
-#define VIEWKIT_INSTANTIATE_COMPARE_SAME(EXEC, T, PREFIX) \
-  VIEWKIT_INSTANTIATE_COMPARE_PAIR(EXEC, T, T, PREFIX)
+#define VIEWKIT_INSTANTIATE_COMPARE_SAME(Exec, T, PREFIX) \
+  VIEWKIT_INSTANTIATE_COMPARE_PAIR(Exec, T, T, PREFIX)
 
 // Single precision is often checked against a reference, or a literal, in double.
 #define VIEWKIT_INSTANTIATE_COMPARE(PREFIX)                                        \

@@ -203,7 +203,7 @@ void copy_raw(const Exec& exec, RawView to, RawView from) {
   copy_within(exec, to, staged);
 }
 
-#define VIEWKIT_COPY_RAW(Exec, PREFIX) PREFIX template void copy_raw(const Exec&, RawView, RawView);
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_COPY_RAW, extern)
+#define VIEWKIT_INSTANTIATE_COPY(Exec, PREFIX) PREFIX void copy_raw(const Exec&, RawView, RawView);
+VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_COPY, extern template)
 
 }  // namespace viewkit::detail

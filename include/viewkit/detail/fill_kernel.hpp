@@ -121,12 +121,12 @@ void fill(const Exec& exec, const Strided<T>& view, const Generator& generator, 
   if (view.shape.size() != 0) FillKernel<T, Generator>(view, generator, offset).launch(exec);
 }
 
-#define VIEWKIT_INSTANTIATE_FILL(EXEC, T, PREFIX)                                              \
-  PREFIX void fill(const EXEC&, const Strided<T>&, const Constant<T>&, Position);              \
-  PREFIX void fill(const EXEC&, const Strided<T>&, const Iota<std::int64_t>&, Position);       \
-  PREFIX void fill(const EXEC&, const Strided<T>&, const RandomGenerator<Uniform>&, Position); \
-  PREFIX void fill(const EXEC&, const Strided<T>&, const RandomGenerator<Normal>&, Position);  \
-  PREFIX void fill(const EXEC&, const Strided<T>&, const RandomGenerator<RandomSign>&, Position);
+#define VIEWKIT_INSTANTIATE_FILL(Exec, T, PREFIX)                                              \
+  PREFIX void fill(const Exec&, const Strided<T>&, const Constant<T>&, Position);              \
+  PREFIX void fill(const Exec&, const Strided<T>&, const Iota<std::int64_t>&, Position);       \
+  PREFIX void fill(const Exec&, const Strided<T>&, const RandomGenerator<Uniform>&, Position); \
+  PREFIX void fill(const Exec&, const Strided<T>&, const RandomGenerator<Normal>&, Position);  \
+  PREFIX void fill(const Exec&, const Strided<T>&, const RandomGenerator<RandomSign>&, Position);
 
 VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_FILL, extern template)
 

@@ -117,8 +117,8 @@ void run_batched_gemm(const Exec& exec, const GemmBatch<T>& given, const char* l
   }
 }
 
-#define VIEWKIT_INSTANTIATE_BATCHED_GEMM(Exec, T, prefix) \
-  prefix template void run_batched_gemm(const Exec&, const GemmBatch<T>&, const char*);
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_BATCHED_GEMM, extern)
+#define VIEWKIT_INSTANTIATE_BATCHED_GEMM(Exec, T, PREFIX) \
+  PREFIX void run_batched_gemm(const Exec&, const GemmBatch<T>&, const char*);
+VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_BATCHED_GEMM, extern template)
 
 }  // namespace viewkit::detail

@@ -104,8 +104,8 @@ void run_gemm(const Exec& exec, const GemmProblem<T>& problem, GemmPath path) {
   }
 }
 
-#define VIEWKIT_INSTANTIATE_GEMM(Exec, T, prefix) \
-  prefix template void run_gemm(const Exec&, const GemmProblem<T>&, GemmPath);
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_GEMM, extern)
+#define VIEWKIT_INSTANTIATE_GEMM(Exec, T, PREFIX) \
+  PREFIX void run_gemm(const Exec&, const GemmProblem<T>&, GemmPath);
+VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_GEMM, extern template)
 
 }  // namespace viewkit::detail

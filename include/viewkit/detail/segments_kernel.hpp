@@ -54,8 +54,8 @@ void write_segments(const Exec& exec, Index* offsets, Index item_count, Index co
                        ScaleSegmentSums{offsets, total, count, item_count});
 }
 
-#define VIEWKIT_INSTANTIATE_SEGMENTS(EXEC, PREFIX) \
-  PREFIX void write_segments(const EXEC&, Index*, Index, Index, std::uint64_t);
+#define VIEWKIT_INSTANTIATE_SEGMENTS(Exec, PREFIX) \
+  PREFIX void write_segments(const Exec&, Index*, Index, Index, std::uint64_t);
 
 VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_SEGMENTS, extern template)
 

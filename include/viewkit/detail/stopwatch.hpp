@@ -56,8 +56,8 @@ std::function<void()> make_cache_flush(const Exec& exec, std::size_t cache_bytes
   return [=] { Kokkos::parallel_for(label, Range<Exec>(exec, 0, count), kernel); };
 }
 
-#define VIEWKIT_INSTANTIATE_CACHE_FLUSH(EXEC, PREFIX) \
-  PREFIX std::function<void()> make_cache_flush(const EXEC&, std::size_t);
+#define VIEWKIT_INSTANTIATE_CACHE_FLUSH(Exec, PREFIX) \
+  PREFIX std::function<void()> make_cache_flush(const Exec&, std::size_t);
 
 VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_CACHE_FLUSH, extern template)
 

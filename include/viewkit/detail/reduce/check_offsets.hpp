@@ -46,9 +46,9 @@ std::string fault_in(const Exec& exec, const Offsets& offsets) {
          entry;
 }
 
-#define VIEWKIT_FAULT_IN(Exec, PREFIX) \
-  PREFIX template std::string fault_in(const Exec&, const Offsets&);
+#define VIEWKIT_INSTANTIATE_FAULT_IN(Exec, PREFIX) \
+  PREFIX std::string fault_in(const Exec&, const Offsets&);
 
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_FAULT_IN, extern)
+VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_FAULT_IN, extern template)
 
 }  // namespace viewkit::detail::reduce

@@ -23,10 +23,10 @@ void row_dots(const Exec& exec, const Matrix<const T>& xs, const Matrix<const T>
   });
 }
 
-#define VIEWKIT_ROW_DOTS(Exec, T, PREFIX)                                                    \
-  PREFIX template void row_dots(const Exec&, const Matrix<const T>&, const Matrix<const T>&, \
-                                const Vector<T>&, Summation);
+#define VIEWKIT_INSTANTIATE_ROW_DOTS(Exec, T, PREFIX)                               \
+  PREFIX void row_dots(const Exec&, const Matrix<const T>&, const Matrix<const T>&, \
+                       const Vector<T>&, Summation);
 
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_ROW_DOTS, extern)
+VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_ROW_DOTS, extern template)
 
 }  // namespace viewkit::detail::reduce

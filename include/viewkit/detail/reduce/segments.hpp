@@ -118,10 +118,10 @@ void segment_dots(const Exec& exec, const Vector<const T>& x, const Vector<const
   });
 }
 
-#define VIEWKIT_SEGMENT_DOTS(Exec, T, PREFIX)                                                    \
-  PREFIX template void segment_dots(const Exec&, const Vector<const T>&, const Vector<const T>&, \
-                                    const Offsets&, const Vector<T>&, Summation);
+#define VIEWKIT_INSTANTIATE_SEGMENT_DOTS(Exec, T, PREFIX)                               \
+  PREFIX void segment_dots(const Exec&, const Vector<const T>&, const Vector<const T>&, \
+                           const Offsets&, const Vector<T>&, Summation);
 
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_SEGMENT_DOTS, extern)
+VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_SEGMENT_DOTS, extern template)
 
 }  // namespace viewkit::detail::reduce

@@ -95,20 +95,17 @@ void dot_into_host(const Exec& exec, const Vector<const T>& x, const Vector<cons
   });
 }
 
-#define VIEWKIT_TOTALS_WITH(Sum, Exec, T, PREFIX)                             \
-  PREFIX template Sum unrounded_dot<Sum>(const Exec&, const Vector<const T>&, \
-                                         const Vector<const T>&);             \
-  PREFIX template Sum unrounded_sum<Sum>(const Exec&, const Strided<const T>&);
+#define VIEWKIT_INSTANTIATE_TOTALS_WITH(Sum, Exec, T, PREFIX)                                 \
+  PREFIX Sum unrounded_dot<Sum>(const Exec&, const Vector<const T>&, const Vector<const T>&); \
+  PREFIX Sum unrounded_sum<Sum>(const Exec&, const Strided<const T>&);
 
-#define VIEWKIT_TOTALS(Exec, T, PREFIX)                                                          \
-  VIEWKIT_TOTALS_WITH(FastSumOf<T>, Exec, T, PREFIX)                                             \
-  VIEWKIT_TOTALS_WITH(ReproducibleSumOf<T>, Exec, T, PREFIX)                                     \
-  PREFIX template T dot_value(const Exec&, const Vector<const T>&, const Vector<const T>&,       \
-                              Summation);                                                        \
-  PREFIX template T sum_value(const Exec&, const Strided<const T>&, Summation);                  \
-  PREFIX template void dot_into(const Exec&, const Vector<const T>&, const Vector<const T>&, T*, \
-                                Summation);
+#define VIEWKIT_INSTANTIATE_TOTALS(Exec, T, PREFIX)                                           \
+  VIEWKIT_INSTANTIATE_TOTALS_WITH(FastSumOf<T>, Exec, T, PREFIX)                              \
+  VIEWKIT_INSTANTIATE_TOTALS_WITH(ReproducibleSumOf<T>, Exec, T, PREFIX)                      \
+  PREFIX T dot_value(const Exec&, const Vector<const T>&, const Vector<const T>&, Summation); \
+  PREFIX T sum_value(const Exec&, const Strided<const T>&, Summation);                        \
+  PREFIX void dot_into(const Exec&, const Vector<const T>&, const Vector<const T>&, T*, Summation);
 
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_TOTALS, extern)
+VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_TOTALS, extern template)
 
 }  // namespace viewkit::detail::reduce

@@ -45,8 +45,7 @@ void batched_gemm(const Exec& exec, const Alpha& alpha, const As& as, const Bs& 
 
 template <class Alpha, class As, class Bs, class Beta, class Cs>
 void batched_gemm(const Alpha& alpha, const As& as, const Bs& bs, const Beta& beta, const Cs& cs) {
-  static_assert(detail::is_view<As>, "viewkit::batched_gemm: As must be a View of rank 3");
-  viewkit::batched_gemm(typename As::execution_space(), alpha, as, bs, beta, cs);
+  viewkit::batched_gemm(detail::default_instance<As>(), alpha, as, bs, beta, cs);
 }
 
 }  // namespace viewkit

@@ -152,8 +152,7 @@ Comparison compare(const Exec& exec, const Actual& actual, const Expected& expec
 template <class Actual, class Expected, detail::IfNotExecutionSpace<Actual> = 0>
 Comparison compare(const Actual& actual, const Expected& expected,
                    const Tolerance& tolerance = Tolerance::exact()) {
-  static_assert(detail::is_view<Actual>, "viewkit::compare: `actual` must be a Kokkos::View");
-  return viewkit::compare(typename Actual::execution_space(), actual, expected, tolerance);
+  return viewkit::compare(detail::default_instance<Actual>(), actual, expected, tolerance);
 }
 
 /// Like compare, but throws Error with the report if the comparison fails.

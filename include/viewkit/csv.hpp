@@ -35,8 +35,7 @@ void save_csv(const Exec& exec, const std::string& path, const View& view,
 
 template <class View>
 void save_csv(const std::string& path, const View& view, const CsvOptions& options = {}) {
-  static_assert(detail::is_view<View>, "viewkit::save_csv: view must be a Kokkos::View");
-  viewkit::save_csv(typename View::execution_space(), path, view, options);
+  viewkit::save_csv(detail::default_instance<View>(), path, view, options);
 }
 
 /// Writes what `save_csv` would, whatever the stream's locale and formatting state. Throws Error
@@ -52,8 +51,7 @@ void write_csv(const Exec& exec, std::ostream& out, const View& view,
 
 template <class View>
 void write_csv(std::ostream& out, const View& view, const CsvOptions& options = {}) {
-  static_assert(detail::is_view<View>, "viewkit::write_csv: view must be a Kokkos::View");
-  viewkit::write_csv(typename View::execution_space(), out, view, options);
+  viewkit::write_csv(detail::default_instance<View>(), out, view, options);
 }
 
 /// A new View of the file's table, a vector from one column or one row; waits for `exec`. Throws
@@ -72,8 +70,7 @@ View load_csv(const Exec& exec, const std::string& path, const CsvOptions& optio
 
 template <class View>
 View load_csv(const std::string& path, const CsvOptions& options = {}) {
-  static_assert(detail::is_view<View>, "viewkit::load_csv: View must be a Kokkos::View");
-  return viewkit::load_csv<View>(typename View::execution_space(), path, options);
+  return viewkit::load_csv<View>(detail::default_instance<View>(), path, options);
 }
 
 }  // namespace viewkit

@@ -30,7 +30,7 @@ auto dot(const Exec& exec, const X& x, const Y& y, Summation summation = Summati
 
 template <class X, class Y, detail::IfNotExecutionSpace<X> = 0>
 auto dot(const X& x, const Y& y, Summation summation = Summation::fast) {
-  return viewkit::dot(detail::reduce::default_instance<X>(), x, y, summation);
+  return viewkit::dot(detail::default_instance<X>(), x, y, summation);
 }
 
 /// The same into a rank-0 View. Does not block, unless `result` is host memory that `exec` cannot
@@ -60,7 +60,7 @@ void dot(const Exec& exec, const X& x, const Y& y, const Result& result,
 
 template <class X, class Y, class Result, detail::IfNotExecutionSpace<X> = 0>
 void dot(const X& x, const Y& y, const Result& result, Summation summation = Summation::fast) {
-  viewkit::dot(detail::reduce::default_instance<X>(), x, y, result, summation);
+  viewkit::dot(detail::default_instance<X>(), x, y, result, summation);
 }
 
 /// out(i) = the dot of row i of xs and row i of ys. Does not block. Throws Error if xs and ys
@@ -90,7 +90,7 @@ void batched_dot(const Exec& exec, const Xs& xs, const Ys& ys, const Out& out,
 template <class Xs, class Ys, class Out, detail::IfNotExecutionSpace<Xs> = 0>
 void batched_dot(const Xs& xs, const Ys& ys, const Out& out,
                  Summation summation = Summation::fast) {
-  viewkit::batched_dot(detail::reduce::default_instance<Xs>(), xs, ys, out, summation);
+  viewkit::batched_dot(detail::default_instance<Xs>(), xs, ys, out, summation);
 }
 
 /// out(i) = the dot of x and y over [offsets(i), offsets(i + 1)). Does not block. Throws Error if
@@ -122,7 +122,7 @@ void segmented_dot(const Exec& exec, const X& x, const Y& y, const Offsets& offs
 template <class X, class Y, class Offsets, class Out, detail::IfNotExecutionSpace<X> = 0>
 void segmented_dot(const X& x, const Y& y, const Offsets& offsets, const Out& out,
                    Summation summation = Summation::fast) {
-  viewkit::segmented_dot(detail::reduce::default_instance<X>(), x, y, offsets, out, summation);
+  viewkit::segmented_dot(detail::default_instance<X>(), x, y, offsets, out, summation);
 }
 
 /// Throws Error, naming the first offender, unless the offsets lie in [0, element_count] and never
@@ -142,7 +142,7 @@ void check_offsets(const Exec& exec, const Offsets& offsets, std::size_t element
 
 template <class Offsets>
 void check_offsets(const Offsets& offsets, std::size_t element_count) {
-  viewkit::check_offsets(detail::reduce::default_instance<Offsets>(), offsets, element_count);
+  viewkit::check_offsets(detail::default_instance<Offsets>(), offsets, element_count);
 }
 
 /// The sum of the elements of a View of any rank, and 0 for an empty one. Waits for `exec`.
@@ -158,7 +158,7 @@ auto sum(const Exec& exec, const View& v, Summation summation = Summation::fast)
 
 template <class View>
 auto sum(const View& v, Summation summation = Summation::fast) {
-  return viewkit::sum(detail::reduce::default_instance<View>(), v, summation);
+  return viewkit::sum(detail::default_instance<View>(), v, summation);
 }
 
 namespace serial {

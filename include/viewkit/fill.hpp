@@ -45,8 +45,7 @@ void fill(const Exec& exec, const View& view, const Generator& generator, std::i
 
 template <class View, class Generator, detail::IfNotExecutionSpace<View> = 0>
 void fill(const View& view, const Generator& generator, std::int64_t offset = 0) {
-  static_assert(detail::is_view<View>, "viewkit::fill: `view` must be a Kokkos::View");
-  viewkit::fill(typename View::execution_space(), view, generator, offset);
+  viewkit::fill(detail::default_instance<View>(), view, generator, offset);
 }
 
 /// A new View of `segment_count` + 1 offsets that rise from 0 to `item_count`, for segmented_dot.

@@ -57,8 +57,7 @@ template <class Alpha, class A, class B, class Beta, class C,
           detail::IfNotExecutionSpace<Alpha> = 0>
 void gemm(const Alpha& alpha, const A& a, const B& b, const Beta& beta, const C& c,
           GemmPath path = GemmPath::automatic) {
-  static_assert(detail::is_view<detail::ViewOf<A>>, "viewkit::gemm: A must be a View of rank 2");
-  viewkit::gemm(typename detail::ViewOf<A>::execution_space(), alpha, a, b, beta, c, path);
+  viewkit::gemm(detail::default_instance<detail::ViewOf<A>>(), alpha, a, b, beta, c, path);
 }
 
 }  // namespace viewkit

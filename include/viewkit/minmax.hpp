@@ -109,7 +109,7 @@ auto minmax(const Exec& exec, const View& v, const How& how = NanPolicy::propaga
 
 template <class View, class How = NanPolicy, detail::IfNotExecutionSpace<View> = 0>
 auto minmax(const View& v, const How& how = NanPolicy::propagate) {
-  return viewkit::minmax(detail::reduce::default_instance<View>(), v, how);
+  return viewkit::minmax(detail::default_instance<View>(), v, how);
 }
 
 namespace serial {

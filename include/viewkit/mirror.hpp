@@ -54,8 +54,7 @@ void copy(const Exec& exec, const Destination& destination, const Source& source
 /// On the default instance of the destination's space, so a copy to the host waits for its result.
 template <class Destination, class Source>
 void copy(const Destination& destination, const Source& source) {
-  static_assert(detail::is_view<Destination>, "viewkit::copy: destination must be a Kokkos::View");
-  viewkit::copy(typename Destination::execution_space(), destination, source);
+  viewkit::copy(detail::default_instance<Destination>(), destination, source);
 }
 
 namespace detail {
@@ -88,8 +87,7 @@ auto to_host(const Exec& exec, const View& view) {
 
 template <class View>
 auto to_host(const View& view) {
-  static_assert(detail::is_view<View>, "viewkit::to_host: view must be a Kokkos::View");
-  return viewkit::to_host(typename View::execution_space(), view);
+  return viewkit::to_host(detail::default_instance<View>(), view);
 }
 
 /// A View of the same elements in the memory of `exec`: `view` itself if it is there, else a new

@@ -30,7 +30,7 @@ auto dot(MPI_Comm comm, const Exec& exec, const X& x, const Y& y,
 
 template <class X, class Y, detail::IfNotExecutionSpace<X> = 0>
 auto dot(MPI_Comm comm, const X& x, const Y& y, Summation summation = Summation::fast) {
-  return mpi::dot(comm, detail::reduce::default_instance<X>(), x, y, summation);
+  return mpi::dot(comm, detail::default_instance<X>(), x, y, summation);
 }
 
 /// As viewkit::sum. With Summation::reproducible, the bits are those of one process.
@@ -49,7 +49,7 @@ auto sum(MPI_Comm comm, const Exec& exec, const View& v, Summation summation = S
 
 template <class View>
 auto sum(MPI_Comm comm, const View& v, Summation summation = Summation::fast) {
-  return mpi::sum(comm, detail::reduce::default_instance<View>(), v, summation);
+  return mpi::sum(comm, detail::default_instance<View>(), v, summation);
 }
 
 /// As viewkit::minmax, with positions that count the elements of the ranks before. An order `less`
@@ -95,7 +95,7 @@ auto minmax(MPI_Comm comm, const Exec& exec, const View& v, const How& how = Nan
 
 template <class View, class How = NanPolicy, detail::IfNotExecutionSpace<View> = 0>
 auto minmax(MPI_Comm comm, const View& v, const How& how = NanPolicy::propagate) {
-  return mpi::minmax(comm, detail::reduce::default_instance<View>(), v, how);
+  return mpi::minmax(comm, detail::default_instance<View>(), v, how);
 }
 
 /// As viewkit::compare. Indices are those of the Views stacked along their first dimension. Shapes
@@ -114,8 +114,7 @@ Comparison compare(MPI_Comm comm, const Exec& exec, const Actual& actual, const 
 template <class Actual, class Expected, detail::IfNotExecutionSpace<Actual> = 0>
 Comparison compare(MPI_Comm comm, const Actual& actual, const Expected& expected,
                    const Tolerance& tolerance = Tolerance::exact()) {
-  return mpi::compare(comm, detail::reduce::default_instance<Actual>(), actual, expected,
-                      tolerance);
+  return mpi::compare(comm, detail::default_instance<Actual>(), actual, expected, tolerance);
 }
 
 }  // namespace viewkit::mpi

@@ -22,8 +22,7 @@ void save_npy(const Exec& exec, const std::string& path, const View& view) {
 
 template <class View>
 void save_npy(const std::string& path, const View& view) {
-  static_assert(detail::is_view<View>, "viewkit::save_npy: view must be a Kokkos::View");
-  viewkit::save_npy(typename View::execution_space(), path, view);
+  viewkit::save_npy(detail::default_instance<View>(), path, view);
 }
 
 /// A new View of the file's array; waits for `exec`. Throws Error for a bad file, another rank or
@@ -42,8 +41,7 @@ View load_npy(const Exec& exec, const std::string& path) {
 
 template <class View>
 View load_npy(const std::string& path) {
-  static_assert(detail::is_view<View>, "viewkit::load_npy: View must be a Kokkos::View");
-  return viewkit::load_npy<View>(typename View::execution_space(), path);
+  return viewkit::load_npy<View>(detail::default_instance<View>(), path);
 }
 
 }  // namespace viewkit

@@ -33,8 +33,7 @@ void print(const Exec& exec, std::ostream& out, const View& view,
 
 template <class View>
 void print(std::ostream& out, const View& view, const PrintOptions& options = {}) {
-  static_assert(detail::is_view<View>, "viewkit::print: view must be a Kokkos::View");
-  viewkit::print(typename View::execution_space(), out, view, options);
+  viewkit::print(detail::default_instance<View>(), out, view, options);
 }
 
 /// What `print` writes.
@@ -47,8 +46,7 @@ std::string to_string(const Exec& exec, const View& view, const PrintOptions& op
 
 template <class View, detail::IfNotExecutionSpace<View> = 0>
 std::string to_string(const View& view, const PrintOptions& options = {}) {
-  static_assert(detail::is_view<View>, "viewkit::to_string: view must be a Kokkos::View");
-  return viewkit::to_string(typename View::execution_space(), view, options);
+  return viewkit::to_string(detail::default_instance<View>(), view, options);
 }
 
 }  // namespace viewkit

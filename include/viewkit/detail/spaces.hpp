@@ -16,6 +16,17 @@ using IfExecutionSpace = std::enable_if_t<is_execution_space<Exec>, int>;
 template <class T>
 using IfNotExecutionSpace = std::enable_if_t<!is_execution_space<T>, int>;
 
+/// Where a call runs that names no instance. For what is not a View any will do: the call goes on
+/// to fail its static_assert.
+template <class View>
+auto default_instance() {
+  if constexpr (is_view<View>) {
+    return typename View::execution_space();
+  } else {
+    return Kokkos::DefaultExecutionSpace();
+  }
+}
+
 template <class Exec>
 inline constexpr bool runs_on_host =
     Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;

@@ -49,16 +49,6 @@ template <class View>
 inline constexpr bool is_offsets_view<View, true> =
     std::is_integral_v<ElementOf<View>> && sizeof(ElementOf<View>) <= 8;
 
-/// For what is not a View, any instance will do: the call goes on to fail its static_assert.
-template <class View>
-auto default_instance() {
-  if constexpr (is_view<View>) {
-    return typename View::execution_space();
-  } else {
-    return Kokkos::DefaultExecutionSpace();
-  }
-}
-
 template <class X, class Y>
 void require_same_length(const char* function, const X& x, const Y& y) {
   if (x.extent(0) == y.extent(0)) return;

@@ -67,16 +67,6 @@ class HostElement {
   char* address_;
 };
 
-std::vector<Index> indices_of(Index position, const Shape& shape) {
-  if (position == no_position) return {};
-  std::vector<Index> indices(shape.rank);
-  for (int d = shape.rank - 1; d >= 0; --d) {
-    indices[d] = position % shape.extents[d];
-    position /= shape.extents[d];
-  }
-  return indices;
-}
-
 /// The quotient of two norms that are given times their scales.
 double norm_ratio(double error, double error_scale, double reference, double reference_scale) {
   if (reference == 0) return error / error_scale;
@@ -85,15 +75,9 @@ double norm_ratio(double error, double error_scale, double reference, double ref
 
 std::string short_text(double value) { return element_text(value, 3); }
 
-std::string indices_text(const std::vector<Index>& indices) {
-  std::string text;
-  for (const Index index : indices) text += (text.empty() ? "" : ", ") + std::to_string(index);
-  return '(' + text + ')';
-}
-
 std::string worst_text(const char* kind, double error, const std::vector<Index>& indices) {
   return std::string("\n  largest ") + kind + " error " + short_text(error) +
-         (indices.empty() ? "" : " at " + indices_text(indices));
+         (indices.empty() ? "" : " at " + tuple_text(indices));
 }
 
 std::string tolerance_text(const Tolerance& tolerance) {
@@ -126,7 +110,7 @@ std::string report(const Comparison& result) {
   text += "\n  relative L1 error " + short_text(result.relative_l1_error) + ", relative L2 error " +
           short_text(result.relative_l2_error);
   for (const Mismatch& mismatch : result.first_mismatches) {
-    text += "\n  at " + indices_text(mismatch.indices) + ": actual " + mismatch.actual +
+    text += "\n  at " + tuple_text(mismatch.indices) + ": actual " + mismatch.actual +
             ", expected " + mismatch.expected;
     if (mismatch.ulps) text += ", " + std::to_string(*mismatch.ulps) + " ULP apart";
   }
@@ -172,8 +156,11 @@ Comparison make_comparison(Findings findings, const Shape& shape, const Toleranc
   result.mismatches = tally.mismatches;
   result.max_abs_error = tally.absolute.error;
   result.max_rel_error = tally.relative.error;
-  result.max_abs_indices = indices_of(tally.absolute.position, shape);
-  result.max_rel_indices = indices_of(tally.relative.position, shape);
+  const auto place_of = [&](const Worst& worst) {
+    return worst.position == no_position ? std::vector<Index>() : indices_of(worst.position, shape);
+  };
+  result.max_abs_indices = place_of(tally.absolute);
+  result.max_rel_indices = place_of(tally.relative);
   if (kind_of(tally.absolute.error) == Kind::finite) {
     const Norms& errors = tally.errors;
     const Norms& references = tally.references;

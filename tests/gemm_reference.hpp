@@ -157,8 +157,7 @@ ReferenceEntry reference_entry(const A& a, const B& b, Index k, Index i, Index j
 template <class T, class Exec = Kokkos::DefaultExecutionSpace>
 std::vector<GemmPath> gemm_paths() {
   std::vector<GemmPath> paths;
-  for (const GemmPath path : {GemmPath::automatic, GemmPath::reduce, GemmPath::tiled,
-                              GemmPath::tuned, GemmPath::split, GemmPath::kokkos_kernels}) {
+  for (const GemmPath path : all_gemm_paths) {
     if (has_gemm_path<T, Exec>(path)) paths.push_back(path);
   }
   return paths;

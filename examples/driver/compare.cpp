@@ -124,7 +124,7 @@ bool run(const CompareOptions& options) {
   fit_text(options.expected, expected.shape, actual.shape);
 
   detail::Findings findings;
-  if (detail::extents_text(actual.shape) != detail::extents_text(expected.shape)) {
+  if (!actual.shape.has_extents_of(expected.shape)) {
     findings.shape_error = detail::argument_text("actual", options.actual, actual.shape) + " and " +
                            detail::argument_text("expected", options.expected, expected.shape) +
                            " differ in shape";

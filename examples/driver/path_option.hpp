@@ -12,8 +12,7 @@ namespace viewkit::driver {
 
 inline void add_path_option(CLI::App& app, GemmPath& path) {
   std::map<std::string, GemmPath> paths;
-  for (const GemmPath each : {GemmPath::automatic, GemmPath::reduce, GemmPath::tiled,
-                              GemmPath::tuned, GemmPath::split, GemmPath::kokkos_kernels}) {
+  for (const GemmPath each : all_gemm_paths) {
     paths[name(each)] = each;
   }
   const auto read = [paths, &path](const std::string& text) { path = paths.at(text); };

@@ -40,7 +40,7 @@ void print_range(const AnyArray& array, int precision) {
   const auto print = [&](const char* name, Index position) {
     std::cout << name << (array.is_complex() ? " by magnitude: " : ": ")
               << array.text(position, precision) << " at "
-              << detail::io::indices_text(array.shape(), position) << '\n';
+              << detail::tuple_text(detail::indices_of(position, array.shape())) << '\n';
   };
   if (nans < size) {
     print("min", least);

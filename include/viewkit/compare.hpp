@@ -101,11 +101,8 @@ Findings examine(const Exec& exec, const Actual& actual, const Expected& expecte
     return Findings{{}, {}, argument_text("actual", actual) + " and " + other + " differ in shape"};
   };
   if constexpr (is_view<Expected>) {
-    const Shape other = shape_of(expected);
-    if (!std::equal(shape.extents, shape.extents + shape.rank, other.extents,
-                    other.extents + other.rank)) {
+    if (!shape.has_extents_of(shape_of(expected)))
       return misfit(argument_text("expected", expected));
-    }
     return examine_operand<ElementOf<Expected>>(exec, actual, operand_of(exec, expected), tolerance,
                                                 first_position);
   } else if constexpr (is_vector<Expected>) {

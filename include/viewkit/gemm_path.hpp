@@ -12,6 +12,10 @@ enum class GemmPath {
   kokkos_kernels,  ///< KokkosBlas::gemm, and so the vendor BLAS that it was built with.
 };
 
+inline constexpr GemmPath all_gemm_paths[] = {GemmPath::automatic, GemmPath::reduce,
+                                              GemmPath::tiled,     GemmPath::tuned,
+                                              GemmPath::split,     GemmPath::kokkos_kernels};
+
 /// The enumerator's name, such as "tiled".
 constexpr const char* name(GemmPath path) {
   switch (path) {

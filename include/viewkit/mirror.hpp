@@ -30,7 +30,7 @@ void copy(const Exec& exec, const Destination& destination, const Source& source
 
   const detail::Shape to = detail::shape_of(destination);
   const detail::Shape from = detail::shape_of(source);
-  if (!std::equal(to.extents, to.extents + to.rank, from.extents)) {
+  if (!to.has_extents_of(from)) {
     detail::fail("viewkit::copy", detail::argument_text("destination", destination), " and ",
                  detail::argument_text("source", source), " must have the same extents");
   }

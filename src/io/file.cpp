@@ -43,18 +43,6 @@ std::string quoted_excerpt(std::string_view text) {
   return result + (text.size() > limit ? "...\"" : "\"");
 }
 
-std::string indices_text(const Shape& shape, Index position, bool fortran_order) {
-  Index indices[max_rank] = {};
-  for (int i = 0; i < shape.rank; ++i) {
-    const int d = fortran_order ? i : shape.rank - 1 - i;
-    indices[d] = position % shape.extents[d];
-    position /= shape.extents[d];
-  }
-  std::string text = "(";
-  for (int d = 0; d < shape.rank; ++d) text += (d > 0 ? ", " : "") + std::to_string(indices[d]);
-  return text + ')';
-}
-
 File::File(const char* function, std::string path) : function_(function), path_(std::move(path)) {
   if (path_.empty()) detail::fail(function, "the path is empty");
   if (path_.find('\0') != std::string::npos) detail::fail(function, "the path has a NUL character");

@@ -12,9 +12,6 @@ namespace viewkit::detail::io {
 /// A file's own text, short and printable enough to stand in a message.
 std::string quoted_excerpt(std::string_view text);
 
-/// "(2, 0)" for the element at a position in C or Fortran order.
-std::string indices_text(const Shape& shape, Index position, bool fortran_order = false);
-
 class File {
  public:
   File(const File&) = delete;

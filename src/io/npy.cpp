@@ -77,7 +77,8 @@ void load_npy(const std::string& path, const Target& target) {
     read_elements(file, header, stored.get(), count);
     const Index done = convert(header.type, stored.get(), target.type, data, count);
     if (done < count) {
-      file.fail("element ", indices_text(header.shape, first + done, header.fortran_order), " is ",
+      file.fail("element ",
+                tuple_text(indices_of(first + done, header.shape, header.fortran_order)), " is ",
                 number_text(header.type, stored.get() + done * size, 0), " (", name_of(header.type),
                 "), which the View's ", name_of(target.type), " cannot hold exactly");
     }

@@ -140,13 +140,9 @@ void print(std::ostream& out, const Printable& printable, const PrintOptions& op
 std::ostream& operator<<(std::ostream& out, const ViewInfo& info) {
   detail::Shape shape{detail::lesser(static_cast<int>(info.extents.size()), detail::max_rank)};
   std::copy_n(info.extents.begin(), shape.rank, shape.extents);
-  std::string strides;
-  for (const std::int64_t stride : info.strides) {
-    strides += (strides.empty() ? "" : ", ") + std::to_string(stride);
-  }
   return out << detail::io::heading(info.label, info.element_type, shape) + ", " + info.layout +
-                    " with strides (" + strides + ") in " + info.memory_space + ", " +
-                    std::to_string(info.logical_bytes) + " bytes of " +
+                    " with strides " + detail::tuple_text(info.strides) + " in " +
+                    info.memory_space + ", " + std::to_string(info.logical_bytes) + " bytes of " +
                     std::to_string(info.allocated_bytes) + " allocated";
 }
 

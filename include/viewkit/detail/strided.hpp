@@ -78,6 +78,12 @@ struct Shape {
     return product;
   }
 
+  bool has_extents_of(const Shape& other) const {
+    bool same = rank == other.rank;
+    for (int d = 0; same && d < rank; ++d) same = extents[d] == other.extents[d];
+    return same;
+  }
+
   /// Where the element at a row-major position lies, in elements from the first.
   VIEWKIT_INLINE Index offset(Index position) const {
     Index sum = 0;

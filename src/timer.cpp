@@ -1,7 +1,5 @@
 #include <viewkit/timer.hpp>
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -11,82 +9,9 @@
 
 #include <viewkit/detail/checks.hpp>
 
-#ifdef KOKKOS_ENABLE_CUDA
-#include <viewkit/detail/cuda_check.hpp>
-#include <viewkit/device.hpp>
-#endif
-
 namespace viewkit {
 namespace detail {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-using Seconds = std::chrono::duration<double>;
-
-class FencingStopwatch : public Stopwatch {
- public:
-  explicit FencingStopwatch(std::function<void()> fence) : fence_(std::move(fence)) {}
-
-  void start() override { start_ = after_fence(); }
-  void stop() override { stop_ = after_fence(); }
-  double seconds() const override { return Seconds(stop_ - start_).count(); }
-
-  std::size_t cache_bytes() const override {
-    long bytes = 128L << 20;  // The system reports one cache, and threads may be spread over many.
-#ifdef _SC_LEVEL3_CACHE_SIZE
-    bytes = std::max(bytes, sysconf(_SC_LEVEL3_CACHE_SIZE));
-#endif
-    return bytes;
-  }
-
- private:
-  Clock::time_point after_fence() const {
-    fence_();
-    return Clock::now();
-  }
-
-  std::function<void()> fence_;
-  Clock::time_point start_;
-  Clock::time_point stop_;
-};
-
-#ifdef KOKKOS_ENABLE_CUDA
-class CudaStopwatch : public Stopwatch {
- public:
-  explicit CudaStopwatch(const Kokkos::Cuda& exec) : exec_(exec) {}
-
-  void start() override { check(cudaEventRecord(start_.get(), exec_.cuda_stream())); }
-  void stop() override { check(cudaEventRecord(stop_.get(), exec_.cuda_stream())); }
-  double seconds() const override {
-    check(cudaEventSynchronize(stop_.get()));
-    check(cudaGetLastError());  // A kernel that could not be launched would seem very fast.
-    float milliseconds = 0;
-    check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
-    return 1e-3 * milliseconds;
-  }
-
-  std::size_t cache_bytes() const override {
-    int bytes = 0;
-    check(cudaDeviceGetAttribute(&bytes, cudaDevAttrL2CacheSize, exec_.cuda_device()));
-    return bytes;
-  }
-  double theoretical_bandwidth() const override { return device_info(exec_).theoretical_bandwidth; }
-
- private:
-  using Event = std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>;
-
-  static void check(cudaError_t status) { check_cuda("viewkit::Timer", status); }
-  static Event make_event() {
-    cudaEvent_t event{};
-    check(cudaEventCreate(&event));
-    return {event, cudaEventDestroy};
-  }
-
-  Kokkos::Cuda exec_;
-  Event start_ = make_event();
-  Event stop_ = make_event();
-};
-#endif
 
 void require_running(const char* function, TimerState state) {
   if (state != TimerState::running) fail(function, "call start() first");
@@ -143,24 +68,12 @@ void write_seconds(std::ostream& text, double seconds) {
 
 }  // namespace
 
-std::unique_ptr<Stopwatch> make_fencing_stopwatch(std::function<void()> fence) {
-  return std::make_unique<FencingStopwatch>(std::move(fence));
-}
-
-#ifdef KOKKOS_ENABLE_CUDA
-std::unique_ptr<Stopwatch> make_stopwatch(const Kokkos::Cuda& exec) {
-  return std::make_unique<CudaStopwatch>(exec);
-}
-#endif
-
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_CACHE_FLUSH, template)
-
 Measurement measure(Stopwatch& stopwatch, const std::function<void()>& run,
                     const std::function<void()>& flush_cache, const MeasureOptions& options) {
   const Region region("viewkit::measure");
   check_options(options);
-  const auto began = Clock::now();
-  const auto out_of_time = [&] { return Clock::now() - began >= Seconds(options.time_limit); };
+  using Clock = std::chrono::steady_clock;
+  const auto deadline = Clock::now() + std::chrono::duration<double>(options.time_limit);
   const auto time_one_run = [&] {
     if (flush_cache) flush_cache();
     stopwatch.start();
@@ -177,7 +90,7 @@ Measurement measure(Stopwatch& stopwatch, const std::function<void()>& run,
     times.insert(std::upper_bound(times.begin(), times.end(), time), time);
     result = summarize(times, options.precision);
   } while (result.runs < options.max_runs &&
-           (result.runs < options.min_runs || !(result.settled || out_of_time())));
+           (result.runs < options.min_runs || !(result.settled || Clock::now() >= deadline)));
 
   if (result.median > 0) {
     result.bytes_per_second = options.bytes / result.median;

@@ -7,7 +7,6 @@
 #include "any_array.hpp"
 #include "command.hpp"
 #include "heat_map.hpp"
-#include "io/file.hpp"
 
 namespace viewkit::driver {
 namespace {

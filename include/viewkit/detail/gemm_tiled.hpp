@@ -76,6 +76,13 @@ struct TiledKernel : TiledTuning<Exec, T> {
     }
   };
 
+  KOKKOS_FORCEINLINE_FUNCTION static void add_term(Tile& tile, const Panel* panels, int term,
+                                                   unsigned row, unsigned column) {
+    const auto left = panels[0].template read<tile_height>(term, row);
+    const auto right = panels[1].template read<tile_width>(term, column);
+    tile.for_each([&](int r, int c, T& entry) { entry += left.at[0][r] * right.at[0][c]; });
+  }
+
   GemmProblem<T> problem;
 
   KOKKOS_INLINE_FUNCTION void operator()(const typename Policy::member_type& team) const {
@@ -109,13 +116,20 @@ struct TiledKernel : TiledTuning<Exec, T> {
       team.team_barrier();
       next_a.read(a, thread, i, p + depth);  // In flight during the arithmetic.
       next_b.read(b, thread, j, p + depth);
-      VIEWKIT_UNROLL
-      for (int q = 0; q < depth; ++q) {
+      if constexpr (Tuning::host) {  // One tile at a time is all that fits the registers.
         for_each_tile([&](Tile& tile, unsigned row, unsigned column) {
-          const auto left = panels[0].template read<tile_height>(q, row);
-          const auto right = panels[1].template read<tile_width>(q, column);
-          tile.for_each([&](int r, int c, T& entry) { entry += left.at[0][r] * right.at[0][c]; });
+          if (i + row >= problem.m() || j + column >= problem.n()) return;
+          Tile sums = tile;
+          for (int q = 0; q < depth; ++q) add_term(sums, panels, q, row, column);
+          tile = sums;
         });
+      } else {
+        VIEWKIT_UNROLL
+        for (int q = 0; q < depth; ++q) {
+          for_each_tile([&](Tile& tile, unsigned row, unsigned column) {
+            add_term(tile, panels, q, row, column);
+          });
+        }
       }
       team.team_barrier();
     }

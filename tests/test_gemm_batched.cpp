@@ -82,7 +82,8 @@ TEMPLATE_TEST_CASE("batched_gemm agrees with the reference", "", float, double, 
   const Index shapes[][4] = {{70, 1, 1, 1},     {68, 4, 4, 4},  {33, 8, 8, 8},   {36, 16, 16, 16},
                              {12, 32, 32, 32},  {31, 3, 5, 7},  {20, 9, 27, 6},  {3, 32, 48, 16},
                              {136, 12, 10, 21}, {65, 9, 4, 2},  {5, 17, 33, 15}, {0, 4, 4, 4},
-                             {4, 3, 3, 0},      {260, 8, 8, 8}, {132, 5, 7, 9},  {8, 16, 32, 48}};
+                             {4, 3, 3, 0},      {260, 8, 8, 8}, {132, 5, 7, 9},  {8, 16, 32, 48},
+                             {3, 64, 96, 64}};
   for (const auto& [count, m, n, k] : shapes) {
     for (int storage = 0; storage < storage_count; ++storage)
       check_batch<TestType>(random, count, m, n, k, static_cast<Storage>(storage), multiply);

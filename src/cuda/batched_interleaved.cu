@@ -10,9 +10,11 @@ namespace viewkit::detail::cuda {
 namespace {
 
 /// A block takes `packets` packets of problems whose C is at most side x side. A thread takes
-/// 4 x 4 entries of one packet of them.
-template <class T, int side, int packets, int stages>
+/// 4 x 4 entries of one packet of them. On Hopper, `together` neighbouring blocks start at the same
+/// moment, as a cluster, and so ask memory for the parts of one cache line at about the same time.
+template <class T, int side, int packets, int stages, int together>
 struct Interleaved {
+  static constexpr int cluster = together;
   static constexpr int depth = 4;
   static constexpr int grid = side / 4;
   static constexpr int threads = grid * grid * packets;
@@ -92,17 +94,21 @@ struct Interleaved {
 
 template <class Kernel, class T>
 __global__ void __launch_bounds__(Kernel::threads, 512 / Kernel::threads)
-    multiply_interleaved(const __grid_constant__ GemmBatch<T> batch) {
+#if __CUDA_ARCH__ >= 900
+    __cluster_dims__(Kernel::cluster)
+#endif
+        multiply_interleaved(const __grid_constant__ GemmBatch<T> batch) {
   Kernel::compute(batch);
 }
 
-template <class T, int side, int packets, int stages>
-void Interleaved<T, side, packets, stages>::launch(const GemmBatch<T>& batch, cudaStream_t stream) {
+template <class T, int side, int packets, int stages, int together>
+void Interleaved<T, side, packets, stages, together>::launch(const GemmBatch<T>& batch,
+                                                             cudaStream_t stream) {
   constexpr auto kernel = multiply_interleaved<Interleaved, T>;
   constexpr int bytes = stages * sizeof(Stage);
   check_cuda("viewkit::batched_gemm",
              cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
-  kernel<<<divide_up(batch.count, problems), threads, bytes, stream>>>(batch);
+  kernel<<<round_up(divide_up(batch.count, problems), cluster), threads, bytes, stream>>>(batch);
   check_cuda("viewkit::batched_gemm", cudaGetLastError());
 }
 
@@ -113,11 +119,11 @@ template <class T>
 void launch_interleaved(const GemmBatch<T>& batch, cudaStream_t stream) {
   const Index side = greater(batch.first.m(), batch.first.n());
   if (side <= 8) {
-    Interleaved<T, 8, 32, 3>::launch(batch, stream);
+    Interleaved<T, 8, 32, 3, 1>::launch(batch, stream);
   } else if (side <= 16) {
-    Interleaved<T, 16, 16, 3>::launch(batch, stream);
+    Interleaved<T, 16, 16, 3, 1>::launch(batch, stream);
   } else {
-    Interleaved<T, 32, 4, 4>::launch(batch, stream);
+    Interleaved<T, 32, 4, 4, 2>::launch(batch, stream);
   }
 }
 

@@ -15,6 +15,7 @@ const Planner& planner<double>() {
       //                                        resident
       tile_kernel<Tile<Warp<64, 32>, 2, 4, 1, 16, 4, 1, Loop::per_order>>({79.4, 79.4, 503, 2560}),
       tile_kernel<Tile<Warp<32, 32>, 2, 4, 1, 16, 6, 1, Loop::per_order>>({42.8, 42.8, 450, 1830}),
+      tile_kernel<Tile<Warp<32, 48>, 3, 1, 4, 32, 5, 1, Loop::per_order>>({29.0, 29.0, 450, 2000}),
       tile_kernel<Tile<Warp<32, 32>, 2, 1, 4, 32, 4, 1>>(                 {17.5, 17.5, 443, 1810}),
       tile_kernel<Tile<Warp<16, 16>, 2, 2, 1, 32, 3, 4>>(                 { 9.8, 11.5,  14, 3230}),
       tile_kernel<Tile<Warp<16, 16>, 1, 1, 8, 64, 3, 4>>(                 { 5.2,  6.3,  13, 2740}),

@@ -75,7 +75,8 @@ struct Tile {
                                                const Shared& shared) {
     using Entries = Packet<T, width>;
     constexpr int row_step = threads / (columns / width);
-    constexpr int batch = lesser<int>(divide_up(rows, row_step), 4);  // Reads of C in flight.
+    constexpr int passes = divide_up(rows, row_step);
+    constexpr int batch = passes % 4 == 0 ? 4 : passes % 2 == 0 ? 2 : 1;  // Reads of C in flight.
     const int column = threadIdx.x % (columns / width) * width;
     const int valid_rows = column < problem.n() ? static_cast<int>(problem.m()) : 0;
     const Index stride = row_step * problem.c.row_stride;

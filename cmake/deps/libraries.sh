@@ -75,13 +75,13 @@ build_kokkos() {
     -DKokkosKernels_ENABLE_TPL_CUBLAS=OFF -DKokkosKernels_ENABLE_TPL_CUSPARSE=OFF
 }
 
-# build_catch2 DEPS BACKEND
+# build_catch2 DEPS
 build_catch2() {
-  local deps=$1 backend=$2 suite
+  local deps=$1 suite
   suite=$(os_release VERSION_CODENAME)
   [[ $suite != bookworm ]] || suite=bookworm-backports # Debian 12 itself has version 2.
   unpack_source catch2 "$suite" "$deps/source/catch2" --strip-components=1
-  build_library "$deps/source/catch2" "$deps/$backend/catch2" -DCMAKE_BUILD_TYPE=MinSizeRel \
+  build_library "$deps/source/catch2" "$deps/catch2" -DCMAKE_BUILD_TYPE=MinSizeRel \
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=60 -DCATCH_INSTALL_DOCS=OFF
 }
 

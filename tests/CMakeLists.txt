@@ -13,6 +13,9 @@ foreach(source IN LISTS sources)
   add_test(NAME ${name} COMMAND viewkit_${name})
 endforeach()
 
+# It takes all of a GPU's memory for a moment.
+set_tests_properties(test_resources PROPERTIES RUN_SERIAL ON)
+
 # Tests that are more than one program each have a script.
 file(GLOB scripts CONFIGURE_DEPENDS *.cmake)
 foreach(script IN LISTS scripts)

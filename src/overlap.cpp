@@ -13,16 +13,15 @@ class StrideSums {
   void add(Index stride, Index most) {
     if (stride == 0 || most == 0) return;
     reach_ += stride * most;
-    Term* const end = terms_.data() + count_;
-    Term* const place =
-        std::find_if(terms_.data(), end, [&](Term term) { return term.stride <= stride; });
-    if (place != end && place->stride == stride) {
-      place->most += most;
-    } else {
-      std::move_backward(place, end, end + 1);
-      *place = {stride, most};
-      ++count_;
+    Term term{stride, most};
+    for (int level = 0; level < count_; ++level) {
+      if (terms_[level].stride == term.stride) {
+        terms_[level].most += term.most;
+        return;
+      }
+      if (terms_[level].stride < term.stride) std::swap(terms_[level], term);
     }
+    terms_[count_++] = term;
   }
 
   bool contains(Index target) const { return search(0, target, reach_); }

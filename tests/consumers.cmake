@@ -18,6 +18,7 @@ file(CONFIGURE OUTPUT consumers.json CONTENT [[{
   "flags": "@CMAKE_CXX_FLAGS@",
   "build": "@PROJECT_BINARY_DIR@",
   "kokkos": "@Kokkos_DIR@",
+  "backends": "@Kokkos_DEVICES@",
   "components": "@components@",
   "command": "@command@"
 }]] @ONLY ESCAPE_QUOTES)

@@ -46,7 +46,7 @@ class Consumer(unittest.TestCase):
     def run_tests(self, count: int) -> None:
         ctest = CMAKE.with_name("ctest")
         output = self.call(ctest, "--test-dir", self.build, "--output-on-failure")
-        self.assertIn(f"0 tests failed out of {count} ", output)
+        self.assertRegex(output, f"100% tests passed.* out of {count} ")
         commands = json.loads((self.build / "compile_commands.json").read_text())
         [command] = [each["command"] for each in commands if each["file"].endswith("/product.cpp")]
         leaked = {"-Wall", "-Wextra", "-Wshadow", "-Werror", "-mavx2", "-mavx512f", "-O3"}
@@ -60,7 +60,9 @@ class Consumer(unittest.TestCase):
 
     def test_moved_prefix(self) -> None:
         self.call(CMAKE, "--install", SETTINGS["build"], "--prefix", self.folder / "first")
-        prefix = (self.folder / "first").rename(self.folder / "moved here")
+        # Kokkos's nvcc_wrapper takes no path with a blank in it.
+        name = "moved" if "CUDA" in SETTINGS["backends"] else "moved here"
+        prefix = (self.folder / "first").rename(self.folder / name)
         self.run_command_in(prefix)
 
         message = self.configure("installed", f"-Dviewkit_ROOT={prefix}", "-DCOMPONENTS=fft",

@@ -91,6 +91,7 @@ struct TiledKernel : TiledTuning<Exec, T> {
     const Index across = divide_up(problem.n(), side);
     const Index i = team.league_rank() / across * side;
     const Index j = team.league_rank() % across * side;
+    const bool is_at_edge = i + side > problem.m() || j + side > problem.n();
     const auto thread = static_cast<unsigned>(team.team_rank());
     const Matrix<const T> a = problem.a;
     const Matrix<const T> b = problem.b.transposed();
@@ -116,12 +117,10 @@ struct TiledKernel : TiledTuning<Exec, T> {
       team.team_barrier();
       next_a.read(a, thread, i, p + depth);  // In flight during the arithmetic.
       next_b.read(b, thread, j, p + depth);
-      if constexpr (Tuning::host) {  // One tile at a time is all that fits the registers.
+      if (Tuning::host && is_at_edge) {  // A lone thread can leave out the tiles beyond C.
         for_each_tile([&](Tile& tile, unsigned row, unsigned column) {
           if (i + row >= problem.m() || j + column >= problem.n()) return;
-          Tile sums = tile;
-          for (int q = 0; q < depth; ++q) add_term(sums, panels, q, row, column);
-          tile = sums;
+          for (int q = 0; q < depth; ++q) add_term(tile, panels, q, row, column);
         });
       } else {
         VIEWKIT_UNROLL

@@ -39,6 +39,7 @@ void print(std::ostream& out, const View& view, const PrintOptions& options = {}
 /// What `print` writes.
 template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
 std::string to_string(const Exec& exec, const View& view, const PrintOptions& options = {}) {
+  static_assert(detail::is_view<View>, "viewkit::to_string: view must be a Kokkos::View");
   std::ostringstream text;
   viewkit::print(exec, text, view, options);
   return text.str();

@@ -224,6 +224,10 @@ TEST_CASE("any kind of View is an operand") {
   CHECK(corner == 21);
 }
 
+TEST_CASE("an operand that is no View compiles as far as the check that names it") {
+  STATIC_CHECK(!detail::is_view_of_rank<detail::ViewOf<std::vector<int>>, 2>);
+}
+
 TEST_CASE("errors name the Views and the rule") {
   const Kokkos::View<float**> a("left", 2, 3), b("right", 4, 5), c("out", 2, 5),
       square("square", 4, 4);

@@ -18,7 +18,8 @@ struct Operand {
   bool is_transposed = false;
   bool is_conjugated = false;
 
-  KOKKOS_INLINE_FUNCTION Matrix<const ElementOf<View>> matrix() const {
+  // `auto`, so that an argument that is no View gets as far as the static_assert that names it.
+  KOKKOS_INLINE_FUNCTION auto matrix() const {
     const auto plain = matrix_of<const ElementOf<View>>(view);
     return is_transposed ? plain.transposed() : plain;
   }

@@ -69,7 +69,7 @@ __global__ void __launch_bounds__(32 * warps)
 }
 
 /// Each block takes 32 x 32 entries of a C. By way of shared memory, its warps read each operand
-/// once and in whole cache lines.
+/// once and in whole cache lines. The launch bounds were measured on an NVIDIA H200.
 __global__ void __launch_bounds__(32 * warps, 8)
     multiply_staged(const __grid_constant__ GemmBatch<double> batch, unsigned across,
                     unsigned tiles) {

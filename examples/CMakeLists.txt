@@ -9,5 +9,3 @@ if(VIEWKIT_WITH_MPI)
   target_link_libraries(viewkit_example_poisson_cg PRIVATE viewkit::mpi)
   target_compile_definitions(viewkit_example_poisson_cg PRIVATE VIEWKIT_EXAMPLE_USES_MPI)
 endif()
-
-add_subdirectory(driver)

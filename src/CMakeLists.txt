@@ -6,8 +6,9 @@ if(Kokkos_ENABLE_CUDA)
 endif()
 configure_file(config.hpp.in ${PROJECT_BINARY_DIR}/include/viewkit/config.hpp)
 
-# Each source in this folder compiles one subject's templates for the common types.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+# Each of these folders compiles one subject's templates for the common types.
+file(GLOB sources CONFIGURE_DEPENDS
+  backend/*.cpp copy/*.cpp random/*.cpp reduce/*.cpp gemm/gemm.cpp compare/*.cpp timer/*.cpp)
 add_library(viewkit ${sources})
 add_library(viewkit::viewkit ALIAS viewkit)
 target_include_directories(viewkit PUBLIC
@@ -21,8 +22,8 @@ viewkit_compile_settings(viewkit)
 # nvcc takes twenty seconds over the headers of Kokkos, so several sources share one reading.
 set_target_properties(viewkit PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
 if(VIEWKIT_WITH_KOKKOS_KERNELS)
-  target_sources(viewkit PRIVATE kokkos_kernels/gemm.cpp)
-  set_source_files_properties(kokkos_kernels/gemm.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_sources(viewkit PRIVATE gemm/kokkos_kernels.cpp)
+  set_source_files_properties(gemm/kokkos_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(viewkit PUBLIC Kokkos::kokkoskernels)
 endif()
 
@@ -36,10 +37,12 @@ function(viewkit_add_objects target)
   target_sources(viewkit PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
+add_subdirectory(core)
 add_subdirectory(cpu)
 add_subdirectory(io)
 if(VIEWKIT_WITH_CUDA_KERNELS)
   add_subdirectory(cuda)
+  target_sources(viewkit PRIVATE gemm/cuda.cpp)
 endif()
 add_subdirectory(catch2)
 

@@ -1,8 +1,11 @@
 find_program(VIEWKIT_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python 3 with NumPy")
 add_custom_target(viewkit_tests)
 
-# One program for each test_<subject>.cpp.
-file(GLOB sources CONFIGURE_DEPENDS test_*.cpp)
+include_directories(.)
+
+# One program for each <subject>/test_*.cpp.
+file(GLOB sources CONFIGURE_DEPENDS */test_*.cpp)
+list(FILTER sources EXCLUDE REGEX "/mpi/test_[^/]*$")
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   viewkit_add_program(viewkit_${name} tests/${name} ${source})
@@ -16,8 +19,8 @@ endforeach()
 # It takes all of a GPU's memory for a moment.
 set_tests_properties(test_resources PROPERTIES RUN_SERIAL ON)
 
-# Tests that are more than one program each have a script.
-file(GLOB scripts CONFIGURE_DEPENDS *.cmake)
+# A subject that needs more than that has a script.
+file(GLOB scripts CONFIGURE_DEPENDS */tests.cmake)
 foreach(script IN LISTS scripts)
   include(${script})
 endforeach()

@@ -1,8 +1,8 @@
 // Many matrix products of one shape in one call.
 #pragma once
 
-#include <viewkit/detail/gemm_batched.hpp>
-#include <viewkit/detail/overlap.hpp>
+#include <viewkit/detail/core/overlap.hpp>
+#include <viewkit/detail/gemm/batched.hpp>
 #include <viewkit/gemm_operand.hpp>
 
 namespace viewkit {

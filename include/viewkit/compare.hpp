@@ -7,10 +7,10 @@
 #include <vector>
 
 #include <viewkit/comparison.hpp>
-#include <viewkit/detail/checks.hpp>
-#include <viewkit/detail/compare_driver.hpp>
-#include <viewkit/detail/format.hpp>
-#include <viewkit/detail/transfer.hpp>
+#include <viewkit/detail/compare/driver.hpp>
+#include <viewkit/detail/compare/format.hpp>
+#include <viewkit/detail/copy/transfer.hpp>
+#include <viewkit/detail/kokkos/checks.hpp>
 
 namespace viewkit {
 

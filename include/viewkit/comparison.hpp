@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <viewkit/detail/macros.hpp>
+#include <viewkit/detail/core/macros.hpp>
 
 namespace viewkit {
 

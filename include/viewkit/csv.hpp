@@ -4,8 +4,8 @@
 #include <iosfwd>
 #include <string>
 
-#include <viewkit/detail/checks.hpp>
-#include <viewkit/detail/view_io.hpp>
+#include <viewkit/detail/io/views.hpp>
+#include <viewkit/detail/kokkos/checks.hpp>
 #include <viewkit/io_types.hpp>
 
 namespace viewkit {

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include <viewkit/detail/format.hpp>
-#include <viewkit/detail/views.hpp>
+#include <viewkit/detail/compare/format.hpp>
+#include <viewkit/detail/kokkos/views.hpp>
 #include <viewkit/io_types.hpp>
 
 namespace viewkit {

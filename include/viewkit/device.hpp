@@ -5,8 +5,8 @@
 #include <iosfwd>
 #include <string>
 
-#include <viewkit/detail/fail.hpp>
-#include <viewkit/detail/spaces.hpp>
+#include <viewkit/detail/core/fail.hpp>
+#include <viewkit/detail/kokkos/spaces.hpp>
 
 namespace viewkit {
 

@@ -2,7 +2,7 @@
 // is returned as float, and integers as 64 bits that wrap.
 #pragma once
 
-#include <viewkit/detail/checks.hpp>
+#include <viewkit/detail/kokkos/checks.hpp>
 #include <viewkit/detail/reduce/check_offsets.hpp>
 #include <viewkit/detail/reduce/nested.hpp>
 #include <viewkit/detail/reduce/rows.hpp>

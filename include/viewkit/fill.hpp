@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include <viewkit/detail/checks.hpp>
-#include <viewkit/detail/fill_kernel.hpp>
-#include <viewkit/detail/segments_kernel.hpp>
+#include <viewkit/detail/kokkos/checks.hpp>
+#include <viewkit/detail/random/fill.hpp>
+#include <viewkit/detail/random/segments.hpp>
 #include <viewkit/generators.hpp>
 
 namespace viewkit {

@@ -1,8 +1,8 @@
 // Matrix products: C = alpha A B + beta C.
 #pragma once
 
-#include <viewkit/detail/gemm_dispatch.hpp>
-#include <viewkit/detail/overlap.hpp>
+#include <viewkit/detail/core/overlap.hpp>
+#include <viewkit/detail/gemm/dispatch.hpp>
 #include <viewkit/gemm_operand.hpp>
 #include <viewkit/gemm_path.hpp>
 

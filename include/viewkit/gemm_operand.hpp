@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include <viewkit/detail/checks.hpp>
-#include <viewkit/detail/gemm_problem.hpp>
+#include <viewkit/detail/gemm/problem.hpp>
+#include <viewkit/detail/kokkos/checks.hpp>
 
 namespace viewkit {
 namespace detail {

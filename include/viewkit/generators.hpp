@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <viewkit/detail/random_generators.hpp>
-#include <viewkit/detail/scalar.hpp>
+#include <viewkit/detail/kokkos/scalar.hpp>
+#include <viewkit/detail/random/distributions.hpp>
 
 namespace viewkit {
 

@@ -2,7 +2,7 @@
 // shapes agreeing and for C overlapping neither operand. Otherwise the semantics are gemm's.
 #pragma once
 
-#include <viewkit/detail/register_tile.hpp>
+#include <viewkit/detail/gemm/register_tile.hpp>
 #include <viewkit/gemm_operand.hpp>
 
 namespace viewkit {

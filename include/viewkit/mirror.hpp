@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <type_traits>
 
-#include <viewkit/detail/checks.hpp>
-#include <viewkit/detail/transfer.hpp>
+#include <viewkit/detail/copy/transfer.hpp>
+#include <viewkit/detail/kokkos/checks.hpp>
 
 namespace viewkit {
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include <viewkit/compare.hpp>
-#include <viewkit/detail/mpi_join.hpp>
+#include <viewkit/detail/mpi/join.hpp>
 #include <viewkit/dot.hpp>
 #include <viewkit/minmax.hpp>
 

@@ -5,10 +5,10 @@
 #include <sstream>
 #include <string>
 
-#include <viewkit/detail/checks.hpp>
-#include <viewkit/detail/format.hpp>
-#include <viewkit/detail/io.hpp>
-#include <viewkit/detail/transfer.hpp>
+#include <viewkit/detail/compare/format.hpp>
+#include <viewkit/detail/copy/transfer.hpp>
+#include <viewkit/detail/io/io.hpp>
+#include <viewkit/detail/kokkos/checks.hpp>
 #include <viewkit/io_types.hpp>
 
 namespace viewkit {

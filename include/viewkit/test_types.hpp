@@ -7,8 +7,8 @@
 #include <limits>
 #include <ostream>
 
-#include <viewkit/detail/format.hpp>
-#include <viewkit/detail/number.hpp>
+#include <viewkit/detail/compare/format.hpp>
+#include <viewkit/detail/kokkos/number.hpp>
 #include <viewkit/element.hpp>
 
 namespace viewkit {

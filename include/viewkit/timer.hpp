@@ -7,7 +7,7 @@
 #include <memory>
 #include <optional>
 
-#include <viewkit/detail/stopwatch.hpp>
+#include <viewkit/detail/timer/stopwatch.hpp>
 
 namespace viewkit {
 

@@ -1,9 +1,9 @@
-# A source named after an instruction set is compiled for it, and called only where
+# A source in arch/<name>/ is compiled for that instruction set, and called only where
 # instruction_set() finds it. Such a file keeps its inline code in an unnamed namespace, or the
 # linker could hand its copy to callers on any CPU.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB avx2 CONFIGURE_DEPENDS *_avx2.cpp)
-file(GLOB avx512 CONFIGURE_DEPENDS *_avx512.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB avx2 CONFIGURE_DEPENDS arch/avx2/*.cpp)
+file(GLOB avx512 CONFIGURE_DEPENDS arch/avx512/*.cpp)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(${avx2} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
@@ -15,5 +15,5 @@ endif()
 viewkit_add_objects(viewkit_cpu ${sources})
 target_compile_options(viewkit_cpu PRIVATE -fno-fast-math)
 
-file(GLOB binned CONFIGURE_DEPENDS sum_binned_*.cpp)
+file(GLOB binned CONFIGURE_DEPENDS arch/*/binned.cpp)
 set_property(SOURCE ${binned} APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)

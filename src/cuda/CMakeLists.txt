@@ -3,15 +3,12 @@
 set(CMAKE_CUDA_ARCHITECTURES ${VIEWKIT_CUDA_ARCHITECTURE})
 enable_language(CUDA)
 
-viewkit_add_objects(viewkit_cuda
-  batched_interleaved.cu batched_mma.cu gemm_complex.cu gemm_double.cu gemm_float.cu planner.cpp
-  split.cu)
-set_source_files_properties(planner.cpp PROPERTIES LANGUAGE CUDA)  # For the runtime's headers.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cu *.cpp)
+viewkit_add_objects(viewkit_cuda ${sources})
+set_source_files_properties(${sources} PROPERTIES LANGUAGE CUDA)  # For the runtime's headers.
 target_compile_features(viewkit_cuda PRIVATE cuda_std_17)
 if(VIEWKIT_CUDA_ARCHITECTURE EQUAL 90)
   set_target_properties(viewkit_cuda PROPERTIES CUDA_ARCHITECTURES OFF)
   target_compile_options(viewkit_cuda PRIVATE -gencode=arch=compute_90a,code=sm_90a)
   target_compile_definitions(viewkit_cuda PRIVATE VIEWKIT_WITH_WGMMA)
 endif()
-
-target_sources(viewkit PRIVATE launch.cpp)

@@ -1,7 +1,7 @@
 // A complex number laid out as Kokkos::complex, for kernels that do not include Kokkos.
 #pragma once
 
-#include <viewkit/detail/macros.hpp>
+#include <viewkit/detail/core/macros.hpp>
 
 namespace viewkit::detail::cuda {
 

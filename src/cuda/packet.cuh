@@ -1,7 +1,7 @@
 // Neighbouring elements that one instruction moves.
 #pragma once
 
-#include <viewkit/detail/gemm_problem.hpp>
+#include <viewkit/detail/gemm/problem.hpp>
 
 namespace viewkit::detail::cuda {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include <viewkit/detail/fail.hpp>
+#include <viewkit/detail/core/fail.hpp>
 
 #include "io/file.hpp"
 #include "io/number.hpp"

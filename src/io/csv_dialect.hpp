@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include <viewkit/detail/number_type.hpp>
+#include <viewkit/detail/core/number_type.hpp>
 #include <viewkit/io_types.hpp>
 
 namespace viewkit::detail::io {

@@ -3,7 +3,7 @@
 #include <ostream>
 #include <vector>
 
-#include <viewkit/detail/io.hpp>
+#include <viewkit/detail/io/io.hpp>
 
 #include "io/csv_dialect.hpp"
 #include "io/number.hpp"

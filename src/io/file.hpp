@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include <viewkit/detail/fail.hpp>
+#include <viewkit/detail/core/fail.hpp>
 
 namespace viewkit::detail::io {
 

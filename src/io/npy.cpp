@@ -1,7 +1,7 @@
 // The elements of a .npy file, streamed between the file and the View.
 #include <algorithm>
 
-#include <viewkit/detail/io.hpp>
+#include <viewkit/detail/io/io.hpp>
 
 #include "io/npy_header.hpp"
 #include "io/number.hpp"

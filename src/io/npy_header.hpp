@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include <viewkit/detail/number_type.hpp>
+#include <viewkit/detail/core/number_type.hpp>
 
 #include "io/file.hpp"
 

@@ -8,8 +8,8 @@
 #include <limits>
 #include <string_view>
 
-#include <viewkit/detail/number_type.hpp>
-#include <viewkit/detail/strided.hpp>
+#include <viewkit/detail/core/number_type.hpp>
+#include <viewkit/detail/core/strided.hpp>
 
 namespace viewkit::detail::io {
 

@@ -3,8 +3,8 @@
 #include <utility>
 #include <vector>
 
-#include <viewkit/detail/fail.hpp>
-#include <viewkit/detail/io.hpp>
+#include <viewkit/detail/core/fail.hpp>
+#include <viewkit/detail/io/io.hpp>
 
 namespace viewkit {
 namespace detail::io {

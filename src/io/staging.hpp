@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include <viewkit/detail/io.hpp>
+#include <viewkit/detail/io/io.hpp>
 
 #include "io/file.hpp"
 

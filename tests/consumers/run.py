@@ -1,6 +1,6 @@
 """Builds and runs the projects in this folder, outside the checkout, as viewkit's users would.
 
-usage: run.py SETTINGS.json [unittest's arguments]. tests/consumers.cmake writes the settings.
+usage: run.py SETTINGS.json [unittest's arguments]. tests/consumers/tests.cmake writes the settings.
 """
 
 import json

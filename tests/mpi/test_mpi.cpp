@@ -7,7 +7,7 @@
 #include <viewkit/fill.hpp>
 #include <viewkit/mpi.hpp>
 
-#include "../reduction_data.hpp"
+#include "reduce/reduction_data.hpp"
 
 using namespace reduction_test;
 using viewkit::NanPolicy;

@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include <viewkit/detail/kokkos/workspace.hpp>
 #include <viewkit/detail/reduce/lanes.hpp>
-#include <viewkit/detail/workspace.hpp>
 
 namespace viewkit::detail::reduce {
 

@@ -1,7 +1,7 @@
 // The running values of minmax.
 #pragma once
 
-#include <viewkit/detail/number.hpp>
+#include <viewkit/detail/kokkos/number.hpp>
 #include <viewkit/detail/reduce/sums.hpp>
 
 namespace viewkit::detail::reduce {

@@ -7,7 +7,7 @@
 
 #include <cstdint>
 
-#include <viewkit/detail/strided.hpp>
+#include <viewkit/detail/core/strided.hpp>
 
 namespace viewkit::detail::reduce {
 

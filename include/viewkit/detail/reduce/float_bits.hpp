@@ -6,8 +6,8 @@
 #include <limits>
 #include <type_traits>
 
-#include <viewkit/detail/bits.hpp>
-#include <viewkit/detail/strided.hpp>
+#include <viewkit/detail/core/bits.hpp>
+#include <viewkit/detail/core/strided.hpp>
 
 namespace viewkit::detail::reduce {
 

@@ -2,9 +2,9 @@
 // where the elements are strided, complex or of half precision.
 #pragma once
 
+#include <viewkit/detail/kokkos/spaces.hpp>
 #include <viewkit/detail/reduce/cpu_sums.hpp>
 #include <viewkit/detail/reduce/sums.hpp>
-#include <viewkit/detail/spaces.hpp>
 
 namespace viewkit::detail::reduce {
 

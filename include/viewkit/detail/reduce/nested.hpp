@@ -1,9 +1,9 @@
 // Reductions inside a user's kernel, by one thread or by a team.
 #pragma once
 
+#include <viewkit/detail/kokkos/views.hpp>
 #include <viewkit/detail/reduce/reducer.hpp>
 #include <viewkit/detail/reduce/sums.hpp>
-#include <viewkit/detail/views.hpp>
 
 namespace viewkit::detail::reduce {
 

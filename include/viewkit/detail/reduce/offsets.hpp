@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <viewkit/detail/strided.hpp>
+#include <viewkit/detail/core/strided.hpp>
 
 namespace viewkit::detail::reduce {
 

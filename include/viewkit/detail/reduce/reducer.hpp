@@ -1,7 +1,7 @@
 // What Kokkos asks of a reduction, for values whose default is the identity.
 #pragma once
 
-#include <viewkit/detail/spaces.hpp>
+#include <viewkit/detail/kokkos/spaces.hpp>
 
 namespace viewkit::detail::reduce {
 

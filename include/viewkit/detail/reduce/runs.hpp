@@ -3,7 +3,7 @@
 
 #include <initializer_list>
 
-#include <viewkit/detail/strided.hpp>
+#include <viewkit/detail/core/strided.hpp>
 
 namespace viewkit::detail::reduce {
 

@@ -1,7 +1,7 @@
 // What the kernels of segmented_dot hand on to each other.
 #pragma once
 
-#include <viewkit/detail/prefetch.hpp>
+#include <viewkit/detail/backend/intrinsics.hpp>
 #include <viewkit/detail/reduce/offsets.hpp>
 #include <viewkit/detail/reduce/sums.hpp>
 

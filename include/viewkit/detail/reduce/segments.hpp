@@ -4,9 +4,9 @@
 
 #include <string>
 
+#include <viewkit/detail/kokkos/workspace.hpp>
 #include <viewkit/detail/reduce/device_segments.hpp>
 #include <viewkit/detail/reduce/host_sums.hpp>
-#include <viewkit/detail/workspace.hpp>
 
 namespace viewkit::detail::reduce {
 

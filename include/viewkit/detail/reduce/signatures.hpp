@@ -1,7 +1,7 @@
 // The argument checks that the reductions share.
 #pragma once
 
-#include <viewkit/detail/checks.hpp>
+#include <viewkit/detail/kokkos/checks.hpp>
 #include <viewkit/detail/reduce/offsets.hpp>
 #include <viewkit/detail/reduce/sums.hpp>
 

@@ -3,10 +3,10 @@
 
 #include <type_traits>
 
-#include <viewkit/detail/fail.hpp>
+#include <viewkit/detail/core/fail.hpp>
+#include <viewkit/detail/kokkos/scalar.hpp>
 #include <viewkit/detail/reduce/binned_sum.hpp>
 #include <viewkit/detail/reduce/fast_sums.hpp>
-#include <viewkit/detail/scalar.hpp>
 #include <viewkit/summation.hpp>
 
 namespace viewkit::detail::reduce {

@@ -1,8 +1,8 @@
 // dot and sum, from the descriptors on.
 #pragma once
 
+#include <viewkit/detail/kokkos/workspace.hpp>
 #include <viewkit/detail/reduce/flat.hpp>
-#include <viewkit/detail/workspace.hpp>
 
 namespace viewkit::detail::reduce {
 

@@ -1,0 +1,246 @@
+// The one pass over two Views. Each worker leaves a Tally; compare_driver.hpp merges them.
+#pragma once
+
+#include <viewkit/detail/backend/intrinsics.hpp>
+#include <viewkit/detail/compare/difference.hpp>
+#include <viewkit/detail/compare/matching.hpp>
+#include <viewkit/detail/compare/tally.hpp>
+#include <viewkit/detail/kokkos/spaces.hpp>
+
+namespace viewkit::detail {
+
+/// A place, or a step, in both Views and in row-major order.
+struct Offsets {
+  Index actual = 0;
+  Index expected = 0;
+  Index position = 0;
+
+  VIEWKIT_INLINE Offsets advanced(Index count, const Offsets& step) const {
+    return {actual + count * step.actual, expected + count * step.expected,
+            position + count * step.position};
+  }
+};
+
+/// Both Views cut into tasks. A task is part of a line along the memory of `expected`, and tasks
+/// are numbered along the memory of `actual`, so both are read in runs even if their layouts
+/// differ.
+struct ComparePlan {
+  int rank = 0;
+  int line_dimension = 0;
+  Index extents[max_rank] = {};  ///< In tasks.
+  Offsets steps[max_rank] = {};  ///< From one element to the next.
+  Index line_length = 0;
+  Index task_count = 1;
+  Index first_position = 0;
+
+  struct Task {
+    Offsets start;
+    Index length;
+  };
+
+  VIEWKIT_INLINE Task locate(Index number, Index task_length) const {
+    Offsets line{0, 0, first_position};
+    Index within_line = number;
+    for (int d = rank - 1; rank > 1 && d >= 0; --d) {
+      const Index outer = d == 0 ? 0 : number / extents[d];
+      const Index index = number - outer * extents[d];
+      number = outer;
+      if (d == line_dimension) {
+        within_line = index;
+      } else {
+        line = line.advanced(index, steps[d]);
+      }
+    }
+    const Index first = within_line * task_length;
+    return {line.advanced(first, steps[line_dimension]), lesser(task_length, line_length - first)};
+  }
+};
+
+/// For shapes of the same extents that are not empty.
+ComparePlan plan_compare(const Shape& actual, const Shape& expected, Index task_length,
+                         Index first_position);
+
+/// Adds pairs of elements to a Tally.
+template <class A, class E>
+struct Judge {
+  const Allowance& allowance;
+  Tally& tally;
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(const A& actual, const E& expected, Index position) {
+    bool all_match = true;
+    for_each_compared([&](const auto& a, const auto& e) { all_match &= matches(a, e, position); },
+                      actual, expected);
+    if (all_match) return;
+    ++tally.mismatches;
+    tally.list(position);
+  }
+
+ private:
+  template <class T>
+  static constexpr bool is_narrow = is_integer<T> || (has_arithmetic<T> && sizeof(RealOf<T>) <= 4);
+  static constexpr bool needs_scaling = !is_narrow<A> || !is_narrow<E>;
+
+  KOKKOS_FORCEINLINE_FUNCTION static void add_to(Norms& norms, double value) {
+    if constexpr (needs_scaling) {
+      norms.add(lesser(value, 0x1.fffffffffffffp1023));
+    } else {
+      norms.add_unscaled(value);
+    }
+  }
+
+  template <class X, class Y>
+  KOKKOS_FORCEINLINE_FUNCTION bool matches(const X& actual, const Y& expected, Index position) {
+    if constexpr (has_arithmetic<X>) {
+      if (kind_of(actual) == Kind::finite && kind_of(expected) == Kind::finite) {
+        return finite_matches(actual, expected, position);
+      }
+      const int nans = (kind_of(actual) == Kind::nan) + (kind_of(expected) == Kind::nan);
+      if (nans == 0 ? same_value(actual, expected) : nans == 2 && allowance.equal_nan) return true;
+    } else {
+      if (actual == expected) return true;
+    }
+    tally.absolute.merge({infinite_error(), position});
+    tally.relative.merge({infinite_error(), position});
+    return false;
+  }
+
+  template <class X, class Y>
+  KOKKOS_FORCEINLINE_FUNCTION bool finite_matches(const X& actual, const Y& expected,
+                                                  Index position) {
+    const double reference = magnitude(expected);
+    add_to(tally.references, reference);
+    if (same_value(actual, expected)) return true;
+
+    const double error = distance(actual, expected);
+    add_to(tally.errors, error);
+    // Only a candidate for a record pays for a division. The margin lets ties through.
+    if (error >= tally.absolute.error ||
+        error * (1 + 0x1p-50) >= tally.relative.error * reference) {
+      tally.absolute.merge({error, position});
+      if (reference != 0) tally.relative.merge({error / reference, position});
+    }
+    return is_within(allowance, actual, expected, error, reference);
+  }
+};
+
+template <class A, class E, bool OnHost>
+struct CompareKernel {
+  static constexpr bool has_runs = is_float<A> && is_float<E>;
+  static constexpr int widest = greater(sizeof(A), sizeof(E));
+  /// On a GPU, two sectors of memory for a run, and one for other elements.
+  static constexpr int task_length = has_runs ? lesser(64 / widest, 16)
+                                     : OnHost ? 64
+                                              : lesser(greater(32 / widest, 1), 8);
+
+  const A* actual;
+  const E* expected;
+  ComparePlan plan;
+  Allowance allowance;
+  Tally* tallies;
+  Index workers;
+
+  KOKKOS_FUNCTION void operator()(Index worker) const {
+    // Where matching runs are the rule, the exceptions go to memory and leave them the registers.
+    Tally usual;
+    tallies[worker] = Tally();
+    Judge<A, E> judge{allowance, has_runs ? tallies[worker] : usual};
+    const Index share = divide_up(plan.task_count, workers);
+    const Index end = OnHost ? lesser((worker + 1) * share, plan.task_count) : plan.task_count;
+    const Offsets step = plan.steps[plan.line_dimension];
+    const Index stride = OnHost ? 1 : workers;
+    Index i = OnHost ? worker * share : worker;
+    for (ComparePlan::Task next = plan.locate(i, task_length); i < end; i += stride) {
+      const auto [start, length] = next;
+      if (i + stride < end) {
+        next = plan.locate(i + stride, task_length);
+        prefetch_to_l2(actual + next.start.actual);
+        prefetch_to_l2(expected + next.start.expected);
+      }
+      if constexpr (has_runs) {
+        if (length == task_length &&
+            add_matching_run(usual, allowance, load(actual + start.actual, step.actual).values,
+                             load(expected + start.expected, step.expected).values, start.position,
+                             step.position)) {
+          continue;
+        }
+      }
+      for (Index j = 0; j < length; ++j) {
+        const Offsets at = start.advanced(j, step);
+        judge.add(actual[at.actual], expected[at.expected], at.position);
+      }
+    }
+    tallies[worker].merge(usual);
+  }
+
+ private:
+  /// Aligned so that a GPU loads 16 bytes with one instruction.
+  template <class T>
+  struct alignas(lesser<std::size_t>(task_length * sizeof(T), 16)) Run {
+    T values[task_length];
+  };
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION static Run<T> load(const T* from, Index stride) {
+    if (!OnHost && stride == 1 && is_aligned(from, alignof(Run<T>))) {
+      return *reinterpret_cast<const Run<T>*>(from);
+    }
+    Run<T> run;
+    VIEWKIT_UNROLL
+    for (int j = 0; j < task_length; ++j) run.values[j] = from[j * stride];
+    return run;
+  }
+};
+
+/// The kernel's registers allow a multiprocessor 384 of its 2048 threads. With that many workers
+/// all run at once, and there are few tallies to merge. Measured on an H100.
+using CompareBounds = Kokkos::LaunchBounds<128, 3>;
+
+template <class Exec>
+Index compare_workers(const Exec& exec, Index task_count) {
+  return runs_on_host<Exec> ? lesser<Index>(divide_up(task_count, 64), 1024)
+                            : lesser<Index>(divide_up(task_count, 4), exec.concurrency() / 16 * 3);
+}
+
+/// What the driver needs of the element types: a task's length, and a way to queue the kernel.
+template <class Exec>
+struct CompareLauncher {
+  Index task_length;
+  void (*launch)(const Exec& exec, const void* actual, const void* expected,
+                 const ComparePlan& plan, const Allowance& allowance, Tally* tallies,
+                 Index workers);
+};
+
+template <class Exec, class A, class E>
+void launch_compare(const Exec& exec, const void* actual, const void* expected,
+                    const ComparePlan& plan, const Allowance& allowance, Tally* tallies,
+                    Index workers) {
+  const CompareKernel<A, E, runs_on_host<Exec>> kernel{static_cast<const A*>(actual),
+                                                       static_cast<const E*>(expected),
+                                                       plan,
+                                                       allowance,
+                                                       tallies,
+                                                       workers};
+  using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>, CompareBounds>;
+  Kokkos::parallel_for("viewkit::compare", Policy(exec, 0, workers), kernel);
+}
+
+template <class Exec, class A, class E>
+constexpr CompareLauncher<Exec> compare_launcher{
+    CompareKernel<A, E, runs_on_host<Exec>>::task_length, launch_compare<Exec, A, E>};
+
+#define VIEWKIT_INSTANTIATE_COMPARE_PAIR(Exec, A, E, PREFIX)                    \
+  PREFIX void launch_compare<Exec, A, E>(const Exec&, const void*, const void*, \
+                                         const ComparePlan&, const Allowance&, Tally*, Index);
+#define VIEWKIT_INSTANTIATE_COMPARE_SAME(Exec, T, PREFIX) \
+  VIEWKIT_INSTANTIATE_COMPARE_PAIR(Exec, T, T, PREFIX)
+
+// Single precision is often checked against a reference, or a literal, in double.
+#define VIEWKIT_INSTANTIATE_COMPARE(PREFIX)                                        \
+  VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_COMPARE_SAME, PREFIX)      \
+  VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_COMPARE_PAIR, float, double, PREFIX)  \
+  VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_COMPARE_PAIR, Kokkos::complex<float>, \
+                         Kokkos::complex<double>, PREFIX)
+
+VIEWKIT_INSTANTIATE_COMPARE(extern template)
+
+}  // namespace viewkit::detail

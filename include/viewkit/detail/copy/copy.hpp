@@ -1,0 +1,209 @@
+// Copies between any strides and memory spaces, compiled once per element size and not per type.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <utility>
+
+#include <viewkit/detail/core/raw_view.hpp>
+#include <viewkit/detail/kokkos/spaces.hpp>
+#include <viewkit/detail/kokkos/workspace.hpp>
+
+namespace viewkit::detail {
+
+/// A copy as a stack of matrices. Columns run along the destination's memory and, if the source's
+/// runs another way, rows along that, so that a tile uses whole cache lines of both.
+struct CopyPlan {
+  struct Side {
+    Shape stack;
+    Index row_stride;
+    Index column_stride;
+  };
+  Side to;
+  Side from;
+  Index rows;
+  Index columns;
+
+  bool transposes() const { return rows > 1 && from.row_stride < from.column_stride; }
+  bool is_one_run() const { return rows == 1 && to.column_stride == 1 && from.column_stride == 1; }
+};
+
+CopyPlan plan_copy(const Shape& destination, const Shape& source);
+
+/// Whether the address ranges meet; the elements themselves may still be distinct.
+bool spans_overlap(const RawView& a, const RawView& b);
+
+/// Copies one tile per work item. An element is `words` consecutive objects of type Word.
+template <class Word, bool on_host>
+struct CopyTiles {
+  static constexpr int device_rows = 8;
+
+  Word* to;
+  const Word* from;
+  CopyPlan plan;
+  Index words;
+  Index tile_rows;
+  Index tile_columns;
+  Index tiles_down = divide_up(plan.rows, tile_rows);
+  Index tiles_across = divide_up(plan.columns, tile_columns);
+
+  KOKKOS_FUNCTION void operator()(Index tile) const {
+    const Index column = tile % tiles_across * tile_columns;
+    const Index row = tile / tiles_across % tiles_down * tile_rows;
+    const Index matrix = tile / tiles_across / tiles_down;
+    const Index rows = lesser(tile_rows, plan.rows - row);
+    const Index columns = lesser(tile_columns, plan.columns - column);
+    const auto block = [&](auto* data, const CopyPlan::Side& side) {
+      using Block = Matrix<std::remove_pointer_t<decltype(data)>>;
+      return Block{data + side.stack.offset(matrix) * words, plan.rows, plan.columns,
+                   side.row_stride * words, side.column_stride * words}
+          .block(row, column, rows, columns);
+    };
+    for (Index word = 0; word < words; ++word) {
+      copy_tile(block(to + word, plan.to), block(from + word, plan.from));
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void copy_tile(Matrix<Word> out, Matrix<const Word> in) {
+    if constexpr (on_host) {
+      for (Index i = 0; i < in.rows; ++i) {
+        if (in.column_stride == 1 && out.column_stride == 1) {
+          for (Index j = 0; j < in.columns; ++j) (&out(i, 0))[j] = (&in(i, 0))[j];
+        } else {
+          for (Index j = 0; j < in.columns; ++j) out(i, j) = in(i, j);
+        }
+      }
+    } else {  // One column per thread, with all of its loads in flight before the first store.
+      Word held[device_rows]{};
+      VIEWKIT_UNROLL
+      for (int i = 0; i < device_rows; ++i) {
+        if (i < in.rows) held[i] = in(i, 0);
+      }
+      VIEWKIT_UNROLL
+      for (int i = 0; i < device_rows; ++i) {
+        if (i < in.rows) out(i, 0) = held[i];
+      }
+    }
+  }
+};
+
+template <class Exec, class Word>
+void copy_tiles(const Exec& exec, Word* to, const Word* from, const CopyPlan& plan, Index words) {
+  using Kernel = CopyTiles<Word, runs_on_host<Exec>>;
+  Index rows = Kernel::device_rows;
+  Index columns = 1;
+  if constexpr (runs_on_host<Exec>) {
+    constexpr Index tile = 2048;
+    columns = lesser(plan.columns, plan.transposes() ? greater<Index>(32, tile / plan.rows) : tile);
+    rows = tile / columns;
+  }
+  const Kernel kernel{to, from, plan, words, rows, columns};
+  const Index tiles = plan.to.stack.size() * kernel.tiles_down * kernel.tiles_across;
+  Kokkos::parallel_for("viewkit::copy", Range<Exec>(exec, 0, tiles), kernel);
+}
+
+/// Stands for any object of this size and alignment.
+template <int size>
+struct alignas(size) Word {
+  unsigned char bytes[size];
+};
+
+/// Copies in the widest words that the element size and both addresses allow.
+template <int size, class Exec>
+void copy_words(const Exec& exec, const RawView& to, const RawView& from, const CopyPlan& plan) {
+  if constexpr (size > 1) {
+    if (to.element_size % size != 0 || !is_aligned(to.data, size) || !is_aligned(from.data, size)) {
+      return copy_words<size / 2>(exec, to, from, plan);
+    }
+  }
+  copy_tiles(exec, reinterpret_cast<Word<size>*>(to.data),
+             reinterpret_cast<const Word<size>*>(from.data), plan, to.element_size / size);
+}
+
+/// Leaves one run of bytes to the device's copy engine.
+template <class ToSpace, class FromSpace, class Exec>
+void copy_run(const Exec& exec, const RawView& to, const RawView& from) {
+  using Unmanaged = Kokkos::MemoryTraits<Kokkos::Unmanaged>;
+  Kokkos::deep_copy(exec, Kokkos::View<char*, ToSpace, Unmanaged>(to.data, to.bytes()),
+                    Kokkos::View<char*, FromSpace, Unmanaged>(from.data, from.bytes()));
+}
+
+/// Both Views are within reach of `exec`, and do not overlap.
+template <class Exec>
+void copy_within(const Exec& exec, const RawView& to, const RawView& from) {
+  const CopyPlan plan = plan_copy(to.shape, from.shape);
+  if constexpr (!runs_on_host<Exec>) {
+    using Space = typename Exec::memory_space;
+    if (plan.is_one_run()) return copy_run<Space, Space>(exec, to, from);
+  }
+  copy_words<16>(exec, to, from, plan);
+}
+
+template <class Exec>
+void copy_raw(const Exec& exec, RawView to, RawView from);
+
+/// One View is in host memory, the other on the device. Only runs without gaps cross the bus, so a
+/// side that is not such a run is packed or unpacked, a bounded piece at a time.
+template <class Exec>
+void copy_across(const Exec& exec, RawView to, RawView from) {
+  using Space = typename Exec::memory_space;
+  const bool download = to.memory == Memory::host;
+  RawView& host = download ? to : from;
+  RawView& device = download ? from : to;
+  device.shape = device.shape.in_memory_order_of(host.shape);
+  host.shape = host.shape.in_memory_order_of(host.shape);
+
+  const Index limit = greater<Index>((32 << 20) / to.element_size, 1);
+  const Index staging_bytes = lesser(limit, to.shape.size()) * to.element_size;
+  if (!is_packed(host.shape)) {
+    const std::unique_ptr<char[]> buffer(new char[staging_bytes]);
+    for_each_piece(to.shape, limit, [&](const Piece& piece) {
+      const RawView staged = to.part(piece).packed_at(buffer.get());
+      copy_raw(exec, staged, from.part(piece));
+      copy_raw(exec, to.part(piece), staged);
+      fence(exec, "viewkit::copy");
+    });
+  } else if (!is_packed(device.shape)) {
+    const Workspace<Exec> buffer(exec, staging_bytes);
+    for_each_piece(to.shape, limit, [&](const Piece& piece) {
+      const RawView staged = to.part(piece).packed_at(buffer.template data<char>(), Memory::device);
+      copy_raw(exec, staged, from.part(piece));
+      copy_raw(exec, to.part(piece), staged);
+    });
+  } else if (download) {
+    copy_run<Kokkos::HostSpace, Space>(exec, to, from);
+  } else {
+    copy_run<Space, Kokkos::HostSpace>(exec, to, from);
+  }
+}
+
+/// Copies in order with the other work on `exec`, which must reach any View in Memory::device.
+template <class Exec>
+void copy_raw(const Exec& exec, RawView to, RawView from) {
+  if (to.shape.size() == 0) return;
+  if constexpr (!runs_on_host<Exec>) {
+    if (to.memory == Memory::host && from.memory == Memory::host) {
+      const Kokkos::DefaultHostExecutionSpace host;
+      fence(exec, "viewkit::copy");
+      copy_raw(host, to, from);
+      return fence(host, "viewkit::copy");
+    }
+    if (to.memory == Memory::host || from.memory == Memory::host) {
+      return copy_across(exec, to, from);
+    }
+  }
+  if (!spans_overlap(to, from)) return copy_within(exec, to, from);
+
+  const Workspace<Exec> buffer(exec, to.bytes());
+  from.shape = from.shape.in_memory_order_of(to.shape);
+  to.shape = to.shape.in_memory_order_of(to.shape);
+  const RawView staged = to.packed_at(buffer.template data<char>(), to.memory);
+  copy_within(exec, staged, from);
+  copy_within(exec, to, staged);
+}
+
+#define VIEWKIT_INSTANTIATE_COPY(Exec, PREFIX) PREFIX void copy_raw(const Exec&, RawView, RawView);
+VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_COPY, extern template)
+
+}  // namespace viewkit::detail

@@ -1,0 +1,140 @@
+// Pointer, extents and strides: all that a kernel knows of a View. Needs no Kokkos.
+#pragma once
+
+#include <cstdint>
+
+#include <viewkit/detail/core/macros.hpp>
+
+namespace viewkit::detail {
+
+using Index = std::int64_t;
+
+template <class T>
+VIEWKIT_INLINE constexpr T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+VIEWKIT_INLINE constexpr T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
+VIEWKIT_INLINE constexpr Index divide_up(Index n, Index step) { return (n + step - 1) / step; }
+VIEWKIT_INLINE constexpr Index round_up(Index n, Index step) { return divide_up(n, step) * step; }
+
+VIEWKIT_INLINE bool is_aligned(const void* pointer, std::uintptr_t bytes) {
+  return reinterpret_cast<std::uintptr_t>(pointer) % bytes == 0;
+}
+
+template <class T>
+struct Vector {
+  T* data;
+  Index size;
+  Index stride;
+
+  VIEWKIT_INLINE T& operator[](Index i) const { return data[i * stride]; }
+  VIEWKIT_INLINE Vector slice(Index first, Index count) const {
+    return {data + first * stride, count, stride};
+  }
+};
+
+template <class T>
+struct Matrix {
+  T* data;
+  Index rows;
+  Index columns;
+  Index row_stride;     ///< From one row to the next.
+  Index column_stride;  ///< From one column to the next.
+
+  VIEWKIT_INLINE T& operator()(Index i, Index j) const {
+    return data[i * row_stride + j * column_stride];
+  }
+  VIEWKIT_INLINE Vector<T> row(Index i) const {
+    return {data + i * row_stride, columns, column_stride};
+  }
+  VIEWKIT_INLINE Matrix transposed() const {
+    return {data, columns, rows, column_stride, row_stride};
+  }
+  template <class Other>
+  VIEWKIT_INLINE Matrix<Other> as() const {
+    return {reinterpret_cast<Other*>(data), rows, columns, row_stride, column_stride};
+  }
+  VIEWKIT_INLINE Matrix block(Index i, Index j, Index height, Index width) const {
+    return {data + i * row_stride + j * column_stride, height, width, row_stride, column_stride};
+  }
+};
+
+inline constexpr int max_rank = 8;
+
+/// The extents and strides of a View of any rank.
+struct Shape {
+  int rank = 0;
+  Index extents[max_rank] = {};
+  Index strides[max_rank] = {};
+
+  VIEWKIT_INLINE Index size() const {
+    Index product = 1;
+    for (int d = 0; d < rank; ++d) product *= extents[d];
+    return product;
+  }
+
+  bool has_extents_of(const Shape& other) const {
+    bool same = rank == other.rank;
+    for (int d = 0; same && d < rank; ++d) same = extents[d] == other.extents[d];
+    return same;
+  }
+
+  /// Where the element at a row-major position lies, in elements from the first.
+  VIEWKIT_INLINE Index offset(Index position) const {
+    Index sum = 0;
+    VIEWKIT_UNROLL
+    for (int d = max_rank - 1; d > 0; --d) {
+      if (d >= rank) continue;
+      sum += position % extents[d] * strides[d];
+      position /= extents[d];
+    }
+    return sum + position * strides[0];
+  }
+
+  /// The same elements in the same row-major order over as few dimensions as possible, and at
+  /// least one. A contiguous row-major shape becomes rank 1 with stride 1.
+  Shape merged() const {
+    Shape result;
+    for (int d = 0; d < rank; ++d) {
+      if (extents[d] == 1) continue;
+      if (result.rank == 0 || result.strides[result.rank - 1] != extents[d] * strides[d]) {
+        result.extents[result.rank++] = 1;
+      }
+      result.extents[result.rank - 1] *= extents[d];
+      result.strides[result.rank - 1] = strides[d];
+    }
+    return result.rank == 0 || size() == 0 ? Shape{1, {size()}, {1}} : result;
+  }
+
+  /// This shape with its dimensions ordered by `guide`'s falling strides, so that row-major order
+  /// walks `guide` through memory. For work in which the order of the elements does not matter.
+  Shape in_memory_order_of(const Shape& guide) const {
+    Shape result{rank};
+    for (int d = 0; d < rank; ++d) {
+      int place = 0;
+      for (int e = 0; e < rank; ++e) {
+        place +=
+            guide.strides[e] > guide.strides[d] || (guide.strides[e] == guide.strides[d] && e < d);
+      }
+      result.extents[place] = extents[d];
+      result.strides[place] = strides[d];
+    }
+    return result;
+  }
+};
+
+/// A View of any rank, indexed by row-major position.
+template <class T>
+struct Strided {
+  T* data;
+  Shape shape;
+
+  VIEWKIT_INLINE T& operator[](Index position) const { return data[shape.offset(position)]; }
+};
+
+}  // namespace viewkit::detail

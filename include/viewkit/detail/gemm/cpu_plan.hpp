@@ -1,0 +1,61 @@
+// The CPU GEMM of src/cpu/, as independent parts for any threads to run. Needs no Kokkos.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+
+#include <viewkit/detail/gemm/problem.hpp>
+
+namespace viewkit::detail::cpu {
+
+/// A size or a count along each of a product's three dimensions.
+struct Extents {
+  Index m;
+  Index n;
+  Index k;
+};
+
+/// How one product is cut up. Parts are multiplied by workers, each with buffers of its own.
+struct GemmPlan {
+  Index workers;  ///< No more than there are parts, and as many if k is cut.
+  Extents parts;  ///< How many parts there are along each dimension.
+  Extents tile;   ///< Parts begin at multiples of this.
+  Extents block;  ///< A part is multiplied one cache block of this size at a time.
+  bool pack_a;
+  bool pack_b;  ///< Without it, only a block whose rows end in mid-vector is packed.
+
+  // The workspace holds these three buffers for each worker, in this order.
+  Index a_bytes;
+  Index b_bytes;
+  Index sum_bytes;
+
+  Index part_count() const { return parts.m * parts.n * parts.k; }
+  Index worker_bytes() const { return a_bytes + b_bytes + sum_bytes; }
+  std::size_t workspace_bytes() const { return workers * worker_bytes(); }
+};
+
+/// What the workers on one product share.
+template <class T>
+struct GemmJob {
+  GemmProblem<T> problem;
+  GemmPlan plan;
+  char* workspace;              ///< Fastest if aligned to 64 bytes.
+  std::atomic<Index> taken{0};  ///< Parts handed out beyond each worker's first.
+};
+
+// `T` is float, double or std::complex of them.
+
+/// Plans for at most `threads` workers. The product is fastest with a row-major C.
+template <class T>
+GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads);
+
+/// Multiplies the part with the worker's number, then any that are left. Workers never wait for
+/// each other: they may run in any order on any number of threads, and give the same bits.
+template <class T>
+void multiply_parts(GemmJob<T>& job, Index worker);
+
+/// Where `plan.parts.k > 1`, this follows for each worker once all have multiplied.
+template <class T>
+void add_partial_sums(GemmJob<T>& job, Index worker);
+
+}  // namespace viewkit::detail::cpu

@@ -1,0 +1,133 @@
+// Writes a generator's values to strided memory.
+#pragma once
+
+#include <viewkit/detail/kokkos/spaces.hpp>
+#include <viewkit/generators.hpp>
+
+namespace viewkit::detail {
+
+/// A task is one group of consecutive positions within a row, the last dimension, so that no random
+/// bits are wasted. Tasks are numbered in memory order: in a column-major matrix neighbouring
+/// threads take neighbouring rows, and each of their stores is coalesced.
+template <class T, class Generator>
+class FillKernel {
+ public:
+  FillKernel(const Strided<T>& view, const Generator& generator, Position offset)
+      : data_(view.data), generator_(generator), offset_(offset) {
+    Shape memory = view.shape.merged();
+    const int last = memory.rank - 1;
+    row_length_ = memory.extents[last];
+    stride_ = memory.strides[last];
+
+    if (last == 0 && stride_ == 1 && offset % n == 0 && is_aligned(data_, alignment)) {
+      dense_tasks_ = row_length_ / n;
+    }
+
+    // A row that starts inside a group reaches into one more.
+    const Index worst_start = last == 0 || row_length_ % n == 0 ? offset % n : n - 1;
+    Shape rows = memory;
+    rows.strides[last] = 0;
+    for (Index d = last, step = row_length_; d-- > 0; step *= rows.extents[d]) {
+      rows.strides[d] = step;
+    }
+    memory.extents[last] = rows.extents[last] = divide_up(worst_start + row_length_, n);
+    tasks_ = memory.in_memory_order_of(memory);
+    rows = rows.in_memory_order_of(memory);
+    for (int d = 0; d <= last; ++d) position_strides_[d] = rows.strides[d];
+  }
+
+  template <class Exec>
+  void launch(const Exec& exec) {
+    task_count_ = tasks_.size();
+    // A GPU cannot start threads as fast as they would finish with a single task each.
+    workers_ = runs_on_host<Exec> ? task_count_
+                                  : lesser(task_count_, round_up(task_count_ / 8 + 1, 1 << 18));
+    Kokkos::parallel_for("viewkit::fill", Range<Exec>(exec, 0, workers_), *this);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Index worker) const {
+    Index task = worker;
+    for (; task < dense_tasks_; task += workers_) {
+      Group group{};
+      generator_.generate(offset_ + task * n, group.elements);
+      reinterpret_cast<Group*>(data_)[task] = group;
+    }
+    for (; task < task_count_; task += workers_) write(locate(task));
+  }
+
+ private:
+  static constexpr int n = sizeof(T) <= 32 ? group_size : 1;
+
+  struct Task {
+    T* row;
+    Position row_position;
+    Index group;
+  };
+
+  /// Aligned so that a GPU stores up to 16 bytes with one instruction.
+  static constexpr std::size_t alignment =
+      greater(alignof(T), lesser<std::size_t>(16, n * sizeof(T) & -(n * sizeof(T))));
+  struct alignas(alignment) Group {
+    T elements[n];
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION Task locate(Index number) const {
+    if (tasks_.rank == 1) return {data_, offset_, number};
+    Task task{data_, offset_, 0};
+    for (int d = tasks_.rank - 1; d >= 0; --d) {
+      const Index outer = d == 0 ? 0 : number / tasks_.extents[d];
+      const Index index = number - outer * tasks_.extents[d];
+      number = outer;
+      if (position_strides_[d] == 0) {
+        task.group = index;
+      } else {
+        task.row += index * tasks_.strides[d];
+        task.row_position += index * position_strides_[d];
+      }
+    }
+    return task;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void write(const Task& task) const {
+    const Index column = task.group * n - static_cast<Index>(task.row_position % n);
+    Group group{};
+    generator_.generate(task.row_position + column, group.elements);
+    if (stride_ == 1 && column >= 0 && column + n <= row_length_ &&
+        is_aligned(task.row + column, alignment)) {
+      *reinterpret_cast<Group*>(task.row + column) = group;
+      return;
+    }
+    VIEWKIT_UNROLL
+    for (int i = 0; i < n; ++i) {
+      const Index j = column + i;
+      if (j >= 0 && j < row_length_) task.row[j * stride_] = group.elements[i];
+    }
+  }
+
+  T* data_;
+  Generator generator_;
+  Position offset_;
+  Index row_length_;
+  Index stride_;
+  Shape tasks_;
+  Index position_strides_[max_rank] = {};  // For each dimension of tasks_; 0 along a row.
+  Index task_count_ = 0;
+  Index dense_tasks_ = 0;  // These first ones are an aligned array of whole groups.
+  Index workers_ = 0;
+};
+
+template <class Exec, class T, class Generator>
+void fill(const Exec& exec, const Strided<T>& view, const Generator& generator, Position offset) {
+  if (view.shape.size() != 0) FillKernel<T, Generator>(view, generator, offset).launch(exec);
+}
+
+#define VIEWKIT_INSTANTIATE_FILL(Exec, T, PREFIX)                                              \
+  PREFIX void fill(const Exec&, const Strided<T>&, const Constant<T>&, Position);              \
+  PREFIX void fill(const Exec&, const Strided<T>&, const Iota<std::int64_t>&, Position);       \
+  PREFIX void fill(const Exec&, const Strided<T>&, const RandomGenerator<Uniform>&, Position); \
+  PREFIX void fill(const Exec&, const Strided<T>&, const RandomGenerator<Normal>&, Position);  \
+  PREFIX void fill(const Exec&, const Strided<T>&, const RandomGenerator<RandomSign>&, Position);
+
+VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_FILL, extern template)
+
+}  // namespace viewkit::detail

@@ -1,0 +1,82 @@
+// Where random bits come from, and which of them belong to which position. Users pin generated
+// values in their tests, so nothing here may ever change a result.
+#pragma once
+
+#include <cstdint>
+
+#include <viewkit/detail/kokkos/number.hpp>
+
+namespace viewkit::detail {
+
+using Position = std::uint64_t;
+
+/// Generators make the values of this many positions at a time, or of one.
+inline constexpr int group_size = 4;
+
+/// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, SC11): turns a counter into 128 random bits.
+KOKKOS_FORCEINLINE_FUNCTION void philox(std::uint32_t (&x)[4], std::uint64_t key) {
+  auto key0 = static_cast<std::uint32_t>(key);
+  auto key1 = static_cast<std::uint32_t>(key >> 32);
+  VIEWKIT_UNROLL
+  for (int round = 0; round < 10; ++round) {
+    const std::uint64_t product0 = std::uint64_t{0xD2511F53} * x[0];
+    const std::uint64_t product1 = std::uint64_t{0xCD9E8D57} * x[2];
+    x[0] = static_cast<std::uint32_t>(product1 >> 32) ^ x[1] ^ key0;
+    x[1] = static_cast<std::uint32_t>(product1);
+    x[2] = static_cast<std::uint32_t>(product0 >> 32) ^ x[3] ^ key1;
+    x[3] = static_cast<std::uint32_t>(product0);
+    key0 += 0x9E3779B9;
+    key1 += 0xBB67AE85;
+  }
+}
+
+/// Keeps generators that were given the same seed independent of each other.
+enum class Purpose : std::uint32_t { bits, uniform, normal, sign, zeros, segments };
+
+/// The random word that one number is made from: 32, 64 or 128 bits.
+template <class T>
+using WordOf = std::conditional_t<sizeof(T) <= 4, std::uint32_t, BitsOf<T>>;
+
+/// An endless row of random words, one for each position. Philox's key is the seed, and its counter
+/// is (block, block >> 32, member, purpose << 24 | draw). A block holds the words of four, two or
+/// one consecutive positions, low bits first.
+struct RandomStream {
+  std::uint64_t seed;
+  Purpose purpose;
+  std::uint32_t member;  ///< Which innermost member of the element.
+
+  /// The words of N positions from `first`, a multiple of N. Each `draw` gives fresh ones.
+  template <class Word, int N>
+  KOKKOS_FORCEINLINE_FUNCTION void read(Position first, Word (&words)[N],
+                                        std::uint32_t draw = 0) const {
+    constexpr int parts = sizeof(Word) / 4;
+    constexpr int per_block = 4 / parts;
+    VIEWKIT_UNROLL
+    for (int i = 0; i < N; i += per_block) {
+      const Position block = first / per_block + i / per_block;
+      std::uint32_t x[4] = {static_cast<std::uint32_t>(block),
+                            static_cast<std::uint32_t>(block >> 32), member,
+                            static_cast<std::uint32_t>(purpose) << 24 | draw};
+      philox(x, seed);
+      VIEWKIT_UNROLL
+      for (int k = 0; k < per_block; ++k) {
+        Word word = 0;
+        VIEWKIT_UNROLL
+        for (int part = 0; part < parts; ++part) word |= Word{x[k * parts + part]} << (32 * part);
+        // Less than a block is picked by comparing, which keeps `x` in registers on a GPU.
+        if (N >= per_block || k < N || first % per_block / N == static_cast<Position>(k / N)) {
+          words[i + k % N] = word;
+        }
+      }
+    }
+  }
+
+  template <class Word>
+  KOKKOS_FORCEINLINE_FUNCTION Word word(Position position, std::uint32_t draw = 0) const {
+    Word words[1];
+    read(position, words, draw);
+    return words[0];
+  }
+};
+
+}  // namespace viewkit::detail

@@ -1,0 +1,2 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+viewkit_add_objects(viewkit_core ${sources})

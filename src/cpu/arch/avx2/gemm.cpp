@@ -1,0 +1,74 @@
+// GEMM kernels for AVX2 with FMA: 12 of the 16 registers hold C.
+#include <immintrin.h>
+
+#include "cpu/gemm/microkernel.hpp"
+
+namespace viewkit::detail::cpu {
+namespace {
+
+template <class Real>
+struct Avx2;
+
+// Whole vectors avoid the masked store, which AMD's CPUs before Zen 4 run as microcode.
+
+template <>
+struct Avx2<float> {
+  using Real = float;
+  using Pack = __m256;
+  static constexpr int lanes = 8;
+
+  static __m256i first(int n) {
+    return _mm256_cmpgt_epi32(_mm256_set1_epi32(n), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+  }
+  static Pack broadcast(Real x) { return _mm256_set1_ps(x); }
+  static Pack multiply_add(Pack a, Pack b, Pack c) { return _mm256_fmadd_ps(a, b, c); }
+  static Pack load(const Real* p) { return _mm256_loadu_ps(p); }
+  static Pack load(const Real* p, int n) { return _mm256_maskload_ps(p, first(n)); }
+  static void store(Real* p, Pack v) { _mm256_storeu_ps(p, v); }
+  static void store(Real* p, Pack v, int n) {
+    n == lanes ? store(p, v) : _mm256_maskstore_ps(p, first(n), v);
+  }
+  static void zip(Pack& a, Pack& b) {
+    const Pack low = _mm256_unpacklo_ps(a, b);
+    const Pack high = _mm256_unpackhi_ps(a, b);
+    a = _mm256_permute2f128_ps(low, high, 0x20);
+    b = _mm256_permute2f128_ps(low, high, 0x31);
+  }
+};
+
+template <>
+struct Avx2<double> {
+  using Real = double;
+  using Pack = __m256d;
+  static constexpr int lanes = 4;
+
+  static __m256i first(int n) {
+    return _mm256_cmpgt_epi64(_mm256_set1_epi64x(n), _mm256_setr_epi64x(0, 1, 2, 3));
+  }
+  static Pack broadcast(Real x) { return _mm256_set1_pd(x); }
+  static Pack multiply_add(Pack a, Pack b, Pack c) { return _mm256_fmadd_pd(a, b, c); }
+  static Pack load(const Real* p) { return _mm256_loadu_pd(p); }
+  static Pack load(const Real* p, int n) { return _mm256_maskload_pd(p, first(n)); }
+  static void store(Real* p, Pack v) { _mm256_storeu_pd(p, v); }
+  static void store(Real* p, Pack v, int n) {
+    n == lanes ? store(p, v) : _mm256_maskstore_pd(p, first(n), v);
+  }
+  static void zip(Pack& a, Pack& b) {
+    const Pack low = _mm256_unpacklo_pd(a, b);
+    const Pack high = _mm256_unpackhi_pd(a, b);
+    a = _mm256_permute2f128_pd(low, high, 0x20);
+    b = _mm256_permute2f128_pd(low, high, 0x31);
+  }
+};
+
+}  // namespace
+
+template <class Real>
+const GemmKernels<Real>& avx2_gemm_kernels() {
+  return gemm_kernels_for<Avx2<Real>, 8, 6>;
+}
+
+template const GemmKernels<float>& avx2_gemm_kernels();
+template const GemmKernels<double>& avx2_gemm_kernels();
+
+}  // namespace viewkit::detail::cpu

@@ -1,0 +1,187 @@
+// The kernels of gemm_kernels.hpp, written once over a `Simd` type that has
+//
+//   Real, Pack, lanes        the element, a register of them with operator*, and its length
+//   broadcast(x)             x in every lane
+//   multiply_add(a, b, c)    a b + c
+//   load(p), store(p, v)     a whole vector, at any alignment
+//   load(p, n), store(p, v, n)    the first n lanes, 0 < n <= lanes; the others load as zeros
+//   zip(a, b)                turns a, b into a0 b0 a1 b1 ..., the first half of that in a
+//
+// `Simd` must be in an unnamed namespace, which keeps all of this private to its file.
+#pragma once
+
+#include <utility>
+
+#include "cpu/gemm/kernels.hpp"
+
+// An array of vectors stays in registers only if every loop over it is unrolled.
+#define VIEWKIT_IN_REGISTERS _Pragma("GCC unroll 16")
+
+namespace viewkit::detail::cpu {
+
+/// R x V vectors of A B, held in registers.
+template <class Simd, int R, int V>
+class Accumulator {
+  using Real = typename Simd::Real;
+  using Pack = typename Simd::Pack;
+  static constexpr int lanes = Simd::lanes;
+  static constexpr int line = cache_line / sizeof(Real);
+
+ public:
+  VIEWKIT_INLINE explicit Accumulator(const Tile<Real>& tile)
+      : tile_(tile), a_(tile.a), b_(tile.b) {
+    VIEWKIT_IN_REGISTERS
+    for (int i = 0; i < R; ++i) {
+      VIEWKIT_IN_REGISTERS
+      for (int j = 0; j < V; ++j) sums_[i][j] = Simd::broadcast(0);
+    }
+  }
+
+  /// Adds the outer products of the next `count` columns of A and rows of B.
+  VIEWKIT_INLINE void advance(Index count) {
+    for (; count > 0; --count) {
+      Pack b[V];
+      VIEWKIT_IN_REGISTERS
+      for (int j = 0; j < V; ++j) b[j] = Simd::load(b_ + j * lanes);
+      VIEWKIT_IN_REGISTERS
+      for (int i = 0; i < R; ++i) {
+        const Pack a = Simd::broadcast(a_[i * tile_.a_row_stride]);
+        VIEWKIT_IN_REGISTERS
+        for (int j = 0; j < V; ++j) {
+          sums_[i][j] = Simd::multiply_add(a, b[j], sums_[i][j]);
+        }
+      }
+      a_ += tile_.a_column_stride;
+      b_ += tile_.b_row_stride;
+    }
+  }
+
+  VIEWKIT_INLINE void prefetch_row_of_c(int i) const {
+    const Real* const row = tile_.c + i * tile_.c_row_stride;
+    VIEWKIT_IN_REGISTERS
+    for (int j = 0; j < V * lanes; j += line) __builtin_prefetch(row + j, 1);
+    __builtin_prefetch(row + tile_.columns - 1, 1);
+  }
+
+  template <bool ReadC>
+  VIEWKIT_INLINE void store() const {
+    const Pack alpha = Simd::broadcast(tile_.alpha);
+    const Pack beta = Simd::broadcast(tile_.beta);
+    const int last = static_cast<int>(tile_.columns) - (V - 1) * lanes;
+    const Index row_stride = tile_.c_row_stride;
+    Real* row = tile_.c;
+    VIEWKIT_IN_REGISTERS
+    for (int i = 0; i < R; ++i, row += row_stride) {
+      VIEWKIT_IN_REGISTERS
+      for (int j = 0; j < V; ++j) {
+        Real* const c = row + j * lanes;
+        Pack result = alpha * sums_[i][j];
+        if (ReadC) {
+          result =
+              Simd::multiply_add(beta, j < V - 1 ? Simd::load(c) : Simd::load(c, last), result);
+        }
+        j < V - 1 ? Simd::store(c, result) : Simd::store(c, result, last);
+      }
+    }
+  }
+
+ private:
+  const Tile<Real>& tile_;
+  const Real* a_;
+  const Real* b_;
+  Pack sums_[R][V];
+};
+
+template <class Simd, int R, int V>
+void multiply_tile(const Tile<typename Simd::Real>& tile) {
+  Accumulator<Simd, R, V> product(tile);
+  Index depth = tile.depth;
+  // Asking for all of C at once would fill the queue of cache misses and hold up the loads of B.
+  constexpr int steps_per_row = 12;
+  if (depth > 2 * R * steps_per_row) {
+#pragma GCC unroll 1
+    for (int i = 0; i < R; ++i) {
+      product.prefetch_row_of_c(i);
+      product.advance(steps_per_row);
+    }
+    depth -= R * steps_per_row;
+  }
+  product.advance(depth);
+  tile.beta == 0 ? product.template store<false>() : product.template store<true>();
+}
+
+/// Copies at most lanes x lanes elements whose columns are contiguous, turning them in registers.
+template <class Simd, class Real>
+VIEWKIT_INLINE void copy_square(const Matrix<const Real>& from, Real* to, Index to_row_stride) {
+  constexpr int lanes = Simd::lanes;
+  typename Simd::Pack square[lanes];
+  VIEWKIT_IN_REGISTERS
+  for (int j = 0; j < lanes; ++j) {
+    square[j] = j < from.columns ? Simd::load(&from(0, j), static_cast<int>(from.rows))
+                                 : Simd::broadcast(0);
+  }
+  // Each round trades one bit of the lane's number for one of the register's.
+  VIEWKIT_IN_REGISTERS
+  for (int round = 1; round <= __builtin_ctz(lanes); ++round) {
+    const int distance = lanes >> round;
+    VIEWKIT_IN_REGISTERS
+    for (int j = 0; j < lanes; ++j) {
+      if ((j & distance) == 0) Simd::zip(square[j], square[j | distance]);
+    }
+  }
+  VIEWKIT_IN_REGISTERS
+  for (int i = 0; i < lanes; ++i) {
+    if (i < from.rows) Simd::store(to + i * to_row_stride, square[i]);
+  }
+}
+
+template <class Simd, class Real = typename Simd::Real>
+void copy_matrix(const Matrix<const Real>& source, Real* to, Index to_row_stride) {
+  constexpr Index lanes = Simd::lanes;
+  const Matrix<const Real> from = source;  // A vector store could alias the caller's.
+  if (from.column_stride == 1 || from.columns == 1) {
+    const Index last = (from.columns - 1) / lanes * lanes;
+    for (Index i = 0; i < from.rows; ++i, to += to_row_stride) {
+      const Real* const row = &from(i, 0);
+      for (Index j = 0; j < last; j += lanes) Simd::store(to + j, Simd::load(row + j));
+      Simd::store(to + last, Simd::load(row + last, static_cast<int>(from.columns - last)));
+    }
+  } else if (from.row_stride == 1) {
+    for (Index j = 0; j < from.columns; j += lanes) {
+      for (Index i = 0; i < from.rows; i += lanes) {
+        const auto square =
+            from.block(i, j, lesser(lanes, from.rows - i), lesser(lanes, from.columns - j));
+        copy_square<Simd>(square, to + i * to_row_stride + j, to_row_stride);
+      }
+    }
+  } else {
+    for (Index i = 0; i < from.rows; ++i, to += to_row_stride) {
+      Simd::store(to + (from.columns - 1) / lanes * lanes, Simd::broadcast(0));
+      for (Index j = 0; j < from.columns; ++j) to[j] = from(i, j);
+    }
+  }
+}
+
+/// Adds the next wider tiles, of R + 1 rows for each R.
+template <class Simd, int V, int... R>
+constexpr void add_tiles(GemmKernels<typename Simd::Real>& kernels,
+                         std::integer_sequence<int, R...> /*rows*/) {
+  static_assert(V <= max_tile_vectors && sizeof...(R) <= max_tile_rows);
+  kernels.vectors = V;
+  kernels.rows[V - 1] = sizeof...(R);
+  ((kernels.multiply[V - 1][R] = multiply_tile<Simd, R + 1, V>), ...);
+}
+
+/// `Rows` are the heights of the tallest tiles of one vector, of two, and so on.
+template <class Simd, int... Rows, int... V>
+constexpr auto make_gemm_kernels(std::integer_sequence<int, V...> /*vectors*/) {
+  GemmKernels<typename Simd::Real> kernels{Simd::lanes, 0, {}, {}, copy_matrix<Simd>};
+  (add_tiles<Simd, V + 1>(kernels, std::make_integer_sequence<int, Rows>()), ...);
+  return kernels;
+}
+
+template <class Simd, int... Rows>
+inline constexpr auto gemm_kernels_for =
+    make_gemm_kernels<Simd, Rows...>(std::make_integer_sequence<int, sizeof...(Rows)>());
+
+}  // namespace viewkit::detail::cpu

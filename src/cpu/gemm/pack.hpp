@@ -1,0 +1,105 @@
+// Copies blocks of A and B into the real, cache-friendly form that the microkernels read fastest.
+#pragma once
+
+#include <algorithm>
+
+#include <viewkit/detail/gemm/problem.hpp>
+
+#include "cpu/gemm/kernels.hpp"
+#include "cpu/gemm/reals.hpp"
+
+namespace viewkit::detail::cpu {
+
+/// A block of B as panels of one tile's width: row p of panel q begins at
+/// `data + q * panel_stride + p * row_stride`.
+template <class Real>
+struct Panels {
+  const Real* data;
+  Index row_stride;
+  Index panel_stride;
+};
+
+/// Rows of packed A lie an odd number of cache lines apart, which spreads them over all cache sets.
+template <class Real>
+constexpr Index packed_row_stride(Index reals) {
+  constexpr Index line = cache_line / sizeof(Real);
+  return (divide_up(reals, line) | 1) * line;
+}
+
+/// Packs a block of A into contiguous rows.
+template <class T, class Real>
+Matrix<const Real> pack_a(const GemmKernels<Real>& kernels, const Matrix<const T>& a, Real* to) {
+  const Index depth = a.columns * reals_in<T>;
+  const Index stride = packed_row_stride<Real>(depth);
+  constexpr Index strip_rows = 128;  // Few enough to stay in cache while they fill up.
+  for (Index first = 0; first < a.rows; first += strip_rows) {
+    const auto strip = a.block(first, 0, lesser(strip_rows, a.rows - first), a.columns);
+    Real* const rows = to + first * stride;
+    if constexpr (reals_in<T> == 1) {
+      kernels.copy(strip, rows, stride);
+    } else {
+      for (Index p = 0; p < strip.columns; ++p) {
+        for (Index i = 0; i < strip.rows; ++i) {
+          std::copy_n(reals_of(&strip(i, p)), 2, rows + i * stride + 2 * p);
+        }
+      }
+    }
+  }
+  return {to, a.rows, depth, stride, 1};
+}
+
+/// Writes each x + iy of B as the real block [x y; -y x]. A row (u v) of A times that is
+/// (ux - vy, uy + vx), so real arithmetic gives the complex product, in as many operations (the
+/// "1m" method). Both conjugations, and an alpha that is not real, are applied on the way.
+template <class T, class Real>
+void expand_complex(const GemmProblem<T>& problem, const Matrix<const T>& b, Real* to, Index stride,
+                    Index lanes) {
+  const Real sign_a = problem.conjugate_a ? -1 : 1;
+  const Real sign_b = problem.conjugate_b ? -1 : 1;
+  const T alpha = problem.alpha;
+  const Index padding = round_up(2 * b.columns, lanes) - 2 * b.columns;
+  for (Index p = 0; p < b.rows; ++p) {
+    Real* upper = to + 2 * p * stride;
+    Real* lower = upper + stride;
+    for (Index j = 0; j < b.columns; ++j) {
+      const Real* const entry = reals_of(&b(p, j));
+      Real x = entry[0];
+      Real y = sign_b * entry[1];
+      if (alpha.imag() != 0) {
+        y = alpha.real() * y + alpha.imag() * x;
+        x = alpha.real() * x - alpha.imag() * sign_b * entry[1];
+      }
+      *upper++ = x;
+      *upper++ = y;
+      *lower++ = -sign_a * y;
+      *lower++ = sign_a * x;
+    }
+    std::fill_n(upper, padding, Real(0));
+    std::fill_n(lower, padding, Real(0));
+  }
+}
+
+/// Packs a block of the problem's B into contiguous panels of `width` reals.
+template <class T, class Real>
+Panels<Real> pack_b(const GemmKernels<Real>& kernels, const GemmProblem<T>& problem,
+                    const Matrix<const T>& b, Index width, Real* to) {
+  const Index panel_stride = b.rows * reals_in<T> * width;
+  const Index panel_columns = width / reals_in<T>;
+  // Hardware prefetchers follow a few long runs of memory, so rows are read a few at a time.
+  const Index strip_rows = b.column_stride < b.row_stride && b.columns > panel_columns ? 8 : b.rows;
+  for (Index p = 0; p < b.rows; p += strip_rows) {
+    Real* panel = to + p * reals_in<T> * width;
+    for (Index j = 0; j < b.columns; j += panel_columns, panel += panel_stride) {
+      const auto piece =
+          b.block(p, j, lesser(strip_rows, b.rows - p), lesser(panel_columns, b.columns - j));
+      if constexpr (reals_in<T> == 1) {
+        kernels.copy(piece, panel, width);
+      } else {
+        expand_complex(problem, piece, panel, width, kernels.lanes);
+      }
+    }
+  }
+  return {to, width, panel_stride};
+}
+
+}  // namespace viewkit::detail::cpu

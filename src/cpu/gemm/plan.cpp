@@ -1,0 +1,139 @@
+// Decides how a product is shared among threads, how it is blocked, and what is packed.
+#include <viewkit/detail/gemm/cpu_plan.hpp>
+
+#include "cpu/gemm/pack.hpp"
+#include "cpu/gemm/tuning.hpp"
+
+namespace viewkit::detail::cpu {
+namespace {
+
+/// The largest share when `size` is dealt out to `parts` in whole steps.
+Index share(Index size, Index parts, Index step) {
+  return parts == 1 ? size : lesser(size, divide_up(divide_up(size, step), parts) * step);
+}
+
+/// The length of the fewest equal blocks, in whole steps, that keep to `limit`.
+Index block_length(Index size, Index limit, Index step) {
+  return size <= limit ? size
+                       : share(size, divide_up(size, greater(step, limit / step * step)), step);
+}
+
+Extents largest_part(const Extents& size, const Extents& parts, const Extents& tile) {
+  return {share(size.m, parts.m, tile.m), share(size.n, parts.n, tile.n),
+          share(size.k, parts.k, tile.k)};
+}
+
+/// The fastest grid of at most `threads` parts. One vector holds `lanes` entries, and multiplying
+/// it by an entry takes `steps` multiply-adds.
+Extents choose_parts(const Extents& size, const Extents& tile, Index lanes, Index steps,
+                     Index threads, const GemmCosts& costs) {
+  const double work = static_cast<double>(size.m * divide_up(size.n, lanes)) * size.k * steps;
+  const double launch = costs.launch + costs.wake * threads;
+  Extents best{1, 1, 1};
+  if (threads == 1 || work < launch) return best;
+  threads = static_cast<Index>(lesser<double>(threads, work / costs.part));
+
+  const auto time_of = [&](const Extents& parts) {
+    const Extents part = largest_part(size, parts, tile);
+    const double m = part.m;
+    const double n = divide_up(part.n, lanes);
+    const double k = part.k * steps;
+    const double sums = parts.k > 1 ? launch + costs.add * m * n : 0;
+    return m * n * k + costs.fetch * m * k / (lanes * steps) + costs.pack * n * k + sums;
+  };
+
+  constexpr Index max_partial_sum = 256 * 256;  // Entries; bounds the workspace.
+  const Extents most{divide_up(size.m, tile.m), divide_up(size.n, tile.n),
+                     divide_up(size.k, tile.k)};
+  double least = time_of(best);
+  for (Index k = 1; k <= lesser(threads, most.k); ++k) {
+    if (threads % k != 0) continue;
+    for (Index n = 1; n <= lesser(threads / k, most.n); ++n) {
+      const Extents parts{lesser(threads / (k * n), most.m), n, k};
+      if (k > 1 && size.m * size.n > max_partial_sum * parts.m * parts.n) continue;
+      if (const double time = time_of(parts); time < least) {
+        least = time;
+        best = parts;
+      }
+    }
+  }
+  return best;
+}
+
+/// Cuts large parts further, where that costs next to nothing, so that threads which run faster
+/// than others can take more of them.
+Extents with_spare_parts(Extents parts, const Extents& size, Index least_rows, Index least_columns,
+                         Index most_parts) {
+  while (2 * parts.m * parts.n <= most_parts) {
+    if (size.n / parts.n >= 2 * least_columns) {
+      parts.n *= 2;
+    } else if (size.m / parts.m >= 2 * least_rows) {
+      parts.m *= 2;
+    } else {
+      break;
+    }
+  }
+  return parts;
+}
+
+}  // namespace
+
+template <class T>
+GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
+  using Real = RealIn<T>;
+  constexpr Index reals = reals_in<T>;
+  constexpr Index bytes = sizeof(T);
+  const auto& [kernels, tuning, costs] = gemm_target<Real>();
+  const Extents size{problem.m(), problem.n(), problem.k()};
+  const Index lanes = kernels.lanes / reals;
+
+  GemmPlan plan{};
+  const Index row_vectors = divide_up(size.n, lanes);
+  const Index vectors = block_length(row_vectors, kernels.vectors, 1);
+  plan.tile = {kernels.rows[vectors - 1], vectors * lanes, cache_line / bytes};
+
+  plan.parts = choose_parts(size, plan.tile, lanes, reals, threads, costs);
+  plan.workers = plan.part_count();
+  Extents part = largest_part(size, plan.parts, plan.tile);
+
+  plan.block.k = block_length(part.k, tuning.block_depth / reals, plan.tile.k);
+  const Index column_bytes = greater<Index>(plan.block.k, 128) * reals * bytes;
+  const Index block_columns = greater(plan.tile.n, tuning.block_bytes / column_bytes);
+  // Thin products keep one part for each thread, which is likely to be near its memory.
+  if (plan.workers > 1 && plan.parts.k == 1 && lesser(lesser(size.m, size.n), size.k) >= 256) {
+    const Index least_columns = has_contiguous_rows(problem.a) ? block_columns : size.n;
+    plan.parts = with_spare_parts(plan.parts, size, tuning.block_rows / 2, least_columns,
+                                  plan.workers * tuning.parts_per_thread);
+    part = largest_part(size, plan.parts, plan.tile);
+  }
+  plan.block.n = block_length(part.n, block_columns, plan.tile.n);
+
+  // Packing pays where a block would be read often, and in place would not stay in cache: level 1
+  // forgives any alignment, level 2 only whole vectors.
+  const Index a_span = plan.block.k * problem.a.column_stride * bytes;
+  const Index b_span = plan.block.k * problem.b.row_stride * bytes;
+  const bool b_is_aligned =
+      is_aligned(problem.b.data, lanes * bytes) && problem.b.row_stride % lanes == 0;
+  const bool b_stays_cached = b_span <= (b_is_aligned ? tuning.block_bytes : tuning.unpacked_bytes);
+  plan.pack_a = !has_contiguous_rows(problem.a) && (reals > 1 || a_span > tuning.unpacked_bytes);
+  plan.pack_b = reals > 1 || !has_contiguous_rows(problem.b) ||
+                (part.m > tuning.unpacked_rows && !b_stays_cached);
+  plan.block.m = plan.pack_a ? block_length(part.m, tuning.block_rows, plan.tile.m) : part.m;
+
+  if (plan.pack_a) {
+    plan.a_bytes = plan.block.m * packed_row_stride<Real>(plan.block.k * reals) * bytes / reals;
+  }
+  if (plan.pack_b || row_vectors * lanes != size.n) {
+    const Index entries = plan.block.k * reals * round_up(plan.block.n, plan.tile.n);
+    plan.b_bytes = round_up(entries * bytes, cache_line);
+  }
+  if (plan.parts.k > 1) plan.sum_bytes = round_up(part.m * part.n * bytes, cache_line);
+  return plan;
+}
+
+template GemmPlan plan_gemm(const GemmProblem<float>&, int);
+template GemmPlan plan_gemm(const GemmProblem<double>&, int);
+template GemmPlan plan_gemm(const GemmProblem<std::complex<float>>&, int);
+template GemmPlan plan_gemm(const GemmProblem<std::complex<double>>&, int);
+
+}  // namespace viewkit::detail::cpu

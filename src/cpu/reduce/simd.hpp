@@ -1,0 +1,80 @@
+// Vectors of any width for the sum kernels. Each instruction set's file compiles its own copy.
+#pragma once
+
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include <viewkit/detail/core/strided.hpp>
+
+namespace viewkit::detail::cpu {
+namespace {
+
+template <class T, int count>
+struct SimdOf {
+  using type __attribute__((vector_size(count * sizeof(T)))) = T;
+};
+template <class T, int count>
+using Simd = typename SimdOf<T, count>::type;
+
+template <class T, int count, class From, std::size_t... k>
+VIEWKIT_INLINE Simd<T, count> convert(const From* from, std::index_sequence<k...>) {
+  return Simd<T, count>{from[k]...};  // One instruction; GCC's __builtin_convertvector takes four.
+}
+
+template <class T, int count, class From>
+VIEWKIT_INLINE Simd<T, count> load(const From* from) {
+  if constexpr (std::is_same_v<T, From>) {
+    Simd<T, count> values;
+    std::memcpy(&values, from, sizeof(values));
+    return values;
+  } else {
+    return convert<T, count>(from, std::make_index_sequence<count>());
+  }
+}
+
+/// x[i] * y[i] or x[i].
+template <class Real, bool are_products>
+struct Terms {
+  const Real* x;
+  const Real* y;
+
+  /// `count` terms from i on, computed as Ts.
+  template <class T, int count>
+  VIEWKIT_INLINE Simd<T, count> at(Index i) const {
+    if constexpr (are_products) return load<T, count>(x + i) * load<T, count>(y + i);
+    return load<T, count>(x + i);
+  }
+
+  template <class T>
+  VIEWKIT_INLINE T one(Index i) const {
+    if constexpr (are_products) return static_cast<T>(x[i]) * static_cast<T>(y[i]);
+    return x[i];
+  }
+
+  /// Hardware prefetchers stop at the end of each page.
+  VIEWKIT_INLINE void prefetch(Index i) const {
+    constexpr Index ahead = 2048 / sizeof(Real);
+    __builtin_prefetch(x + i + ahead);
+    if constexpr (are_products) __builtin_prefetch(y + i + ahead);
+  }
+};
+
+/// Combines the lanes pairwise, as Totals.
+template <class Total, int count, class Lanes, class Combine>
+VIEWKIT_INLINE Total fold(Lanes vector, const Combine& combine) {
+  std::decay_t<decltype(vector[0])> lanes[count];
+  std::memcpy(lanes, &vector, sizeof(lanes));
+  if constexpr (count == 2) {
+    return combine(static_cast<Total>(lanes[0]), static_cast<Total>(lanes[1]));
+  } else {
+    constexpr int half = count / 2;
+    return fold<Total, half>(combine(load<Total, half>(lanes), load<Total, half>(lanes + half)),
+                             combine);
+  }
+}
+
+constexpr auto plus = [](auto a, auto b) { return a + b; };
+
+}  // namespace
+}  // namespace viewkit::detail::cpu

@@ -1,0 +1,40 @@
+// What the Kokkos side calls. T is float, double or Complex of either; C should be row-major or
+// close to it; the stream's device must be current.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+
+#include <viewkit/detail/gemm/batch.hpp>
+
+#include "cuda/complex.hpp"
+#include "cuda/gemm/planner.hpp"
+
+namespace viewkit::detail::cuda {
+
+/// Specialised beside each type's tuning table.
+template <class T>
+const Planner& planner();
+
+/// The plan depends on the extents and the device alone.
+template <class T>
+GemmPlan plan_gemm(const GemmProblem<T>& problem, int device);
+
+template <class T>
+void launch_gemm(const GemmProblem<T>& problem, const GemmPlan& plan, void* workspace,
+                 cudaStream_t stream);
+
+/// For float and double, where batch.has_packed_problems() and m and n are at most 32.
+template <class T>
+void launch_interleaved(const GemmBatch<T>& batch, cudaStream_t stream);
+
+/// Where batch.has_packed_rows(), m, n and k are multiples of 16, and Cs has under 2^39 entries.
+void launch_small_mma(const GemmBatch<double>& batch, cudaStream_t stream);
+
+/// At most 256.2 MiB; 0 where splitting would be neither faster nor accurate enough.
+std::size_t split_workspace_bytes(const GemmProblem<float>& problem);
+
+void launch_split(const GemmProblem<float>& problem, void* workspace, cudaStream_t stream);
+
+}  // namespace viewkit::detail::cuda

@@ -1,0 +1,184 @@
+// One block's work in the tuned GEMM: a pipeline of panels feeds an engine in each warp.
+#pragma once
+
+#include <viewkit/detail/gemm/problem.hpp>
+
+#include "cuda/complex.hpp"
+#include "cuda/gemm/panel.cuh"
+
+namespace viewkit::detail::cuda {
+
+/// Where arithmetic needs nearly every issue slot, it pays to compile the main loop once for each
+/// pair of loading orders, without branches and with the copies spread among the arithmetic.
+enum class Loop { single, per_order };
+
+/// The warps form a grid over the tile's rows, its columns and the terms of a panel; the last of
+/// these keeps a small tile's block large. A panel has `depth` terms, and `stages` are in flight.
+template <class Engine, int warps_down, int warps_across, int warps_deep, int panel_depth,
+          int stages, int resident_blocks, Loop loop = Loop::single>
+struct Tile {
+  using T = typename Engine::Element;
+  static constexpr int rows = warps_down * Engine::rows;
+  static constexpr int columns = warps_across * Engine::columns;
+  static constexpr int depth = panel_depth;
+  static constexpr int threads = 32 * warps_down * warps_across * warps_deep;
+  static constexpr int resident =
+      resident_blocks;  ///< For each multiprocessor; caps the registers.
+
+  struct Stage {
+    Panel<T, rows, depth> a;
+    Panel<T, columns, depth> b;
+  };
+  union Shared {
+    Stage ring[stages];
+    Panel<T, columns, rows> sums[warps_deep];
+  };
+
+  /// Computes a problem whose C is no larger than the tile.
+  __device__ __forceinline__ static void compute(const GemmProblem<T>& problem) {
+    extern __shared__ int4 shared_memory[];
+    Shared& shared = reinterpret_cast<Shared&>(shared_memory);
+    const int warp = threadIdx.x / 32;
+    const int row = warp / warps_across % warps_down * Engine::rows;
+    const int column = warp % warps_across * Engine::columns;
+    const int layer = warps_deep == 1 ? 0 : warp / (warps_across * warps_down);
+
+    Engine engine;
+    accumulate(engine, problem, shared, row, column, layer * (depth / warps_deep));
+
+    await_copies<0>();
+    engine.for_each_result([&](int r, int c, T sum) {
+      shared.sums[layer].at[row + r][column + c] = conjugate_if(problem.conjugate_b, sum);
+    });
+    __syncthreads();
+
+    // From shared memory, the stores can run along the rows of C whatever the engine's layout.
+    constexpr int packet = packet_size<T>;
+    const Matrix<T>& c = problem.c;
+    if (packet > 1 && c.column_stride == 1 && c.row_stride % packet == 0 &&
+        c.columns % packet == 0 && is_aligned(c.data, 16)) {
+      store<packet>(problem, shared);
+    } else {
+      store<1>(problem, shared);
+    }
+  }
+
+ private:
+  static constexpr int steps = depth / warps_deep / Engine::terms;
+  static constexpr int a_pitch = decltype(Stage::a)::pitch;
+  static constexpr int b_pitch = decltype(Stage::b)::pitch;
+  static constexpr int last_stage = (stages - 1) * sizeof(Stage);
+  static_assert(steps % 2 == 0, "two sets of fragments take turns");
+
+  template <int width>
+  __device__ __forceinline__ static void store(const GemmProblem<T>& problem,
+                                               const Shared& shared) {
+    using Entries = Packet<T, width>;
+    constexpr int row_step = threads / (columns / width);
+    constexpr int passes = divide_up(rows, row_step);
+    constexpr int batch = passes % 4 == 0 ? 4 : passes % 2 == 0 ? 2 : 1;  // Reads of C in flight.
+    const int column = threadIdx.x % (columns / width) * width;
+    const int valid_rows = column < problem.n() ? static_cast<int>(problem.m()) : 0;
+    const Index stride = row_step * problem.c.row_stride;
+    int row = threadIdx.x / (columns / width);
+#pragma unroll 1
+    for (T* target = &problem.c(row, column); row < valid_rows;
+         row += batch * row_step, target += batch * stride) {
+      Entries entries[batch] = {};
+#pragma unroll
+      for (int n = 0; n < batch; ++n) {
+        if (row + n * row_step < valid_rows && !(problem.beta == T(0)))
+          entries[n] = Entries::of(target[n * stride]);
+      }
+#pragma unroll
+      for (int n = 0; n < batch; ++n) {
+        Entries sums = Entries::of(shared.sums[0].at[row + n * row_step][column]);
+#pragma unroll
+        for (int layer = 1; layer < warps_deep; ++layer)
+          sums += Entries::of(shared.sums[layer].at[row + n * row_step][column]);
+#pragma unroll
+        for (int e = 0; e < width; ++e) problem.finish(entries[n].at[e], sums.at[e]);
+        if (row + n * row_step < valid_rows) Entries::of(target[n * stride]) = entries[n];
+      }
+    }
+  }
+
+  __device__ __forceinline__ static void accumulate(Engine& engine, const GemmProblem<T>& problem,
+                                                    Shared& shared, int row, int column, int term) {
+    // Places in shared memory go by their offset in bytes. The shuffles change nothing, but keep
+    // the compiler from working out the lane's corner again in every round.
+    const auto corner = [&](int pitch, int first_row) {
+      return __shfl_xor_sync(
+          ~0u, ((term + Engine::first_term()) * pitch + first_row) * int{sizeof(T)}, 0);
+    };
+    const int a_corner = corner(a_pitch, row + Engine::row(0));
+    const int b_corner = corner(b_pitch, column + Engine::column(0)) + sizeof(Stage::a);
+    const auto read = [&](int stage, int step) {
+      const char* const start = reinterpret_cast<const char*>(shared.ring) + stage;
+      return Engine::template read<a_pitch, b_pitch>(reinterpret_cast<const T*>(start + a_corner),
+                                                     reinterpret_cast<const T*>(start + b_corner),
+                                                     step);
+    };
+
+    PanelLoader<T, rows, depth, threads> a(problem.a);
+    PanelLoader<T, columns, depth, threads> b(problem.b.transposed());
+    int terms_to_load = static_cast<int>(problem.k());
+    int current = 0;
+    int vacant = 0;
+    const auto a_panel = [&] { return shared_address(shared.ring) + vacant; };
+    const auto b_panel = [&] { return a_panel() + sizeof(Stage::a); };
+    const auto load_at_once = [&](int step) {
+      if (step > 0) return;
+      a.load(a_panel(), terms_to_load);
+      b.load(b_panel(), terms_to_load);
+    };
+    const auto finish_loading = [&] {
+      commit_copies();
+      terms_to_load -= depth;
+    };
+
+#pragma unroll 1
+    for (; vacant < last_stage; vacant += sizeof(Stage)) {
+      load_at_once(0);
+      finish_loading();
+    }
+    await_copies<stages - 2>();
+    typename Engine::Fragments fragments[2] = {read(current, 0)};
+
+    // Fragments are read one step ahead, across panels too, so the barrier comes before the last
+    // step's arithmetic and nothing waits on shared memory after it.
+    const auto round = [&](const auto& load) {
+#pragma unroll
+      for (int step = 0; step < steps; ++step) {
+        if (step == steps - 1) {
+          finish_loading();
+          await_copies<stages - 2>();
+          vacant = current;
+          current = current == last_stage ? 0 : current + sizeof(Stage);
+        }
+        fragments[(step + 1) % 2] = read(current, (step + 1) % steps);
+        if (step < steps - 1) load(step);
+        // a conj(b) is conj(conj(a) b), so only A is conjugated here.
+        engine.multiply(fragments[step % 2], problem.conjugate_a != problem.conjugate_b);
+      }
+    };
+
+    if constexpr (loop == Loop::per_order) {
+      a.with_order([&](auto a_order) {
+        b.with_order([&](auto b_order) {
+#pragma unroll 1
+          while (terms_to_load >= depth) {
+            round([&](int step) {
+              a.template load_share<decltype(a_order)::value>(a_panel(), step, steps - 1);
+              b.template load_share<decltype(b_order)::value>(b_panel(), step, steps - 1);
+            });
+          }
+        });
+      });
+    }
+#pragma unroll 1
+    while (terms_to_load > -(stages - 1) * depth) round(load_at_once);
+  }
+};
+
+}  // namespace viewkit::detail::cuda

@@ -1,9 +1,0 @@
-#include <viewkit/detail/fill_kernel.hpp>
-#include <viewkit/detail/segments_kernel.hpp>
-
-namespace viewkit::detail {
-
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_FILL, template)
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_SEGMENTS, template)
-
-}  // namespace viewkit::detail

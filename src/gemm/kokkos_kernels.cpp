@@ -1,0 +1,137 @@
+// GemmPath::kokkos_kernels: presents any strides to KokkosBlas::gemm as the column-major matrices
+// that it can hand to a vendor BLAS.
+#include <KokkosBlas3_gemm.hpp>
+
+#include <viewkit/detail/gemm/dispatch.hpp>
+#include <viewkit/detail/kokkos/checks.hpp>
+
+namespace viewkit::detail {
+namespace {
+
+/// Matrices that BLAS cannot address pass through blocks of workspace with this side.
+constexpr Index staging_side = 1024;
+
+template <class T>
+bool is_column_major(const Matrix<T>& x) {
+  return (x.row_stride == 1 || x.rows == 1) && (x.column_stride >= x.rows || x.columns == 1);
+}
+
+/// BLAS's letter for reading `x`, or null if it has none.
+template <class T>
+const char* blas_mode(const Matrix<const T>& x, bool conjugated) {
+  conjugated = conjugated && is_complex<T>;
+  if (is_column_major(x) && !conjugated) return "N";
+  if (is_column_major(x.transposed())) return conjugated ? "C" : "T";
+  return nullptr;
+}
+
+template <class Exec, class T>
+auto column_major_view(const Matrix<T>& x) {
+  using View = Kokkos::View<T**, Kokkos::LayoutLeft, typename Exec::device_type,
+                            Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+  const View padded(x.data, x.columns == 1 ? x.rows : x.column_stride, x.columns);
+  return View(Kokkos::subview(padded, Kokkos::pair<Index, Index>(0, x.rows), Kokkos::ALL));
+}
+
+template <class Exec, class T>
+void call_kokkos_blas(const Exec& exec, const GemmProblem<T>& problem) {
+  const char* const mode_a = blas_mode(problem.a, problem.conjugate_a);
+  const char* const mode_b = blas_mode(problem.b, problem.conjugate_b);
+  const auto a = column_major_view<Exec>(*mode_a == 'N' ? problem.a : problem.a.transposed());
+  const auto b = column_major_view<Exec>(*mode_b == 'N' ? problem.b : problem.b.transposed());
+  const auto c = column_major_view<Exec>(problem.c);
+  call_on_instance(exec, [&](const auto&... instance) {
+    KokkosBlas::gemm(instance..., mode_a, mode_b, problem.alpha, a, b, problem.beta, c);
+  });
+}
+
+template <class T>
+struct StageKernel {
+  Matrix<T> to;
+  Matrix<const T> from;
+  bool conjugated;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index position) const {
+    const Index i = position % to.rows;
+    const Index j = position / to.rows;
+    to(i, j) = conjugated ? conjugate(from(i, j)) : from(i, j);
+  }
+};
+
+template <class T>
+struct FinishKernel {
+  GemmProblem<T> problem;
+  const T* product;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index position) const {
+    problem.store(position % problem.m(), position / problem.m(), product[position]);
+  }
+};
+
+template <class Exec, class T>
+Matrix<const T> stage(const Exec& exec, const Matrix<const T>& x, bool conjugated, T* buffer) {
+  Kokkos::parallel_for("viewkit::gemm::kokkos_kernels::stage",
+                       Range<Exec>(exec, 0, x.rows * x.columns),
+                       StageKernel<T>{{buffer, x.rows, x.columns, 1, x.rows}, x, conjugated});
+  return {buffer, x.rows, x.columns, 1, x.rows};
+}
+
+template <class Exec, class T>
+void multiply_staged(const Exec& exec, const GemmProblem<T>& problem) {
+  constexpr Index side = staging_side;
+  const Workspace workspace(exec, 3 * side * side * sizeof(T));
+  T* const a = workspace.template data<T>();
+  T* const b = a + side * side;
+  T* const c = b + side * side;
+  for (Index p = 0; p < problem.k(); p += side) {
+    for (Index j = 0; j < problem.n(); j += side) {
+      for (Index i = 0; i < problem.m(); i += side) {
+        const GemmProblem<T> part = problem.part(i, j, p, side, side, side);
+        call_kokkos_blas(exec, GemmProblem<T>{T(1),
+                                              stage(exec, part.a, part.conjugate_a, a),
+                                              stage(exec, part.b, part.conjugate_b, b),
+                                              T(0),
+                                              {c, part.m(), part.n(), 1, part.m()}});
+        Kokkos::parallel_for("viewkit::gemm::kokkos_kernels::finish",
+                             Range<Exec>(exec, 0, part.m() * part.n()), FinishKernel<T>{part, c});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+bool kokkos_kernels_has_vendor_blas([[maybe_unused]] bool on_host) {
+#ifdef KOKKOSKERNELS_ENABLE_TPL_BLAS
+  if (on_host) return true;
+#endif
+#if defined(KOKKOSKERNELS_ENABLE_TPL_CUBLAS) || defined(KOKKOSKERNELS_ENABLE_TPL_ROCBLAS)
+  if (!on_host) return true;
+#endif
+  return false;
+}
+
+template <class Exec, class T>
+void gemm_kokkos_kernels(const Exec& exec, const GemmProblem<T>& given) {
+  const Region region("viewkit::gemm::kokkos_kernels");
+  const GemmProblem<T> problem = is_column_major(given.c) ? given : given.transposed();
+  if (is_column_major(problem.c) && blas_mode(problem.a, problem.conjugate_a) &&
+      blas_mode(problem.b, problem.conjugate_b)) {
+    call_kokkos_blas(exec, problem);
+  } else {
+    multiply_staged(exec, problem);
+  }
+}
+
+#define VIEWKIT_INSTANTIATE(Exec)                                                             \
+  template void gemm_kokkos_kernels(const Exec&, const GemmProblem<float>&);                  \
+  template void gemm_kokkos_kernels(const Exec&, const GemmProblem<double>&);                 \
+  template void gemm_kokkos_kernels(const Exec&, const GemmProblem<Kokkos::complex<float>>&); \
+  template void gemm_kokkos_kernels(const Exec&, const GemmProblem<Kokkos::complex<double>>&);
+
+VIEWKIT_INSTANTIATE(Kokkos::DefaultHostExecutionSpace)
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
+VIEWKIT_INSTANTIATE(Kokkos::DefaultExecutionSpace)
+#endif
+
+}  // namespace viewkit::detail

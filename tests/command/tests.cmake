@@ -1,0 +1,10 @@
+# The viewkit command, end to end, on files that NumPy writes and reads.
+if(NOT TARGET viewkit_driver)
+  return()
+endif()
+add_dependencies(viewkit_tests viewkit_driver)
+
+foreach(name IN ITEMS command_products command_files command_compare)
+  add_test(NAME ${name} COMMAND ${VIEWKIT_PYTHON} -B ${CMAKE_CURRENT_LIST_DIR}/${name}.py)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "VIEWKIT=$<TARGET_FILE:viewkit_driver>")
+endforeach()

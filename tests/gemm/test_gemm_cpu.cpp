@@ -1,0 +1,219 @@
+// The edges of the CPU GEMM's tiles, cache blocks and parts. Entries are small integers, so every
+// product is exact in any order of summation.
+#include <algorithm>
+#include <complex>
+#include <cstring>
+#include <limits>
+#include <random>
+#include <vector>
+
+#include <catch2/catch_template_test_macros.hpp>
+#include <catch2/catch_test_macros.hpp>
+
+#include <viewkit/detail/gemm/cpu.hpp>
+
+namespace {
+
+using viewkit::detail::GemmProblem;
+using viewkit::detail::Index;
+using viewkit::detail::Matrix;
+using viewkit::detail::cpu::Extents;
+using viewkit::detail::cpu::GemmPlan;
+using Random = std::mt19937;
+
+enum class Layout { rows, columns, scattered };
+
+template <class T>
+T scalar(int real, int imaginary) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return T(real);
+  } else {
+    return T(real, imaginary);
+  }
+}
+
+template <class T>
+T conjugate_if(bool wanted, T value) {
+  if constexpr (!std::is_floating_point_v<T>) {
+    if (wanted) return std::conj(value);
+  }
+  return value;
+}
+
+/// A random matrix with NaN in its gaps. Its storage ends with its last element.
+template <class T>
+struct Operand {
+  std::vector<T> storage;
+  Matrix<T> matrix;
+
+  Operand(Index rows, Index columns, Layout layout, Random& random) {
+    const Index padding = random() % 3;
+    matrix = layout == Layout::rows      ? Matrix<T>{nullptr, rows, columns, columns + padding, 1}
+             : layout == Layout::columns ? Matrix<T>{nullptr, rows, columns, 1, rows + padding}
+                                         : Matrix<T>{nullptr, rows, columns, 2 * columns + 1, 2};
+    storage.assign((rows - 1) * matrix.row_stride + (columns - 1) * matrix.column_stride + 1,
+                   std::numeric_limits<float>::quiet_NaN());
+    matrix.data = storage.data();
+    for (Index i = 0; i < rows; ++i) {
+      for (Index j = 0; j < columns; ++j) {
+        const auto bits = static_cast<int>(random() % 64);
+        matrix(i, j) = scalar<T>(bits % 8 - 4, bits / 8 - 4);
+      }
+    }
+  }
+
+  Matrix<const T> input() const {
+    return {matrix.data, matrix.rows, matrix.columns, matrix.row_stride, matrix.column_stride};
+  }
+};
+
+/// Runs the workers one by one, last first, in a workspace of NaN, and checks that they stay in it.
+template <class T>
+void run(const GemmProblem<T>& problem, const GemmPlan& plan) {
+  constexpr std::size_t margin = 256;
+  std::vector<char> memory(plan.workspace_bytes() + margin, '\xff');
+  viewkit::detail::cpu::GemmJob<T> job{problem, plan, memory.data()};
+  for (Index worker = plan.workers; worker-- > 0;) multiply_parts(job, worker);
+  for (Index worker = plan.workers; plan.parts.k > 1 && worker-- > 0;)
+    add_partial_sums(job, worker);
+  REQUIRE(std::count(memory.end() - margin, memory.end(), '\xff') == margin);
+}
+
+template <class T>
+void multiply_plainly(const GemmProblem<T>& problem) {
+  for (Index i = 0; i < problem.m(); ++i) {
+    for (Index j = 0; j < problem.n(); ++j) {
+      T sum = 0;
+      for (Index p = 0; p < problem.k(); ++p) {
+        sum += conjugate_if(problem.conjugate_a, problem.a(i, p)) *
+               conjugate_if(problem.conjugate_b, problem.b(p, j));
+      }
+      T& entry = problem.c(i, j);
+      entry = problem.alpha * sum + (problem.beta == T(0) ? T(0) : problem.beta * entry);
+    }
+  }
+}
+
+/// Checks one product, with layouts, factors and conjugations drawn at random.
+template <class T>
+GemmPlan check_product(const Extents& size, int threads, Random& random) {
+  const auto layout = [&] { return static_cast<Layout>(random() % 5 / 2); };
+  const Layout layouts[] = {layout(), layout(), layout()};
+  const T factors[] = {T(0), T(1), T(-2), scalar<T>(3, -1)};
+  const T alpha = factors[1 + random() % 3];
+  const T beta = factors[random() % 4];
+  CAPTURE(size.m, size.n, size.k, threads, layouts, alpha, beta);
+
+  const Operand<T> a(size.m, size.k, layouts[0], random);
+  const Operand<T> b(size.k, size.n, layouts[1], random);
+  Operand<T> c(size.m, size.n, layouts[2], random);
+  if (beta == T(0)) std::fill(c.storage.begin(), c.storage.end(), std::nanf(""));
+  GemmProblem<T> problem{alpha,    a.input(),         b.input(),        beta,
+                         c.matrix, random() % 2 == 0, random() % 2 == 0};
+  std::vector<T> expected = c.storage;
+  const GemmPlan plan = viewkit::detail::cpu::plan_gemm(problem, threads);
+  REQUIRE(plan.workers <= threads);
+  run(problem, plan);
+
+  problem.c.data = expected.data();
+  multiply_plainly(problem);
+  const auto same = [](T x, T y) { return x == y || (x != x && y != y); };
+  REQUIRE(std::equal(expected.begin(), expected.end(), c.storage.begin(), same));
+  return plan;
+}
+
+/// The plan for operands that exist only as shapes. A is column-major, so that it is packed.
+template <class T>
+GemmPlan plan_for(const Extents& size, int threads) {
+  const auto [m, n, k] = size;
+  const GemmProblem<T> problem{
+      1, {nullptr, m, k, 1, m}, {nullptr, k, n, n, 1}, 0, {nullptr, m, n, n, 1}};
+  return viewkit::detail::cpu::plan_gemm(problem, threads);
+}
+
+}  // namespace
+
+#define VIEWKIT_SCALARS float, double, std::complex<float>, std::complex<double>
+
+TEMPLATE_TEST_CASE("every register tile is right", "[gemm_cpu]", VIEWKIT_SCALARS) {
+  Random random(1);
+  for (Index m = 1; m <= 9; ++m) {
+    for (Index n = 1; n <= 66; ++n) {
+      for (const Index k : {1, 17, 200}) check_product<TestType>({m, n, k}, 1, random);
+    }
+  }
+}
+
+TEMPLATE_TEST_CASE("products around the size of a cache block are right", "[gemm_cpu]",
+                   VIEWKIT_SCALARS) {
+  Random random(2);
+  const Extents block = plan_for<TestType>({1 << 20, 1 << 20, 1 << 20}, 1).block;
+  for (const Index blocks : {1, 2}) {
+    for (const Index step : {-1, 0, 1, 16}) {
+      check_product<TestType>({blocks * block.m + step, 5, 70}, 1, random);
+      check_product<TestType>({3, blocks * block.n + step, block.k}, 1, random);
+      check_product<TestType>({31, 67, blocks * block.k + step}, 1, random);
+    }
+  }
+  const Extents size{26, block.n + 1, 2 * block.k};
+  const GemmPlan plan = check_product<TestType>(size, 1, random);
+  CHECK(plan.block.n < size.n);
+  CHECK(plan.block.k < size.k);
+}
+
+TEMPLATE_TEST_CASE("every way to share a product among threads is right", "[gemm_cpu]",
+                   VIEWKIT_SCALARS) {
+  Random random(3);
+  for (const int threads : {2, 3, 7, 16, 61}) {
+    CHECK(check_product<TestType>({8001, 16, 16}, threads, random).parts.m > 1);
+    CHECK(check_product<TestType>({16, 8001, 16}, threads, random).parts.n > 1);
+    CHECK(check_product<TestType>({7, 3, 30001}, threads, random).parts.k > 1);
+    check_product<TestType>({97, 131, 150}, threads, random);
+    check_product<TestType>({17, 70, 2500}, threads, random);
+  }
+}
+
+TEST_CASE("spare parts are each multiplied once", "[gemm_cpu]") {
+  Random random(5);
+  for (const int threads : {2, 3}) {
+    const GemmPlan plan = check_product<float>({3100, 257, 256}, threads, random);
+    CHECK(plan.part_count() > plan.workers);
+  }
+}
+
+TEMPLATE_TEST_CASE("the workspace is bounded, and none is needed for small products", "[gemm_cpu]",
+                   VIEWKIT_SCALARS) {
+  for (const Index m : {1, 300, 1 << 20}) {
+    for (const Index n : {1, 300, 1 << 20}) {
+      for (const Index k : {1, 300, 1 << 30}) {
+        CHECK(plan_for<TestType>({m, n, k}, 16).worker_bytes() <= 7 << 20);
+      }
+    }
+  }
+  if (std::is_floating_point_v<TestType>) {
+    CHECK(plan_for<TestType>({32, 32, 32}, 1).workspace_bytes() == 0);
+  }
+}
+
+TEST_CASE("the bits do not depend on which threads run the parts", "[gemm_cpu]") {
+  constexpr Index n = 16;
+  constexpr Index k = 50000;
+  Random random(4);
+  std::vector<float> entries(n * k);
+  for (float& entry : entries) entry = std::uniform_real_distribution<float>(-1, 1)(random);
+  const auto problem = [&](std::vector<float>& c) {
+    c.resize(n * n);
+    return GemmProblem<float>{
+        1, {entries.data(), n, k, k, 1}, {entries.data(), k, n, n, 1}, 0, {c.data(), n, n, n, 1}};
+  };
+
+  const Kokkos::DefaultHostExecutionSpace host;
+  const int threads = host.concurrency();
+  std::vector<float> expected;
+  run(problem(expected), viewkit::detail::cpu::plan_gemm(problem(expected), threads));
+  CHECK(expected[0] != 0);
+
+  std::vector<float> result;
+  viewkit::detail::gemm_cpu(host, problem(result));
+  CHECK(result == expected);
+}

@@ -1,0 +1,13 @@
+if(TARGET viewkit_cuda)
+  target_sources(viewkit_test_gemm PRIVATE gemm/cuda_kernels.cpp gemm/split.cpp)
+  target_include_directories(viewkit_test_gemm PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endif()
+
+# test_gemm takes the best instruction set that the CPU has; these cover the ones below it.
+if(NOT Kokkos_ENABLE_CUDA)
+  foreach(instruction_set avx2 portable)
+    add_test(NAME test_gemm_${instruction_set} COMMAND viewkit_test_gemm [paths])
+    set_tests_properties(test_gemm_${instruction_set} PROPERTIES
+      ENVIRONMENT VIEWKIT_INSTRUCTION_SET=${instruction_set})
+  endforeach()
+endif()

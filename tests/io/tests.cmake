@@ -1,0 +1,20 @@
+target_compile_definitions(viewkit_test_npy PRIVATE
+  VIEWKIT_PYTHON="${VIEWKIT_PYTHON}"
+  VIEWKIT_NUMPY_SCRIPT="${CMAKE_CURRENT_LIST_DIR}/numpy_peer.py")
+
+# The readers need no Kokkos, so this program has its own sanitized copy of them in every build.
+file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/*.cpp)
+list(FILTER readers EXCLUDE REGEX "/(print|csv_write)[.]cpp$")
+add_executable(viewkit_test_mutations io/mutations.cpp ${readers}
+               ${PROJECT_SOURCE_DIR}/src/core/fail.cpp)
+set_target_properties(viewkit_test_mutations PROPERTIES OUTPUT_NAME test_mutations)
+viewkit_compile_settings(viewkit_test_mutations)
+target_include_directories(viewkit_test_mutations PRIVATE
+  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+target_compile_options(viewkit_test_mutations PRIVATE -O0 ${sanitizers})
+target_compile_definitions(viewkit_test_mutations PRIVATE _GLIBCXX_ASSERTIONS)
+target_link_options(viewkit_test_mutations PRIVATE ${sanitizers})
+target_link_libraries(viewkit_test_mutations PRIVATE Catch2::Catch2WithMain)
+add_dependencies(viewkit_tests viewkit_test_mutations)
+add_test(NAME test_mutations COMMAND viewkit_test_mutations)

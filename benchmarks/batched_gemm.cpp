@@ -32,8 +32,8 @@ void run_case(Bench& bench, int n) {
     };
   };
   const Batch batch =
-      detail::gemm_batch<T>(1, detail::strided_of<const T>(as), detail::strided_of<const T>(bs), 0,
-                            detail::strided_of<T>(cs));
+      detail::gemm_batch<T, T, T>(1, detail::strided_of<const T>(as),
+                                  detail::strided_of<const T>(bs), 0, detail::strided_of<T>(cs));
   std::vector<Contender> contenders = {
       {"viewkit", [=] { batched_gemm(1, as, bs, 0, cs); }, error_of_last(batch)}};
 
@@ -49,7 +49,7 @@ void run_case(Bench& bench, int n) {
                               cs.data(), cuda_type<T>, n, n * n, count, cuda_precision<T>,
                               CUBLAS_GEMM_DEFAULT));
                         },
-                        error_of_last(detail::gemm_batch<T>(
+                        error_of_last(detail::gemm_batch<T, T, T>(
                             1, {as.data(), dense}, {bs.data(), dense}, 0, {cs.data(), dense}))});
 #endif
   contenders.push_back(

@@ -105,7 +105,8 @@ void run_case(Bench& bench, const std::string& topic, const GemmCase& given) {
   const auto b = matrix(b_values.data(), k, n, column_major || given.form[1] == 'T');
   const auto c = matrix(c_values.data(), m, n, column_major);
   const auto problem =
-      detail::gemm_problem(1, detail::gemm_operand(a), detail::gemm_operand(b), 0, c);
+      detail::gemm_problem(1, detail::gemm_operand(a), detail::gemm_operand(b), 0, c)
+          .template as<T>();
 
   std::vector<Contender> contenders;
   const auto enter = [&](Contender contender) {

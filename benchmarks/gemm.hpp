@@ -3,9 +3,9 @@
 
 #include <string>
 
+#include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/gemm/problem.hpp>
-#include <viewkit/detail/kokkos/scalar.hpp>
-#include <viewkit/detail/kokkos/spaces.hpp>
+#include <viewkit/detail/kokkos/compat.hpp>
 
 #include "harness.hpp"
 

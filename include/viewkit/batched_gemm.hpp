@@ -1,7 +1,6 @@
 // Many matrix products of one shape in one call.
 #pragma once
 
-#include <viewkit/detail/core/overlap.hpp>
 #include <viewkit/detail/gemm/batched.hpp>
 #include <viewkit/gemm_operand.hpp>
 
@@ -26,9 +25,10 @@ void batched_gemm(const Exec& exec, const Alpha& alpha, const As& as, const Bs& 
                 "viewkit::batched_gemm: alpha and beta must convert to the element type of Cs");
   static_assert(detail::can_access<Exec, As, Bs, Cs>,
                 "viewkit::batched_gemm: the execution space must be able to access As, Bs and Cs");
+  static_assert(detail::can_compute<Exec, T>, "viewkit::batched_gemm: a GPU has no long double");
 
   constexpr const char* function = "viewkit::batched_gemm";
-  const detail::Region region(function);
+  const detail::Call call(exec, function, as, bs, cs);
   if (as.extent(0) != cs.extent(0) || bs.extent(0) != cs.extent(0) ||
       as.extent(1) != cs.extent(1) || bs.extent(2) != cs.extent(2) ||
       as.extent(2) != bs.extent(1)) {
@@ -36,11 +36,13 @@ void batched_gemm(const Exec& exec, const Alpha& alpha, const As& as, const Bs& 
                  argument_text("Cs", cs),
                  " must be count x m x k, count x k x n and count x m x n");
   }
-  detail::require_separate_output(function, cs, as, bs);
-  const auto batch =
-      detail::gemm_batch(T(alpha), detail::strided_of<const T>(as), detail::strided_of<const T>(bs),
-                         T(beta), detail::strided_of<T>(cs));
-  detail::run_batched_gemm(exec, batch, function);
+  detail::require_separate_output(function, detail::Argument("Cs", cs), detail::Argument("As", as),
+                                  detail::Argument("Bs", bs));
+  using Operand = const detail::KernelType<T>;
+  detail::run_batched_gemm(
+      exec, detail::gemm_batch(detail::factor_for<T>(alpha), detail::strided_of<Operand>(as),
+                               detail::strided_of<Operand>(bs), detail::factor_for<T>(beta),
+                               detail::strided_of<detail::EntryOf<Cs>>(cs)));
 }
 
 template <class Alpha, class As, class Bs, class Beta, class Cs>

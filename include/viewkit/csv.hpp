@@ -9,18 +9,6 @@
 #include <viewkit/io_types.hpp>
 
 namespace viewkit {
-namespace detail {
-
-template <class T>
-constexpr bool is_table() {
-  if constexpr (is_view_of_rank<T, 1> || is_view_of_rank<T, 2>) {
-    return holds_numbers<T>;
-  } else {
-    return false;
-  }
-}
-
-}  // namespace detail
 
 /// Writes one line per row, a vector as a column, after waiting for `exec`. Throws Error if it
 /// cannot, and then leaves the file that was there untouched.
@@ -29,7 +17,7 @@ void save_csv(const Exec& exec, const std::string& path, const View& view,
               const CsvOptions& options = {}) {
   static_assert(detail::is_table<View>(),
                 "viewkit::save_csv: view must be a Kokkos::View of numbers, of rank 1 or 2");
-  const detail::Region region("viewkit::save_csv");
+  const detail::Call call(exec, "viewkit::save_csv", view);
   detail::io::save_csv(path, detail::source_of(exec, view, "viewkit::save_csv"), options);
 }
 
@@ -45,7 +33,7 @@ void write_csv(const Exec& exec, std::ostream& out, const View& view,
                const CsvOptions& options = {}) {
   static_assert(detail::is_table<View>(),
                 "viewkit::write_csv: view must be a Kokkos::View of numbers, of rank 1 or 2");
-  const detail::Region region("viewkit::write_csv");
+  const detail::Call call(exec, "viewkit::write_csv", view);
   detail::io::write_csv(out, detail::source_of(exec, view, "viewkit::write_csv"), options);
 }
 
@@ -62,7 +50,7 @@ View load_csv(const Exec& exec, const std::string& path, const CsvOptions& optio
                 "viewkit::load_csv: View must be a Kokkos::View of numbers, of rank 1 or 2");
   static_assert(!View::memory_traits::is_unmanaged,
                 "viewkit::load_csv: View must not be unmanaged");
-  const detail::Region region("viewkit::load_csv");
+  const detail::Call call(exec, "viewkit::load_csv");
   return detail::load_view<View>(exec, "viewkit::load_csv", path, [&](const auto& target) {
     detail::io::load_csv(path, target, options);
   });

@@ -5,8 +5,8 @@
 #include <iosfwd>
 #include <string>
 
+#include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/core/fail.hpp>
-#include <viewkit/detail/kokkos/spaces.hpp>
 
 namespace viewkit {
 
@@ -38,8 +38,8 @@ namespace detail {
 DeviceInfo host_info();
 MemoryUsage host_memory_usage();
 
-DeviceInfo cuda_info(int device);
-MemoryUsage cuda_memory_usage(int device);
+DeviceInfo gpu_info(int device);
+MemoryUsage gpu_memory_usage(int device);
 
 }  // namespace detail
 
@@ -49,8 +49,8 @@ DeviceInfo device_info(const Exec& exec = Exec()) {
   DeviceInfo info;
   if constexpr (detail::runs_on_host<Exec>) {
     info = detail::host_info();
-  } else if constexpr (detail::is_cuda<Exec>) {
-    info = detail::cuda_info(exec.cuda_device());
+  } else if constexpr (detail::is_gpu<Exec>) {
+    info = detail::gpu_info(detail::Stream(exec).device);
   }
   info.execution_space = Exec::name();
   info.threads = exec.concurrency();
@@ -58,11 +58,11 @@ DeviceInfo device_info(const Exec& exec = Exec()) {
 }
 
 /// The state of the memory behind `exec`. Does not wait for it. Throws Error for a device other
-/// than the host or a CUDA GPU.
+/// than the host or a CUDA or HIP GPU.
 template <class Exec = Kokkos::DefaultExecutionSpace, detail::IfExecutionSpace<Exec> = 0>
 MemoryUsage memory_usage([[maybe_unused]] const Exec& exec = Exec()) {
-  if constexpr (detail::is_cuda<Exec>) {
-    return detail::cuda_memory_usage(exec.cuda_device());
+  if constexpr (detail::is_gpu<Exec>) {
+    return detail::gpu_memory_usage(detail::Stream(exec).device);
   } else {
     if constexpr (!detail::runs_on_host<Exec>) {
       detail::fail("viewkit::memory_usage", "cannot query the memory of ", Exec::name());

@@ -2,7 +2,6 @@
 // is returned as float, and integers as 64 bits that wrap.
 #pragma once
 
-#include <viewkit/detail/kokkos/checks.hpp>
 #include <viewkit/detail/reduce/check_offsets.hpp>
 #include <viewkit/detail/reduce/nested.hpp>
 #include <viewkit/detail/reduce/rows.hpp>
@@ -19,13 +18,13 @@ namespace viewkit {
 template <class Exec, class X, class Y, detail::IfExecutionSpace<Exec> = 0>
 auto dot(const Exec& exec, const X& x, const Y& y, Summation summation = Summation::fast) {
   VIEWKIT_ASSERT_OPERANDS("viewkit::dot", "x and y", X, Y, 1);
-  static_assert(detail::can_access<Exec, X, Y>,
-                "viewkit::dot: the execution space must have access to x and y");
-  using T = const detail::ElementOf<X>;
-  const detail::Region region("viewkit::dot");
+  VIEWKIT_ASSERT_REACHES("viewkit::dot", "x and y", Exec, X, Y);
+  using T = const detail::KernelElementOf<X>;
+  const detail::Call call(exec, "viewkit::dot", x, y);
   detail::reduce::require_same_length("viewkit::dot", x, y);
-  return detail::reduce::dot_value(exec, detail::vector_of<T>(x), detail::vector_of<T>(y),
-                                   summation);
+  return detail::reduce::dot_total(exec, detail::vector_of<T>(x), detail::vector_of<T>(y),
+                                   summation)
+      .template value<detail::reduce::ResultOf<detail::ElementOf<X>>>();
 }
 
 template <class X, class Y, detail::IfNotExecutionSpace<X> = 0>
@@ -34,27 +33,31 @@ auto dot(const X& x, const Y& y, Summation summation = Summation::fast) {
 }
 
 /// The same into a rank-0 View. Does not block, unless `result` is host memory that `exec` cannot
-/// write.
+/// write. Throws Error if `result` is an element of x or y too.
 template <class Exec, class X, class Y, class Result, detail::IfExecutionSpace<Exec> = 0>
 void dot(const Exec& exec, const X& x, const Y& y, const Result& result,
          Summation summation = Summation::fast) {
   VIEWKIT_ASSERT_OPERANDS("viewkit::dot", "x and y", X, Y, 1);
   VIEWKIT_ASSERT_OUTPUT("viewkit::dot", "result", Result, X, 0);
-  static_assert(detail::can_access<Exec, X, Y>,
-                "viewkit::dot: the execution space must have access to x and y");
-  using T = const detail::ElementOf<X>;
-  const detail::Region region("viewkit::dot");
+  VIEWKIT_ASSERT_REACHES("viewkit::dot", "x and y", Exec, X, Y);
+  using T = const detail::KernelElementOf<X>;
+  const detail::Call call(exec, "viewkit::dot", x, y, result);
   detail::reduce::require_same_length("viewkit::dot", x, y);
   if (!result.data()) detail::fail("viewkit::dot", "result must be allocated");
+  detail::require_separate_output("viewkit::dot", detail::Argument("result", result),
+                                  detail::Argument("x", x), detail::Argument("y", y));
 
   const auto xs = detail::vector_of<T>(x);
   const auto ys = detail::vector_of<T>(y);
   if constexpr (detail::can_access<Exec, Result>) {
-    detail::reduce::dot_into(exec, xs, ys, result.data(), summation);
+    static_assert(detail::can_compute_all<Exec, Result>, "viewkit::dot: a GPU has no long double");
+    using Out = detail::KernelElementOf<Result>;
+    detail::reduce::dot_into(exec, xs, ys, reinterpret_cast<Out*>(result.data()), summation);
   } else {
     static_assert(detail::can_access<Kokkos::DefaultHostExecutionSpace, Result>,
                   "viewkit::dot: the execution space or the host must have access to result");
-    detail::reduce::dot_into_host(exec, xs, ys, result.data(), summation);
+    *result.data() = detail::reduce::dot_total(exec, xs, ys, summation)
+                         .template value<detail::ElementOf<Result>>();
   }
 }
 
@@ -64,16 +67,15 @@ void dot(const X& x, const Y& y, const Result& result, Summation summation = Sum
 }
 
 /// out(i) = the dot of row i of xs and row i of ys. Does not block. Throws Error if xs and ys
-/// differ in shape, or out does not have an element for each row.
+/// differ in shape, or out does not have an element for each row or overlaps them.
 template <class Exec, class Xs, class Ys, class Out, detail::IfExecutionSpace<Exec> = 0>
 void batched_dot(const Exec& exec, const Xs& xs, const Ys& ys, const Out& out,
                  Summation summation = Summation::fast) {
   VIEWKIT_ASSERT_OPERANDS("viewkit::batched_dot", "xs and ys", Xs, Ys, 2);
   VIEWKIT_ASSERT_OUTPUT("viewkit::batched_dot", "out", Out, Xs, 1);
-  static_assert(detail::can_access<Exec, Xs, Ys, Out>,
-                "viewkit::batched_dot: the execution space must have access to xs, ys and out");
-  using T = const detail::ElementOf<Xs>;
-  const detail::Region region("viewkit::batched_dot");
+  VIEWKIT_ASSERT_REACHES("viewkit::batched_dot", "xs, ys and out", Exec, Xs, Ys, Out);
+  using T = const detail::KernelElementOf<Xs>;
+  const detail::Call call(exec, "viewkit::batched_dot", xs, ys, out);
   if (xs.extent(0) != ys.extent(0) || xs.extent(1) != ys.extent(1)) {
     detail::fail("viewkit::batched_dot", detail::argument_text("xs", xs), " and ",
                  detail::argument_text("ys", ys), " must have the same extents");
@@ -82,9 +84,11 @@ void batched_dot(const Exec& exec, const Xs& xs, const Ys& ys, const Out& out,
     detail::fail("viewkit::batched_dot", detail::argument_text("out", out),
                  " must have one element for each row of ", detail::argument_text("xs", xs));
   }
+  detail::require_separate_output("viewkit::batched_dot", detail::Argument("out", out),
+                                  detail::Argument("xs", xs), detail::Argument("ys", ys));
   if (out.extent(0) == 0) return;
   detail::reduce::row_dots(exec, detail::matrix_of<T>(xs), detail::matrix_of<T>(ys),
-                           detail::vector_of<detail::ElementOf<Out>>(out), summation);
+                           detail::vector_of<detail::KernelElementOf<Out>>(out), summation);
 }
 
 template <class Xs, class Ys, class Out, detail::IfNotExecutionSpace<Xs> = 0>
@@ -94,8 +98,9 @@ void batched_dot(const Xs& xs, const Ys& ys, const Out& out,
 }
 
 /// out(i) = the dot of x and y over [offsets(i), offsets(i + 1)). Does not block. Throws Error if
-/// x and y differ in length, or offsets is not one longer than out. Offsets are clamped to the
-/// length of x; if they decrease, out holds unspecified values. No access is ever out of bounds.
+/// x and y differ in length, offsets is not one longer than out, or out overlaps an input. Offsets
+/// are clamped to the length of x; if they decrease, out holds unspecified values. No access is
+/// ever out of bounds.
 template <class Exec, class X, class Y, class Offsets, class Out,
           detail::IfExecutionSpace<Exec> = 0>
 void segmented_dot(const Exec& exec, const X& x, const Y& y, const Offsets& offsets, const Out& out,
@@ -104,19 +109,21 @@ void segmented_dot(const Exec& exec, const X& x, const Y& y, const Offsets& offs
   VIEWKIT_ASSERT_OUTPUT("viewkit::segmented_dot", "out", Out, X, 1);
   static_assert(detail::reduce::is_offsets_view<Offsets>,
                 "viewkit::segmented_dot: offsets must be a rank-1 Kokkos::View of integers");
-  static_assert(detail::can_access<Exec, X, Y, Offsets, Out>,
-                "viewkit::segmented_dot: the execution space must have access to every View");
-  using T = const detail::ElementOf<X>;
-  const detail::Region region("viewkit::segmented_dot");
+  VIEWKIT_ASSERT_REACHES("viewkit::segmented_dot", "every View", Exec, X, Y, Offsets, Out);
+  using T = const detail::KernelElementOf<X>;
+  const detail::Call call(exec, "viewkit::segmented_dot", x, y, offsets, out);
   detail::reduce::require_same_length("viewkit::segmented_dot", x, y);
   if (out.extent(0) == 0 && offsets.extent(0) <= 1) return;
   if (offsets.extent(0) != out.extent(0) + 1) {
     detail::fail("viewkit::segmented_dot", detail::argument_text("offsets", offsets),
                  " must have one element more than ", detail::argument_text("out", out));
   }
+  detail::require_separate_output("viewkit::segmented_dot", detail::Argument("out", out),
+                                  detail::Argument("x", x), detail::Argument("y", y),
+                                  detail::Argument("offsets", offsets));
   detail::reduce::segment_dots(exec, detail::vector_of<T>(x), detail::vector_of<T>(y),
                                detail::reduce::offsets_of(offsets, x.extent(0)),
-                               detail::vector_of<detail::ElementOf<Out>>(out), summation);
+                               detail::vector_of<detail::KernelElementOf<Out>>(out), summation);
 }
 
 template <class X, class Y, class Offsets, class Out, detail::IfNotExecutionSpace<X> = 0>
@@ -131,9 +138,8 @@ template <class Exec, class Offsets, detail::IfExecutionSpace<Exec> = 0>
 void check_offsets(const Exec& exec, const Offsets& offsets, std::size_t element_count) {
   static_assert(detail::reduce::is_offsets_view<Offsets>,
                 "viewkit::check_offsets: offsets must be a rank-1 Kokkos::View of integers");
-  static_assert(detail::can_access<Exec, Offsets>,
-                "viewkit::check_offsets: the execution space must have access to offsets");
-  const detail::Region region("viewkit::check_offsets");
+  VIEWKIT_ASSERT_REACHES("viewkit::check_offsets", "offsets", Exec, Offsets);
+  const detail::Call call(exec, "viewkit::check_offsets", offsets);
   const std::string fault =
       detail::reduce::fault_in(exec, detail::reduce::offsets_of(offsets, element_count));
   if (!fault.empty())
@@ -150,10 +156,10 @@ template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
 auto sum(const Exec& exec, const View& v, Summation summation = Summation::fast) {
   static_assert(detail::reduce::is_view_of_numbers<View>,
                 "viewkit::sum: v must be a Kokkos::View of numbers");
-  static_assert(detail::can_access<Exec, View>,
-                "viewkit::sum: the execution space must have access to v");
-  const detail::Region region("viewkit::sum");
-  return detail::reduce::sum_value(exec, detail::reduce::elements_of(v), summation);
+  VIEWKIT_ASSERT_REACHES("viewkit::sum", "v", Exec, View);
+  const detail::Call call(exec, "viewkit::sum", v);
+  return detail::reduce::sum_total(exec, detail::reduce::terms_of(v), summation)
+      .template value<detail::reduce::ResultOf<detail::ElementOf<View>>>();
 }
 
 template <class View>

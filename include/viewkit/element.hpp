@@ -4,9 +4,36 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <Kokkos_Core.hpp>
+#include <viewkit/detail/backend/vector_types.hpp>
+#include <viewkit/detail/kokkos/compat.hpp>
 
 namespace viewkit {
+
+namespace detail {
+
+/// What Members is without a specialisation: those of complex numbers and of the vendors' vectors.
+template <class T, bool = is_complex<T> || vector_width<T> != 0>
+struct BuiltInMembers {
+  using Unspecialised = T;
+};
+
+template <class T>
+struct BuiltInMembers<T, true> {
+  template <class Visitor, class... Elements>
+  KOKKOS_FORCEINLINE_FUNCTION static void visit(Visitor&& visitor, Elements&... elements) {
+    if constexpr (is_complex<T>) {
+      visitor(parts_of(elements)[0]...);
+      visitor(parts_of(elements)[1]...);
+    } else {
+      visitor(elements.x...);
+      if constexpr (vector_width<T> > 1) visitor(elements.y...);
+      if constexpr (vector_width<T> > 2) visitor(elements.z...);
+      if constexpr (vector_width<T> > 3) visitor(elements.w...);
+    }
+  }
+};
+
+}  // namespace detail
 
 /// Specialise this for a struct, and fill, compare and print treat it member by member:
 ///
@@ -17,9 +44,7 @@ namespace viewkit {
 /// `visit(visitor, elements...)`, which calls `visitor(elements.member...)` for each member in
 /// turn. The elements may be const. MemberList writes that function.
 template <class T>
-struct Members {
-  using Unspecialised = T;
-};
+struct Members : detail::BuiltInMembers<T> {};
 
 /// Members::visit for the data members that are listed.
 template <auto... Pointers>
@@ -75,52 +100,5 @@ struct Members<Kokkos::Array<T, Size>> : detail::IndexedMembers<Size> {};
 template <class First, class Second>
 struct Members<Kokkos::pair<First, Second>>
     : MemberList<&Kokkos::pair<First, Second>::first, &Kokkos::pair<First, Second>::second> {};
-
-template <class T>
-struct Members<Kokkos::complex<T>> {
-  template <class Visitor, class... Elements>
-  KOKKOS_FORCEINLINE_FUNCTION static void visit(Visitor&& visitor, Elements&... elements) {
-    // A const complex number gives its parts by value; these calls bind them to references.
-    const auto visit_parts = [&](auto&&... parts) { visitor(parts...); };
-    visit_parts(elements.real()...);
-    visit_parts(elements.imag()...);
-  }
-};
-
-#ifdef KOKKOS_ENABLE_CUDA
-#define VIEWKIT_VECTOR_MEMBERS(NAME)                                   \
-  template <>                                                          \
-  struct Members<NAME##1> : MemberList<&NAME##1 ::x> {};               \
-  template <>                                                          \
-  struct Members<NAME##2> : MemberList<&NAME##2 ::x, &NAME##2 ::y> {}; \
-  template <>                                                          \
-  struct Members<NAME##3> : MemberList<&NAME##3 ::x, &NAME##3 ::y, &NAME##3 ::z> {};
-#define VIEWKIT_VECTOR4_MEMBERS(TYPE) \
-  template <>                         \
-  struct Members<TYPE> : MemberList<&TYPE::x, &TYPE::y, &TYPE::z, &TYPE::w> {};
-#define VIEWKIT_NARROW_VECTORS(NAME) VIEWKIT_VECTOR_MEMBERS(NAME) VIEWKIT_VECTOR4_MEMBERS(NAME##4)
-// CUDA 13 deprecates the four-wide vectors of 8-byte numbers for ones that name their alignment.
-#if CUDART_VERSION >= 13000
-#define VIEWKIT_WIDE_VECTORS(NAME) \
-  VIEWKIT_VECTOR_MEMBERS(NAME)     \
-  VIEWKIT_VECTOR4_MEMBERS(NAME##4_16a) VIEWKIT_VECTOR4_MEMBERS(NAME##4_32a)
-#else
-#define VIEWKIT_WIDE_VECTORS(NAME) VIEWKIT_NARROW_VECTORS(NAME)
-#endif
-
-// clang-format off
-VIEWKIT_NARROW_VECTORS(char) VIEWKIT_NARROW_VECTORS(uchar)
-VIEWKIT_NARROW_VECTORS(short) VIEWKIT_NARROW_VECTORS(ushort)
-VIEWKIT_NARROW_VECTORS(int) VIEWKIT_NARROW_VECTORS(uint)
-VIEWKIT_WIDE_VECTORS(long) VIEWKIT_WIDE_VECTORS(ulong)
-VIEWKIT_WIDE_VECTORS(longlong) VIEWKIT_WIDE_VECTORS(ulonglong)
-VIEWKIT_NARROW_VECTORS(float) VIEWKIT_WIDE_VECTORS(double)
-// clang-format on
-
-#undef VIEWKIT_VECTOR_MEMBERS
-#undef VIEWKIT_VECTOR4_MEMBERS
-#undef VIEWKIT_NARROW_VECTORS
-#undef VIEWKIT_WIDE_VECTORS
-#endif
 
 }  // namespace viewkit

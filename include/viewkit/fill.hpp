@@ -10,20 +10,6 @@
 
 namespace viewkit {
 
-namespace detail {
-
-/// A constant is converted once, so that one kernel serves constants of every type.
-template <class T, class Value>
-Constant<T> prepared_for(const Constant<Value>& generator) {
-  return {generate<T>(generator, 0)};
-}
-template <class T, class Generator>
-Generator prepared_for(const Generator& generator) {
-  return generator;
-}
-
-}  // namespace detail
-
 /// Sets the element at row-major position p to `generate<T>(generator, offset + p)`. With an
 /// `offset`, MPI ranks fill their parts of one sequence. Does not block. Throws Error if the
 /// generator's arguments do not suit the element type.
@@ -34,13 +20,15 @@ void fill(const Exec& exec, const View& view, const Generator& generator, std::i
   static_assert(detail::can_access<Exec, View>, "viewkit::fill: `exec` cannot access `view`");
   static_assert(detail::is_generator<Generator>,
                 "viewkit::fill: `generator` must be one of viewkit's, such as constant(value)");
-  using T = detail::ElementOf<View>;
-  const detail::Region region("viewkit::fill");
+  using T = detail::KernelElementOf<View>;
+  static_assert(detail::can_compute<Exec, T>, "viewkit::fill: a GPU has no long double");
+  const detail::Call call(exec, "viewkit::fill", view);
 
   if (const char* problem = offset < 0 ? "offset is negative" : generator.template problem<T>()) {
     detail::fail("viewkit::fill", detail::argument_text("view", view), ": ", problem);
   }
-  detail::fill(exec, detail::strided_of<T>(view), detail::prepared_for<T>(generator), offset);
+  detail::write_values(exec, detail::strided_of<T>(view), detail::prepared_for<T>(generator),
+                       offset);
 }
 
 template <class View, class Generator, detail::IfNotExecutionSpace<View> = 0>
@@ -55,7 +43,7 @@ template <class Exec, detail::IfExecutionSpace<Exec> = 0>
 auto random_segments(const Exec& exec, std::int64_t item_count, std::int64_t segment_count,
                      std::uint64_t seed) {
   constexpr const char* function = "viewkit::random_segments";
-  const detail::Region region(function);
+  const detail::Call call(exec, function);
   if (item_count < 0 || segment_count < 0 || (segment_count == 0 && item_count > 0)) {
     detail::fail(function, "cannot cut ", item_count, " items into ", segment_count, " segments");
   }
@@ -63,7 +51,7 @@ auto random_segments(const Exec& exec, std::int64_t item_count, std::int64_t seg
       Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string(function)),
       static_cast<std::size_t>(segment_count) + 1);
   detail::write_segments(exec, offsets.data(), item_count, segment_count, seed);
-  detail::fence(exec, function);
+  detail::wait_for(exec, function);
   return offsets;
 }
 

@@ -1,7 +1,6 @@
 // Matrix products: C = alpha A B + beta C.
 #pragma once
 
-#include <viewkit/detail/core/overlap.hpp>
 #include <viewkit/detail/gemm/dispatch.hpp>
 #include <viewkit/gemm_operand.hpp>
 #include <viewkit/gemm_path.hpp>
@@ -33,11 +32,12 @@ void gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, const Be
                 "viewkit::gemm: alpha and beta must convert to the element type of C");
   static_assert(detail::can_access<Exec, ViewOf<A>, ViewOf<B>, C>,
                 "viewkit::gemm: the execution space must be able to access A, B and C");
+  static_assert(detail::can_compute<Exec, T>, "viewkit::gemm: a GPU has no long double");
 
   constexpr const char* function = "viewkit::gemm";
-  const detail::Region region(function);
   const auto left = detail::gemm_operand(a);
   const auto right = detail::gemm_operand(b);
+  const detail::Call call(exec, function, left.view, right.view, c);
   const auto problem = detail::gemm_problem(alpha, left, right, beta, c);
 
   if (problem.a.columns != problem.b.rows) {
@@ -49,7 +49,9 @@ void gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, const Be
                  problem.b.columns, ", the product of ", detail::operand_text("A", left), " and ",
                  detail::operand_text("B", right));
   }
-  detail::require_separate_output(function, c, left.view, right.view);
+  detail::require_separate_output(function, detail::Argument("C", c),
+                                  detail::Argument("A", left.view),
+                                  detail::Argument("B", right.view));
   detail::run_gemm(exec, problem, path);
 }
 

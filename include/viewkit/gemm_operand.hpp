@@ -3,63 +3,9 @@
 
 #include <cstdint>
 
-#include <viewkit/detail/gemm/problem.hpp>
-#include <viewkit/detail/kokkos/checks.hpp>
+#include <viewkit/detail/gemm/operand.hpp>
 
 namespace viewkit {
-namespace detail {
-
-/// A rank-2 View, and how gemm is to read it.
-template <class View>
-struct Operand {
-  using view_type = View;
-
-  View view;
-  bool is_transposed = false;
-  bool is_conjugated = false;
-
-  // `auto`, so that an argument that is no View gets as far as the static_assert that names it.
-  KOKKOS_INLINE_FUNCTION auto matrix() const {
-    const auto plain = matrix_of<const ElementOf<View>>(view);
-    return is_transposed ? plain.transposed() : plain;
-  }
-};
-
-template <class View>
-KOKKOS_INLINE_FUNCTION Operand<View> gemm_operand(const View& view) {
-  return {view};
-}
-
-template <class View>
-KOKKOS_INLINE_FUNCTION Operand<View> gemm_operand(const Operand<View>& operand) {
-  return operand;
-}
-
-/// The View behind an argument that is either a View or an Operand.
-template <class Argument>
-using ViewOf = typename decltype(gemm_operand(std::declval<const Argument&>()))::view_type;
-
-/// Whether a Factor can be alpha or beta for elements of type T. Integers take integers only:
-/// 0.5 would silently become 0.
-template <class T, class Factor>
-inline constexpr bool is_factor_for = std::is_constructible_v<T, Factor> &&
-                                      !(std::is_integral_v<T> && std::is_floating_point_v<Factor>);
-
-template <class Alpha, class A, class B, class Beta, class C, class T = ElementOf<C>>
-KOKKOS_INLINE_FUNCTION GemmProblem<T> gemm_problem(const Alpha& alpha, const Operand<A>& a,
-                                                   const Operand<B>& b, const Beta& beta,
-                                                   const C& c) {
-  return {T(alpha),        a.matrix(),      b.matrix(),     T(beta),
-          matrix_of<T>(c), a.is_conjugated, b.is_conjugated};
-}
-
-template <class View>
-std::string operand_text(const char* argument, const Operand<View>& operand) {
-  const std::string text = argument_text(argument, operand.view);
-  return operand.is_transposed ? "the transpose of " + text : text;
-}
-
-}  // namespace detail
 
 /// The transpose of a matrix, as an operand of gemm.
 template <class A>

@@ -5,10 +5,10 @@ namespace viewkit {
 
 enum class GemmPath {
   automatic,       ///< The fastest for this shape, type and backend; never `split`.
-  reduce,          ///< Each register tile of C is a parallel_reduce over k. For small C and long k.
-  tiled,           ///< A TeamPolicy kernel with scratch and register tiles.
+  reduce,          ///< Each register tile of C is a reduction over k. For small C and long k.
+  tiled,           ///< Teams with scratch memory and register tiles.
   tuned,           ///< SIMD microkernels on CPUs; CUDA kernels from compute capability 8.0.
-  split,           ///< `float` on CUDA tensor cores, as accurate as FP32.
+  split,           ///< `float` on CUDA tensor cores, with about the error of FP32.
   kokkos_kernels,  ///< KokkosBlas::gemm, and so the vendor BLAS that it was built with.
 };
 

@@ -1,7 +1,6 @@
 // Moves the elements of any View between layouts and memory spaces.
 #pragma once
 
-#include <algorithm>
 #include <type_traits>
 
 #include <viewkit/detail/copy/transfer.hpp>
@@ -26,29 +25,14 @@ void copy(const Exec& exec, const Destination& destination, const Source& source
   using T = detail::ElementOf<Source>;
   static_assert(std::is_same_v<detail::ElementOf<Destination>, T>,
                 "viewkit::copy: destination and source must have the same element type");
-  const detail::Region region("viewkit::copy");
+  const detail::Call call(exec, "viewkit::copy", destination, source);
 
-  const detail::Shape to = detail::shape_of(destination);
-  const detail::Shape from = detail::shape_of(source);
-  if (!to.has_extents_of(from)) {
+  if (!detail::shape_of(destination).has_extents_of(detail::shape_of(source))) {
     detail::fail("viewkit::copy", detail::argument_text("destination", destination), " and ",
                  detail::argument_text("source", source), " must have the same extents");
   }
 
-  using Remote = std::conditional_t<is_host_accessible<Source>, Destination, Source>;
-  if constexpr (!std::is_trivially_destructible_v<T> && is_host_accessible<Remote>) {
-    // Such an element may own memory, which a copy of its bytes would share.
-    detail::fence(exec, "viewkit::copy");
-    for (detail::Index i = 0; i < to.size(); ++i) {
-      destination.data()[to.offset(i)] = source.data()[from.offset(i)];
-    }
-  } else if constexpr (is_host_accessible<Remote> || detail::can_access<Exec, Remote>) {
-    detail::copy_raw(exec, detail::raw_view_of<Exec>(destination),
-                     detail::raw_view_of<Exec>(source));
-  } else {
-    detail::copier_for<Remote>(exec, "viewkit::copy")(detail::raw_view_of<Exec>(destination),
-                                                      detail::raw_view_of<Exec>(source));
-  }
+  detail::copy_view(exec, destination, source);
 }
 
 /// On the default instance of the destination's space, so a copy to the host waits for its result.
@@ -57,30 +41,12 @@ void copy(const Destination& destination, const Source& source) {
   viewkit::copy(detail::default_instance<Destination>(), destination, source);
 }
 
-namespace detail {
-
-template <class Space, bool is_there, class Exec, class View>
-auto mirror(const Exec& exec, const View& view, const char* function) {
-  if constexpr (is_there) {
-    fence(exec, function);
-    return view;
-  } else {
-    const std::string label = function + (view.label().empty() ? "" : "::" + view.label());
-    auto result = allocate_view<MirrorOf<View, Space>>(exec, label, shape_of(view));
-    viewkit::copy(exec, result, view);
-    fence(exec, function);
-    return result;
-  }
-}
-
-}  // namespace detail
-
 /// A View of the same elements that the host can read: `view` itself if it can, else a new one.
 /// Waits for `exec` either way.
 template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
 auto to_host(const Exec& exec, const View& view) {
   static_assert(detail::is_view<View>, "viewkit::to_host: view must be a Kokkos::View");
-  const detail::Region region("viewkit::to_host");
+  const detail::Call call(exec, "viewkit::to_host", view);
   return detail::mirror<Kokkos::HostSpace, is_host_accessible<View>>(exec, view,
                                                                      "viewkit::to_host");
 }
@@ -95,7 +61,7 @@ auto to_host(const View& view) {
 template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
 auto to_device(const Exec& exec, const View& view) {
   static_assert(detail::is_view<View>, "viewkit::to_device: view must be a Kokkos::View");
-  const detail::Region region("viewkit::to_device");
+  const detail::Call call(exec, "viewkit::to_device", view);
   using Space = typename Exec::memory_space;
   constexpr bool is_there =
       Kokkos::SpaceAccessibility<Space, typename View::memory_space>::assignable;

@@ -17,14 +17,14 @@ template <class Exec, class X, class Y, detail::IfExecutionSpace<Exec> = 0>
 auto dot(MPI_Comm comm, const Exec& exec, const X& x, const Y& y,
          Summation summation = Summation::fast) {
   VIEWKIT_ASSERT_OPERANDS("viewkit::mpi::dot", "x and y", X, Y, 1);
-  static_assert(detail::can_access<Exec, X, Y>,
-                "viewkit::mpi::dot: the execution space must have access to x and y");
-  using T = detail::ElementOf<X>;
+  VIEWKIT_ASSERT_REACHES("viewkit::mpi::dot", "x and y", Exec, X, Y);
+  using T = const detail::KernelElementOf<X>;
   const detail::Region region("viewkit::mpi::dot");
-  return detail::sum_over_ranks<T>("viewkit::mpi::dot", comm, summation, [&](auto empty) {
+  return detail::sum_over_ranks<detail::ElementOf<X>>("viewkit::mpi::dot", comm, [&] {
+    const detail::Call call(exec, "viewkit::dot", x, y);
     detail::reduce::require_same_length("viewkit::mpi::dot", x, y);
-    return detail::reduce::unrounded_dot<decltype(empty)>(exec, detail::vector_of<const T>(x),
-                                                          detail::vector_of<const T>(y));
+    return detail::reduce::dot_total(exec, detail::vector_of<T>(x), detail::vector_of<T>(y),
+                                     summation);
   });
 }
 
@@ -38,13 +38,12 @@ template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
 auto sum(MPI_Comm comm, const Exec& exec, const View& v, Summation summation = Summation::fast) {
   static_assert(detail::reduce::is_view_of_numbers<View>,
                 "viewkit::mpi::sum: v must be a Kokkos::View of numbers");
-  static_assert(detail::can_access<Exec, View>,
-                "viewkit::mpi::sum: the execution space must have access to v");
+  VIEWKIT_ASSERT_REACHES("viewkit::mpi::sum", "v", Exec, View);
   const detail::Region region("viewkit::mpi::sum");
-  return detail::sum_over_ranks<detail::ElementOf<View>>(
-      "viewkit::mpi::sum", comm, summation, [&](auto empty) {
-        return detail::reduce::unrounded_sum<decltype(empty)>(exec, detail::reduce::elements_of(v));
-      });
+  return detail::sum_over_ranks<detail::ElementOf<View>>("viewkit::mpi::sum", comm, [&] {
+    const detail::Call call(exec, "viewkit::sum", v);
+    return detail::reduce::sum_total(exec, detail::reduce::terms_of(v), summation);
+  });
 }
 
 template <class View>
@@ -57,8 +56,7 @@ auto sum(MPI_Comm comm, const View& v, Summation summation = Summation::fast) {
 template <class Exec, class View, class How = NanPolicy, detail::IfExecutionSpace<Exec> = 0>
 auto minmax(MPI_Comm comm, const Exec& exec, const View& v, const How& how = NanPolicy::propagate) {
   VIEWKIT_ASSERT_ORDERED("viewkit::mpi::minmax", View, How);
-  static_assert(detail::can_access<Exec, View>,
-                "viewkit::mpi::minmax: the execution space must have access to v");
+  VIEWKIT_ASSERT_REACHES("viewkit::mpi::minmax", "v", Exec, View);
   namespace reduce = detail::reduce;
   using T = detail::ElementOf<View>;
   static_assert(std::is_trivially_destructible_v<T> && std::is_default_constructible_v<T>,
@@ -77,9 +75,10 @@ auto minmax(MPI_Comm comm, const Exec& exec, const View& v, const How& how = Nan
     });
     const auto found = detail::join_extremes(parts, how).numbers;
     return MinMax<T>{found.min.held, found.max.held, found.min.position, found.max.position};
-  } else if constexpr (reduce::is_real_number<T>) {
+  } else if constexpr (reduce::is_ordered_number<T>) {
     const auto parts = exchange.gather([&] {
-      return detail::RankExtremes<reduce::Computed<T>>{size,
+      const detail::Call call(exec, "viewkit::minmax", v);
+      return detail::RankExtremes<detail::Computed<T>>{size,
                                                        reduce::number_extremes(exec, elements)};
     });
     const auto found =
@@ -107,6 +106,7 @@ Comparison compare(MPI_Comm comm, const Exec& exec, const Actual& actual, const 
   const detail::Region region("viewkit::mpi::compare");
   return detail::compare_over_ranks(
       comm, detail::shape_of(actual), tolerance, [&](detail::Index first_position) {
+        const detail::Call call(exec, "viewkit::compare", actual, expected);
         return detail::examine(exec, actual, expected, tolerance, first_position);
       });
 }

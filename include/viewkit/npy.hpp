@@ -16,7 +16,7 @@ void save_npy(const Exec& exec, const std::string& path, const View& view) {
   static_assert(detail::is_view<View>, "viewkit::save_npy: view must be a Kokkos::View");
   static_assert(detail::holds_numbers<View>,
                 "viewkit::save_npy: view must hold bool, integers, floats or complex numbers");
-  const detail::Region region("viewkit::save_npy");
+  const detail::Call call(exec, "viewkit::save_npy", view);
   detail::io::save_npy(path, detail::source_of(exec, view, "viewkit::save_npy"));
 }
 
@@ -34,7 +34,7 @@ View load_npy(const Exec& exec, const std::string& path) {
                 "viewkit::load_npy: View must hold bool, integers, floats or complex numbers");
   static_assert(!View::memory_traits::is_unmanaged,
                 "viewkit::load_npy: View must not be unmanaged");
-  const detail::Region region("viewkit::load_npy");
+  const detail::Call call(exec, "viewkit::load_npy");
   return detail::load_view<View>(exec, "viewkit::load_npy", path,
                                  [&](const auto& target) { detail::io::load_npy(path, target); });
 }

@@ -21,7 +21,7 @@ void print(const Exec& exec, std::ostream& out, const View& view,
            const PrintOptions& options = {}) {
   static_assert(detail::is_view<View>, "viewkit::print: view must be a Kokkos::View");
   using T = detail::ElementOf<View>;
-  const detail::Region region("viewkit::print");
+  const detail::Call call(exec, "viewkit::print", view);
   const auto text = [](const void* element, int precision) {
     return detail::element_text(*static_cast<const T*>(element), precision);
   };

@@ -8,7 +8,7 @@
 #include <ostream>
 
 #include <viewkit/detail/compare/format.hpp>
-#include <viewkit/detail/kokkos/number.hpp>
+#include <viewkit/detail/kokkos/compat.hpp>
 #include <viewkit/element.hpp>
 
 namespace viewkit {

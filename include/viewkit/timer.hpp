@@ -12,8 +12,8 @@
 namespace viewkit {
 
 /// Times the work that is queued on one instance between start() and stop(); work queued earlier
-/// does not count. On CUDA it uses events on the instance's stream and only seconds() blocks.
-/// Elsewhere start() and stop() fence the instance.
+/// does not count. On CUDA and HIP it uses events on the instance's stream and only seconds()
+/// blocks. Elsewhere start() and stop() fence the instance.
 class Timer {
  public:
   Timer() : Timer(Kokkos::DefaultExecutionSpace()) {}

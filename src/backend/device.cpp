@@ -8,11 +8,8 @@
 
 #include <viewkit/detail/core/number_type.hpp>
 
-#include "cpu/instruction_set.hpp"
-
-#ifdef KOKKOS_ENABLE_CUDA
-#include <viewkit/detail/backend/cuda_check.hpp>
-#endif
+#include "backend/runtime.hpp"
+#include "cpu/arch/architecture.hpp"
 
 namespace viewkit {
 namespace {
@@ -47,7 +44,7 @@ DeviceInfo detail::host_info() {
   utsname system{};
   if (info.name.empty() && uname(&system) == 0) info.name = system.machine;  // Arm names no model.
   info.memory_bytes = memory_field("MemTotal");
-  info.instruction_set = cpu::name(cpu::instruction_set());
+  info.instruction_set = cpu::architecture().name;
   return info;
 }
 
@@ -58,13 +55,13 @@ MemoryUsage detail::host_memory_usage() {
   return {total - free, free, total};
 }
 
-#ifdef KOKKOS_ENABLE_CUDA
-DeviceInfo detail::cuda_info(int device) {
+#ifdef VIEWKIT_HAS_GPU
+DeviceInfo detail::gpu_info(int device) {
   constexpr const char* function = "viewkit::device_info";
-  cudaDeviceProp properties{};
-  check_cuda(function, cudaGetDeviceProperties(&properties, device));
+  DeviceProperties properties{};
+  check_gpu(function, VIEWKIT_GPU(GetDeviceProperties)(&properties, device));
   int kilohertz = 0;
-  check_cuda(function, cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, device));
+  check_gpu(function, VIEWKIT_GPU(DeviceGetAttribute)(&kilohertz, memory_clock_attribute, device));
 
   DeviceInfo info;
   info.name = properties.name;
@@ -77,15 +74,10 @@ DeviceInfo detail::cuda_info(int device) {
   return info;
 }
 
-MemoryUsage detail::cuda_memory_usage(int device) {
-  constexpr const char* function = "viewkit::memory_usage";
-  int current = 0;
-  check_cuda(function, cudaGetDevice(&current));
-  check_cuda(function, cudaSetDevice(device));
+MemoryUsage detail::gpu_memory_usage(int device) {
+  const CurrentDevice current(device);
   MemoryUsage usage;
-  const cudaError_t status = cudaMemGetInfo(&usage.free, &usage.total);
-  cudaSetDevice(current);
-  check_cuda(function, status);
+  check_gpu("viewkit::memory_usage", VIEWKIT_GPU(MemGetInfo)(&usage.free, &usage.total));
   usage.used = usage.total - usage.free;
   return usage;
 }

@@ -5,28 +5,20 @@
 
 namespace viewkit::detail {
 
-VIEWKIT_INSTANTIATE_COMPARE(template)
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_TALLY, template)
+VIEWKIT_FOR_SCALARS(template, launch_compare)
+VIEWKIT_FOR_SPACES_WITH(template, launch_compare, float, double)
+VIEWKIT_FOR_SPACES_WITH(template, launch_compare, ComplexFloat, ComplexDouble)
+VIEWKIT_FOR_SPACES(template, tally)
 
 ComparePlan plan_compare(const Shape& actual, const Shape& expected, Index task_length,
                          Index first_position) {
-  const Shape a = actual.in_memory_order_of(actual);
-  const Shape e = expected.in_memory_order_of(actual);
-  const Shape positions = packed(actual).in_memory_order_of(actual);
-
+  const auto shapes = merged_in_memory_order(actual, expected, packed(actual));
   ComparePlan plan;
-  for (int d = 0; d < a.rank; ++d) {
-    if (a.extents[d] == 1) continue;
-    const Offsets step{a.strides[d], e.strides[d], positions.strides[d]};
-    const Offsets span = Offsets().advanced(a.extents[d], step);
-    const Offsets& outer = plan.steps[greater(plan.rank - 1, 0)];
-    const bool continues = plan.rank > 0 && outer.actual == span.actual &&
-                           outer.expected == span.expected && outer.position == span.position;
-    if (!continues) plan.extents[plan.rank++] = 1;
-    plan.extents[plan.rank - 1] *= a.extents[d];
-    plan.steps[plan.rank - 1] = step;
+  plan.rank = shapes[0].rank;
+  for (int d = 0; d < plan.rank; ++d) {
+    plan.extents[d] = shapes[0].extents[d];
+    plan.steps[d] = {shapes[0].strides[d], shapes[1].strides[d], shapes[2].strides[d]};
   }
-  if (plan.rank == 0) plan.extents[plan.rank++] = 1;
 
   // A dimension too short to fill a task is the line only if there is no longer one.
   const auto cost = [&](int d) {

@@ -1,30 +1,13 @@
 #include <viewkit/detail/copy/copy.hpp>
 
-#include <atomic>
 #include <functional>
-
-#include <viewkit/detail/io/views.hpp>
 
 namespace viewkit::detail {
 
 CopyPlan plan_copy(const Shape& destination, const Shape& source) {
-  const Shape ordered_to = destination.in_memory_order_of(destination);
-  const Shape ordered_from = source.in_memory_order_of(destination);
-
-  // Merge the neighbouring dimensions that are one run on both sides.
-  Shape to;
-  Shape from;
-  for (int d = 0; d < destination.rank; ++d) {
-    const Index extent = ordered_to.extents[d];
-    if (extent == 1) continue;
-    const bool continues = to.rank > 0 &&
-                           to.strides[to.rank - 1] == extent * ordered_to.strides[d] &&
-                           from.strides[to.rank - 1] == extent * ordered_from.strides[d];
-    if (!continues) to.extents[to.rank++] = 1;
-    to.extents[to.rank - 1] *= extent;
-    to.strides[to.rank - 1] = ordered_to.strides[d];
-    from.strides[to.rank - 1] = ordered_from.strides[d];
-  }
+  const auto shapes = merged_in_memory_order(destination, source);
+  const Shape& to = shapes[0];
+  const Shape& from = shapes[1];
 
   CopyPlan plan{{{}, 0, 1}, {{}, 0, 1}, 1, 1};
   const int across = to.rank - 1;
@@ -46,7 +29,7 @@ CopyPlan plan_copy(const Shape& destination, const Shape& source) {
     place(plan.to, to.strides[d]);
     place(plan.from, from.strides[d]);
   }
-  if (across >= 0) plan.columns = to.extents[across];
+  plan.columns = to.extents[across];
   if (down >= 0) plan.rows = to.extents[down];
   return plan;
 }
@@ -58,26 +41,6 @@ bool spans_overlap(const RawView& a, const RawView& b) {
   return std::less<>()(a.data, end(b)) && std::less<>()(b.data, end(a));
 }
 
-std::shared_ptr<char[]> pinned_staging_for([[maybe_unused]] const RawView& view) {
-#ifdef KOKKOS_ENABLE_CUDA
-  static std::atomic<bool> is_lent{false};
-  if (view.memory == Memory::device && view.bytes() > io::piece_bytes && !is_lent.exchange(true)) {
-    const auto give_back = [](char*) { is_lent = false; };
-    const std::shared_ptr<char[]> loan(nullptr, give_back);
-    // Kept until the end, since freeing page-locked memory waits for every stream.
-    static char* const buffer = [] {
-      constexpr const char* label = "viewkit::staging";
-      void* const memory = Kokkos::CudaHostPinnedSpace().allocate(label, io::piece_bytes);
-      Kokkos::push_finalize_hook(
-          [memory] { Kokkos::CudaHostPinnedSpace().deallocate(label, memory, io::piece_bytes); });
-      return static_cast<char*>(memory);
-    }();
-    return {loan, buffer};
-  }
-#endif
-  return nullptr;
-}
-
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_COPY, template)
+VIEWKIT_FOR_SPACES(template, copy_raw)
 
 }  // namespace viewkit::detail

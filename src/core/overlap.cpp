@@ -56,20 +56,25 @@ class StrideSums {
 
 // A byte of the first, counted forwards from its start, is a byte of the second, counted backwards
 // from its end, if the two offsets add up to the distance between that start and that end.
-bool overlap(const void* first, const Shape& first_shape, const void* second,
-             const Shape& second_shape, std::size_t element_size) {
-  if (first_shape.size() == 0 || second_shape.size() == 0) return false;
-  const auto bytes = static_cast<Index>(element_size);
+bool overlap(const RawView& first, const RawView& second) {
+  if (first.shape.size() == 0 || second.shape.size() == 0) return false;
+  const auto start_of = [](const RawView& view) {
+    return reinterpret_cast<std::intptr_t>(view.data);
+  };
+  const auto last_byte_of = [&](const RawView& view) {
+    Index last = 0;
+    for (int d = 0; d < view.shape.rank; ++d)
+      last += view.shape.strides[d] * (view.shape.extents[d] - 1);
+    return start_of(view) + (last + 1) * view.element_size - 1;
+  };
+  const Index distance = last_byte_of(second) - start_of(first);
+  if (distance < 0 || last_byte_of(first) < start_of(second)) return false;
+
   StrideSums sums;
-  sums.add(1, 2 * (bytes - 1));
-  for (const Shape* shape : {&first_shape, &second_shape}) {
-    for (int d = 0; d < shape->rank; ++d)
-      sums.add(shape->strides[d] * bytes, shape->extents[d] - 1);
-  }
-  Index distance =
-      reinterpret_cast<std::intptr_t>(second) - reinterpret_cast<std::intptr_t>(first) + bytes - 1;
-  for (int d = 0; d < second_shape.rank; ++d) {
-    distance += second_shape.strides[d] * bytes * (second_shape.extents[d] - 1);
+  sums.add(1, first.element_size + second.element_size - 2);
+  for (const RawView* view : {&first, &second}) {
+    for (int d = 0; d < view->shape.rank; ++d)
+      sums.add(view->shape.strides[d] * view->element_size, view->shape.extents[d] - 1);
   }
   return sums.contains(distance);
 }

@@ -1,5 +1,5 @@
 # A source in arch/<name>/ is compiled for that instruction set, and called only where
-# instruction_set() finds it. Such a file keeps its inline code in an unnamed namespace, or the
+# architecture() finds it. Such a file keeps its inline code in an unnamed namespace, or the
 # linker could hand its copy to callers on any CPU.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB avx2 CONFIGURE_DEPENDS arch/avx2/*.cpp)
@@ -13,7 +13,5 @@ else()
 endif()
 
 viewkit_add_objects(viewkit_cpu ${sources})
-target_compile_options(viewkit_cpu PRIVATE -fno-fast-math)
-
-file(GLOB binned CONFIGURE_DEPENDS arch/*/binned.cpp)
-set_property(SOURCE ${binned} APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)
+# The kernels spell out what they fuse: a reproducible sum would have other digits.
+target_compile_options(viewkit_cpu PRIVATE -fno-fast-math -ffp-contract=off)

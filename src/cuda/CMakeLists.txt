@@ -4,11 +4,17 @@ set(CMAKE_CUDA_ARCHITECTURES ${VIEWKIT_CUDA_ARCHITECTURE})
 enable_language(CUDA)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cu *.cpp)
-viewkit_add_objects(viewkit_cuda ${sources})
 set_source_files_properties(${sources} PROPERTIES LANGUAGE CUDA)  # For the runtime's headers.
+list(FILTER sources EXCLUDE REGEX "/split[.]cu$")
+viewkit_add_objects(viewkit_cuda ${sources})
+viewkit_add_objects(viewkit_cuda_split gemm/split.cu)
 target_compile_features(viewkit_cuda PRIVATE cuda_std_17)
+target_compile_features(viewkit_cuda_split PRIVATE cuda_std_17)
+
+# Each kernel has PTX beside its machine code, for later GPUs. Code for sm_90a runs on no other, so
+# its PTX is that of plain sm_90.
 if(VIEWKIT_CUDA_ARCHITECTURE EQUAL 90)
-  set_target_properties(viewkit_cuda PROPERTIES CUDA_ARCHITECTURES OFF)
-  target_compile_options(viewkit_cuda PRIVATE -gencode=arch=compute_90a,code=sm_90a)
-  target_compile_definitions(viewkit_cuda PRIVATE VIEWKIT_WITH_WGMMA)
+  set_target_properties(viewkit_cuda_split PROPERTIES CUDA_ARCHITECTURES OFF)
+  target_compile_options(viewkit_cuda_split PRIVATE
+    -gencode=arch=compute_90a,code=sm_90a -gencode=arch=compute_90,code=compute_90)
 endif()

@@ -2,7 +2,7 @@
 
 namespace viewkit::detail {
 
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_GEMM, template)
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_BATCHED_GEMM, template)
+VIEWKIT_FOR_SCALARS(template, run_gemm)
+VIEWKIT_FOR_SCALARS(template, run_small_products)
 
 }  // namespace viewkit::detail

@@ -3,13 +3,13 @@
 #include <KokkosBlas3_gemm.hpp>
 
 #include <viewkit/detail/gemm/dispatch.hpp>
-#include <viewkit/detail/kokkos/checks.hpp>
 
 namespace viewkit::detail {
 namespace {
 
-/// Matrices that BLAS cannot address pass through blocks of workspace with this side.
-constexpr Index staging_side = 1024;
+/// The type that Kokkos Kernels knows for a T.
+template <class T>
+using KokkosScalar = std::conditional_t<is_complex<T>, Kokkos::complex<RealOf<T>>, T>;
 
 template <class T>
 bool is_column_major(const Matrix<T>& x) {
@@ -34,7 +34,8 @@ auto column_major_view(const Matrix<T>& x) {
 }
 
 template <class Exec, class T>
-void call_kokkos_blas(const Exec& exec, const GemmProblem<T>& problem) {
+void call_kokkos_blas(const Exec& exec, const GemmProblem<T>& given) {
+  const auto problem = given.template as<KokkosScalar<T>>();
   const char* const mode_a = blas_mode(problem.a, problem.conjugate_a);
   const char* const mode_b = blas_mode(problem.b, problem.conjugate_b);
   const auto a = column_major_view<Exec>(*mode_a == 'N' ? problem.a : problem.a.transposed());
@@ -54,25 +55,14 @@ struct StageKernel {
   KOKKOS_INLINE_FUNCTION void operator()(Index position) const {
     const Index i = position % to.rows;
     const Index j = position / to.rows;
-    to(i, j) = conjugated ? conjugate(from(i, j)) : from(i, j);
-  }
-};
-
-template <class T>
-struct FinishKernel {
-  GemmProblem<T> problem;
-  const T* product;
-
-  KOKKOS_INLINE_FUNCTION void operator()(Index position) const {
-    problem.store(position % problem.m(), position / problem.m(), product[position]);
+    to(i, j) = conjugate_if(conjugated, from(i, j));
   }
 };
 
 template <class Exec, class T>
 Matrix<const T> stage(const Exec& exec, const Matrix<const T>& x, bool conjugated, T* buffer) {
-  Kokkos::parallel_for("viewkit::gemm::kokkos_kernels::stage",
-                       Range<Exec>(exec, 0, x.rows * x.columns),
-                       StageKernel<T>{{buffer, x.rows, x.columns, 1, x.rows}, x, conjugated});
+  launch_range(exec, "viewkit::gemm::kokkos_kernels::stage", x.rows * x.columns,
+               StageKernel<T>{{buffer, x.rows, x.columns, 1, x.rows}, x, conjugated});
   return {buffer, x.rows, x.columns, 1, x.rows};
 }
 
@@ -92,8 +82,9 @@ void multiply_staged(const Exec& exec, const GemmProblem<T>& problem) {
                                               stage(exec, part.b, part.conjugate_b, b),
                                               T(0),
                                               {c, part.m(), part.n(), 1, part.m()}});
-        Kokkos::parallel_for("viewkit::gemm::kokkos_kernels::finish",
-                             Range<Exec>(exec, 0, part.m() * part.n()), FinishKernel<T>{part, c});
+        launch_range(
+            exec, "viewkit::gemm::kokkos_kernels::finish", part.m() * part.n(),
+            FinishKernel<GemmProblem<T>>{part.transposed(), {c, part.n(), part.m(), part.m(), 1}});
       }
     }
   }
@@ -115,7 +106,10 @@ template <class Exec, class T>
 void gemm_kokkos_kernels(const Exec& exec, const GemmProblem<T>& given) {
   const Region region("viewkit::gemm::kokkos_kernels");
   const GemmProblem<T> problem = is_column_major(given.c) ? given : given.transposed();
-  if (is_column_major(problem.c) && blas_mode(problem.a, problem.conjugate_a) &&
+  // Its own kernels multiply by both parts of a real beta, which spoils an infinite entry of C.
+  const bool is_safe =
+      !is_complex<T> || !problem.reads_c() || kokkos_kernels_has_vendor_blas(runs_on_host<Exec>);
+  if (is_safe && is_column_major(problem.c) && blas_mode(problem.a, problem.conjugate_a) &&
       blas_mode(problem.b, problem.conjugate_b)) {
     call_kokkos_blas(exec, problem);
   } else {
@@ -123,15 +117,9 @@ void gemm_kokkos_kernels(const Exec& exec, const GemmProblem<T>& given) {
   }
 }
 
-#define VIEWKIT_INSTANTIATE(Exec)                                                             \
-  template void gemm_kokkos_kernels(const Exec&, const GemmProblem<float>&);                  \
-  template void gemm_kokkos_kernels(const Exec&, const GemmProblem<double>&);                 \
-  template void gemm_kokkos_kernels(const Exec&, const GemmProblem<Kokkos::complex<float>>&); \
-  template void gemm_kokkos_kernels(const Exec&, const GemmProblem<Kokkos::complex<double>>&);
-
-VIEWKIT_INSTANTIATE(Kokkos::DefaultHostExecutionSpace)
-#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
-VIEWKIT_INSTANTIATE(Kokkos::DefaultExecutionSpace)
-#endif
+VIEWKIT_FOR_SPACES_WITH(template, gemm_kokkos_kernels, float)
+VIEWKIT_FOR_SPACES_WITH(template, gemm_kokkos_kernels, double)
+VIEWKIT_FOR_SPACES_WITH(template, gemm_kokkos_kernels, Complex<float>)
+VIEWKIT_FOR_SPACES_WITH(template, gemm_kokkos_kernels, Complex<double>)
 
 }  // namespace viewkit::detail

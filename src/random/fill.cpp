@@ -3,7 +3,11 @@
 
 namespace viewkit::detail {
 
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_FILL, template)
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_SEGMENTS, template)
+VIEWKIT_FOR_SCALARS(template, write_values)
+VIEWKIT_FOR_SCALARS_WITH(template, write_values, Iota<std::int64_t>)
+VIEWKIT_FOR_SCALARS_WITH(template, write_values, RandomGenerator<Uniform>)
+VIEWKIT_FOR_SCALARS_WITH(template, write_values, RandomGenerator<Normal>)
+VIEWKIT_FOR_SCALARS_WITH(template, write_values, RandomGenerator<RandomSign>)
+VIEWKIT_FOR_SPACES(template, write_segments)
 
 }  // namespace viewkit::detail

@@ -2,6 +2,6 @@
 
 namespace viewkit::detail::reduce {
 
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_ROW_DOTS, template)
+VIEWKIT_FOR_SCALARS(template, row_dots)
 
 }  // namespace viewkit::detail::reduce

@@ -2,6 +2,8 @@
 
 namespace viewkit::detail::reduce {
 
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_TOTALS, template)
+VIEWKIT_FOR_SCALARS(template, dot_total)
+VIEWKIT_FOR_SCALARS(template, sum_total)
+VIEWKIT_FOR_SCALARS(template, dot_into)
 
 }  // namespace viewkit::detail::reduce

@@ -2,7 +2,7 @@
 
 namespace viewkit::detail::reduce {
 
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_EXTREMES, float, template)
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_EXTREMES, double, template)
+VIEWKIT_FOR_SPACES_WITH(template, number_extremes, float)
+VIEWKIT_FOR_SPACES_WITH(template, number_extremes, double)
 
 }  // namespace viewkit::detail::reduce

@@ -3,7 +3,7 @@
 
 namespace viewkit::detail::reduce {
 
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_SEGMENT_DOTS, template)
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_FAULT_IN, template)
+VIEWKIT_FOR_SCALARS(template, segment_dots)
+VIEWKIT_FOR_SPACES(template, fault_in)
 
 }  // namespace viewkit::detail::reduce

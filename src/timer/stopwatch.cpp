@@ -1,15 +1,10 @@
-// The clock of each backend.
+// The clock of a backend without events.
 #include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
 
 #include <viewkit/detail/timer/stopwatch.hpp>
-
-#ifdef KOKKOS_ENABLE_CUDA
-#include <viewkit/detail/backend/cuda_check.hpp>
-#include <viewkit/device.hpp>
-#endif
 
 namespace viewkit::detail {
 namespace {
@@ -43,56 +38,12 @@ class FencingStopwatch : public Stopwatch {
   Clock::time_point stop_;
 };
 
-#ifdef KOKKOS_ENABLE_CUDA
-class CudaStopwatch : public Stopwatch {
- public:
-  explicit CudaStopwatch(const Kokkos::Cuda& exec) : exec_(exec) {}
-
-  void start() override { check(cudaEventRecord(start_.get(), exec_.cuda_stream())); }
-  void stop() override { check(cudaEventRecord(stop_.get(), exec_.cuda_stream())); }
-  double seconds() const override {
-    check(cudaEventSynchronize(stop_.get()));
-    check(cudaGetLastError());  // A kernel that could not be launched would seem very fast.
-    float milliseconds = 0;
-    check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
-    return 1e-3 * milliseconds;
-  }
-
-  std::size_t cache_bytes() const override {
-    int bytes = 0;
-    check(cudaDeviceGetAttribute(&bytes, cudaDevAttrL2CacheSize, exec_.cuda_device()));
-    return bytes;
-  }
-  double theoretical_bandwidth() const override { return device_info(exec_).theoretical_bandwidth; }
-
- private:
-  using Event = std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>;
-
-  static void check(cudaError_t status) { check_cuda("viewkit::Timer", status); }
-  static Event make_event() {
-    cudaEvent_t event{};
-    check(cudaEventCreate(&event));
-    return {event, cudaEventDestroy};
-  }
-
-  Kokkos::Cuda exec_;
-  Event start_ = make_event();
-  Event stop_ = make_event();
-};
-#endif
-
 }  // namespace
 
 std::unique_ptr<Stopwatch> make_fencing_stopwatch(std::function<void()> fence) {
   return std::make_unique<FencingStopwatch>(std::move(fence));
 }
 
-#ifdef KOKKOS_ENABLE_CUDA
-std::unique_ptr<Stopwatch> make_stopwatch(const Kokkos::Cuda& exec) {
-  return std::make_unique<CudaStopwatch>(exec);
-}
-#endif
-
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_CACHE_FLUSH, template)
+VIEWKIT_FOR_SPACES(template, make_cache_flush)
 
 }  // namespace viewkit::detail

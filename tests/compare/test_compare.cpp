@@ -147,6 +147,37 @@ TEST_CASE("errors are right for a zero reference and at the ends of double's ran
   }
 }
 
+TEST_CASE("an error or a bound beyond double's range is still judged") {
+  const Complex huge(1.5e308, 1.5e308);
+  const Comparison from_zero = compare_one(Complex(0), huge, Tolerance::relative(1e-9));
+  CHECK(!from_zero.ok());
+  CHECK(from_zero.max_rel_error == 1);
+  CHECK(compare_one(Complex(1.5e308, 1.4e308), huge, Tolerance::relative(0.05)).ok());
+  CHECK(!compare_one(Complex(1.5e308, 1.4e308), huge, Tolerance::relative(0.04)).ok());
+  CHECK(compare_one(Complex(1.5e308, 1.4e308), huge, Tolerance::absolute(2e307)).ok());
+  CHECK(!compare_one(-1.5e308, 1.5e308, Tolerance::relative(1.9)).ok());
+  CHECK(compare_one(-1.5e308, 1.5e308, Tolerance::relative(2.1)).ok());
+}
+
+TEST_CASE("long double is compared in its own range and steps") {
+  const auto check = [](long double actual, long double expected, const Tolerance& tolerance) {
+    return compare(Kokkos::View<long double, Kokkos::HostSpace>(&actual), expected, tolerance).ok();
+  };
+  using Limits = std::numeric_limits<long double>;
+  for (const long double x :
+       {Limits::denorm_min() * 1000, Limits::min(), 1.0L, -2.0L, Limits::max() / 4}) {
+    CAPTURE(x);
+    const long double below = std::nextafter(x, 0.0L), above = std::nextafter(x, 2 * x);
+    CHECK(check(x, x, Tolerance::exact()));
+    CHECK(!check(above, x, Tolerance::exact()));
+    CHECK(check(above, below, Tolerance::ulps(2)));
+    CHECK(!check(above, below, Tolerance::ulps(1)));
+    CHECK(check(2 * x, x, Tolerance::relative(1.01)));
+    CHECK(!check(2 * x, x, Tolerance::relative(0.99)));
+    CHECK(!check(Limits::infinity(), x, Tolerance::relative(1)));
+  }
+}
+
 TEST_CASE("a number is judged the same alone and within a long run") {
   const auto check = [](auto zero) {
     using T = decltype(zero);

@@ -3,7 +3,7 @@
 #include <catch2/catch_template_test_macros.hpp>
 
 #include "cuda/gemm/gemm.hpp"
-#include "gemm/without_kokkos.hpp"
+
 #include "reference.hpp"
 
 namespace viewkit::test {
@@ -23,10 +23,12 @@ void check_kernel(const cuda::TileKernel& kernel, Storage a_storage, Storage b_s
   a.randomise(random, true);
   b.randomise(random, true);
   const Kokkos::View<T*> partials("partials", 4 * kernel.rows * kernel.columns);
-  const auto problem = cuda::without_kokkos(detail::gemm_problem(
-      1, detail::gemm_operand(a.view()), detail::gemm_operand(b.view()), 0, c.view()));
+  const auto problem = detail::gemm_problem(1, detail::gemm_operand(a.view()),
+                                            detail::gemm_operand(b.view()), 0, c.view())
+                           .template as<detail::Aligned<T>>();
   const Kokkos::Cuda exec;
-  cuda::plan_gemm(problem, exec.cuda_device());  // Grants the kernels their shared memory.
+  cuda::planner<detail::Aligned<T>>().plan(
+      m, n, k, exec.cuda_device());  // Grants the kernels their shared memory.
   cuda::launch_gemm(problem, {&kernel, schedule, 0}, partials.data(), exec.cuda_stream());
 
   CHECK(c.download());
@@ -39,7 +41,7 @@ void check_kernel(const cuda::TileKernel& kernel, Storage a_storage, Storage b_s
 
 TEMPLATE_TEST_CASE("every CUDA kernel is exact", "[kernels]", float, double, Kokkos::complex<float>,
                    Kokkos::complex<double>) {
-  using Element = decltype(cuda::without_kokkos(detail::GemmProblem<TestType>()).alpha);
+  using Element = detail::Aligned<TestType>;
   const Storage storages[] = {Storage::padded_rows, Storage::padded_columns, Storage::strided};
   for (const cuda::TileKernel& kernel : cuda::planner<Element>().kernels()) {
     if (kernel.shared_bytes > Kokkos::Cuda().cuda_device_prop().sharedMemPerBlockOptin) continue;
@@ -47,6 +49,17 @@ TEMPLATE_TEST_CASE("every CUDA kernel is exact", "[kernels]", float, double, Kok
       for (const Storage b : storages) check_kernel<TestType>(kernel, a, b);
     }
   }
+}
+
+TEMPLATE_TEST_CASE("a GPU with 99 KiB of shared memory still gets large tiles", "[kernels]", float,
+                   double, Kokkos::complex<float>, Kokkos::complex<double>) {
+  constexpr std::size_t limit = 99 << 10;
+  const cuda::Planner capped(cuda::planner<detail::Aligned<TestType>>().kernels(), limit);
+  const cuda::TileKernel& kernel =
+      *capped.plan(4096, 4096, 4096, Kokkos::Cuda().cuda_device()).kernel;
+  CHECK(kernel.shared_bytes <= limit);
+  CHECK(kernel.rows * kernel.columns * sizeof(TestType) >= 64 << 10);
+  check_kernel<TestType>(kernel, Storage::padded_rows, Storage::padded_columns);
 }
 
 }  // namespace

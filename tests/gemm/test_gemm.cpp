@@ -270,10 +270,11 @@ TEST_CASE("disjoint blocks of one matrix can be operands and result") {
 
 TEST_CASE("overlap is decided exactly") {
   std::mt19937 random(6);
-  const char memory[4096] = {};
+  char memory[4096] = {};
   for (int trial = 0; trial < 3000; ++trial) {
     detail::Shape shapes[2];
     Index starts[2];
+    const Index sizes[] = {4, 1 << trial % 4};
     std::set<Index> bytes[2];
     for (int side = 0; side < 2; ++side) {
       shapes[side].rank = 2 + trial % 2;
@@ -281,14 +282,15 @@ TEST_CASE("overlap is decided exactly") {
         shapes[side].extents[d] = 1 + random() % 4;
         shapes[side].strides[d] = random() % 24;
       }
-      starts[side] = 2 * (random() % 80);  // Elements have 4 bytes, so they can overlap by half.
-      for (Index e = 0; e < 4 * shapes[side].size(); ++e)
-        bytes[side].insert(starts[side] + 4 * shapes[side].offset(e / 4) + e % 4);
+      starts[side] = 2 * (random() % 80);  // So elements can overlap in part.
+ const Index size = sizes[side];
+ for (Index e = 0; e < size * shapes[side].size(); ++e)
+ bytes[side].insert(starts[side] + size * shapes[side].offset(e / size) + e % size);
     }
     const bool shared = std::any_of(bytes[0].begin(), bytes[0].end(),
                                     [&](Index byte) { return bytes[1].count(byte) > 0; });
-    REQUIRE(detail::overlap(memory + starts[0], shapes[0], memory + starts[1], shapes[1], 4) ==
-            shared);
+    const auto view = [&](int side) { return detail::RawView{memory + starts[side], shapes[side], sizes[side], detail::Memory::host}; };
+ REQUIRE(detail::overlap(view(0), view(1)) == shared);
     REQUIRE(detail::overlaps_itself(shapes[0]) ==
             (static_cast<Index>(bytes[0].size()) < 4 * shapes[0].size()));
   }

@@ -1,6 +1,10 @@
+target_sources(viewkit_test_gemm PRIVATE gemm/extremes.cpp)
 if(TARGET viewkit_cuda)
   target_sources(viewkit_test_gemm PRIVATE gemm/cuda_kernels.cpp gemm/split.cpp)
   target_include_directories(viewkit_test_gemm PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  # As on a later GPU, which has to compile the PTX. That takes minutes, hence the label.
+  add_test(NAME test_gemm_from_ptx COMMAND viewkit_test_gemm "[kernels],[split]")
+  set_tests_properties(test_gemm_from_ptx PROPERTIES ENVIRONMENT CUDA_FORCE_PTX_JIT=1 LABELS slow)
 endif()
 
 # test_gemm takes the best instruction set that the CPU has; these cover the ones below it.

@@ -13,7 +13,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include <viewkit/detail/kokkos/scalar.hpp>
+#include <viewkit/detail/kokkos/compat.hpp>
 #include <viewkit/detail/kokkos/spaces.hpp>
 #include <viewkit/error.hpp>
 
@@ -102,7 +102,7 @@ std::vector<T> small_integers(Index count, unsigned seed) {
 template <class T>
 T reference_dot(const std::vector<T>& x, const std::vector<T>& y, Index begin, Index end) {
   T sum = 0;
-  for (Index i = begin; i < end; ++i) sum += viewkit::detail::conjugate(x[i]) * y[i];
+  for (Index i = begin; i < end; ++i) sum += viewkit::detail::conjugate_if(true, x[i]) * y[i];
   return sum;
 }
 

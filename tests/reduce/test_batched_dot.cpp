@@ -2,6 +2,8 @@
 
 #include <viewkit/dot.hpp>
 
+#include <viewkit/fill.hpp>
+
 #include "reduction_data.hpp"
 
 using namespace reduction_test;
@@ -91,6 +93,65 @@ TEMPLATE_TEST_CASE("batched_dot is right for every shape and mix of layouts", ""
   }
 }
 
+TEST_CASE("a row goes to part of a warp or to a team, whatever the warp's width") {
+  for (const int warp_size : {32, 64}) {
+    int widest = 0;
+    for (const Index rows : {1, 7, 100, 100000}) {
+      for (const Index batches : {1, 3, 40, 200, 100000}) {
+        for (const bool is_column_major : {false, true}) {
+          const auto [lanes, parts] =
+              reduce::plan_rows(rows, batches, 2, is_column_major, 200000, warp_size);
+          CHECK(parts >= 1);
+          CHECK((lanes == reduce::row_team_threads || warp_size % lanes == 0));
+          if (lanes != reduce::row_team_threads) widest = std::max(widest, lanes);
+        }
+      }
+    }
+    CHECK(widest == warp_size);
+  }
+}
+
+TEMPLATE_TEST_CASE("a complex vector times itself is exactly real", "", ComplexFloat,
+                   ComplexDouble) {
+  for (const Index columns : {1, 5, 16, 1001, 70001}) {
+    CAPTURE(columns);
+    const Kokkos::View<TestType**, Kokkos::LayoutRight> rows("rows", 9, columns);
+    const Kokkos::View<TestType**, Kokkos::LayoutLeft> turned(rows.data(), 9, columns);
+    const Kokkos::View<TestType*> flat(rows.data(), rows.size()), out("out", 9);
+    viewkit::fill(rows, viewkit::uniform(-1, 1, 1));
+    const auto check_out = [&] {
+      for (const TestType& value : download(out)) CHECK(value.imag() == 0);
+    };
+    CHECK(viewkit::dot(flat, flat).imag() == 0);
+    viewkit::batched_dot(rows, rows, out);
+    check_out();
+    viewkit::batched_dot(turned, turned, out);
+    check_out();
+    viewkit::segmented_dot(flat, flat, viewkit::random_segments(flat.size(), 9, 1), out);
+    check_out();
+  }
+}
+
+TEST_CASE("an output that overlaps an input or itself is refused") {
+  const Kokkos::View<double**, Kokkos::LayoutRight> xs("xs", 4, 4);
+  const auto row = [&](int i) { return Kokkos::subview(xs, i, Kokkos::ALL); };
+  const auto offsets = viewkit::random_segments(4, 4, 1);
+  const Kokkos::View<float*> inside_offsets(reinterpret_cast<float*>(offsets.data()) + 1, 4);
+  const Strided<double*> one_place(row(3).data(), Kokkos::LayoutStride(2, 0));
+  const auto top = Kokkos::subview(xs, std::pair(0, 2), Kokkos::ALL);
+
+  CHECK_THROWS_WITH(viewkit::batched_dot(xs, xs, row(1)), ContainsSubstring("must not overlap xs"));
+  CHECK_THROWS_WITH(viewkit::batched_dot(top, top, one_place),
+                    ContainsSubstring("make its elements overlap"));
+  CHECK_THROWS_WITH(viewkit::segmented_dot(row(0), row(1), offsets, row(1)),
+                    ContainsSubstring("must not overlap y"));
+  CHECK_THROWS_WITH(viewkit::segmented_dot(row(0), row(1), offsets, inside_offsets),
+                    ContainsSubstring("must not overlap offsets"));
+  CHECK_THROWS_WITH(viewkit::dot(row(0), row(1), Kokkos::subview(xs, 0, 2)),
+                    ContainsSubstring("must not overlap x"));
+  CHECK_NOTHROW(viewkit::dot(row(0), row(1), Kokkos::subview(xs, 2, 0)));
+}
+
 TEST_CASE("every way that a GPU can share out rows gives the same") {
   constexpr Index rows = 7;
   constexpr Index columns = 9001;
@@ -100,7 +161,10 @@ TEST_CASE("every way that a GPU can share out rows gives the same") {
   const Placed<float> ys(y, rows, columns, {1, rows});
   const reduce::RowProducts<float> products{matrix_of<const float>(xs.matrix),
                                             matrix_of<const float>(ys.matrix)};
-  for (const int lanes : {1, 2, 4, 8, 16, 32, 256}) {
+  for (const int lanes : {1, 2, 4, 8, 16, 32, 64, 256}) {
+    if (lanes == 64 && !viewkit::detail::runs_on_host<Exec> &&
+        viewkit::detail::Backend<Exec>::warp_size < 64)
+      continue;
     for (const Index parts : {1, 3, 40, 1100}) {
       CAPTURE(lanes, parts);
       const auto out = poisoned<float>(rows);

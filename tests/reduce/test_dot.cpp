@@ -56,7 +56,7 @@ TEMPLATE_TEST_CASE("dot and sum are right at every length, stride and alignment"
         CHECK(viewkit::dot(xs.first_row, ys.first_row, summation) == expected);
         Kokkos::deep_copy(result, T(99));
         viewkit::dot(Exec(), ys.first_row, xs.first_row, result, summation);
-        CHECK(read(result) == viewkit::detail::conjugate(expected));
+        CHECK(read(result) == viewkit::detail::conjugate_if(true, expected));
         CHECK(viewkit::sum(xs.first_row, summation) == std::accumulate(x.begin(), x.end(), T(0)));
       }
     }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cfenv>
 
-#include <viewkit/detail/kokkos/number.hpp>
+#include <viewkit/detail/random/exact_number.hpp>
 #include <viewkit/dot.hpp>
 
 #include "reduction_data.hpp"

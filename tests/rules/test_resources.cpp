@@ -72,7 +72,7 @@ TEST_CASE("running out of device memory throws, and leaves the library usable") 
 }
 #endif
 
-TEST_CASE("gemm never copies a whole operand") {
+TEST_CASE("gemm's workspace does not grow with its operands") {
   const Matrix a = ones(24, 1 << 19), c("c", 24, 24);
   const std::uint64_t before = bytes_held();
   for (const GemmPath path : {GemmPath::automatic, GemmPath::reduce, GemmPath::tiled}) {
@@ -82,13 +82,25 @@ TEST_CASE("gemm never copies a whole operand") {
   CHECK(bytes_held() - before < a.size() * sizeof(float) / 4);
 }
 
-TEST_CASE("workspace outlives a failed assertion, but not Kokkos", "[!shouldfail]") {
+// main checks that Kokkos::finalize frees it.
+TEST_CASE("workspace is kept for the next call, after an exception too") {
   const Matrix a = ones(4, 1 << 18), c("c", 4, 4);
   const Kokkos::View<float*> out("out", 4);
   batched_dot(a, a, out, Summation::reproducible);
   gemm(1, a, transposed(a), 0, c, GemmPath::reduce);
   measure([&] { minmax(a); }, {0, 1, 1, 1.0, 0.0, /*flush_cache=*/true});
-  REQUIRE(bytes_held() == 0);
+  const std::uint64_t held = bytes_held();
+  CHECK(held > 0);
+
+  const auto interrupted = [&] {
+    const detail::Workspace workspace(Exec(), 1);
+    throw std::logic_error("interrupted");
+  };
+  CHECK_THROWS_AS(interrupted(), std::logic_error);
+  batched_dot(a, a, out, Summation::reproducible);
+  gemm(1, a, transposed(a), 0, c, GemmPath::reduce);
+  CHECK(compare(c, 1 << 18).ok());
+  CHECK(bytes_held() == held);
 }
 
 TEST_CASE("positions past 2^32", "[.huge]") {  // Needs 17 GiB.

@@ -1,3 +1,11 @@
+foreach(way IN ITEMS static_guard call_at_exit call_in_hook)
+  add_test(NAME test_exit_${way} COMMAND viewkit_test_exit ${way})
+endforeach()
+
+if(Kokkos_ENABLE_CUDA)
+  target_sources(viewkit_test_instances PRIVATE rules/cuda_graphs.cpp rules/cuda_memory.cpp)
+endif()
+
 # At link time -ffast-math also makes the processor flush subnormal numbers to zero.
 target_compile_options(viewkit_test_fast_math PRIVATE -ffast-math)
 target_link_options(viewkit_test_fast_math PRIVATE -ffast-math)

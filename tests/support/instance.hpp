@@ -15,7 +15,10 @@ struct Idle {
   KOKKOS_FUNCTION void operator()(int) const {}
 };
 
-#ifdef KOKKOS_ENABLE_CUDA
+#if defined(KOKKOS_ENABLE_CUDA)
+
+#define VIEWKIT_TEST_HAS_ROADBLOCK
+using OwnExec = Exec;
 
 /// On a stream that does not synchronise with any other.
 class Instance {
@@ -63,15 +66,69 @@ class Roadblock {
   std::future<void> lifted_;
 };
 
-#else
+#elif defined(KOKKOS_ENABLE_HIP)
 
-/// Not every Kokkos can make a second instance of a host space.
+using OwnExec = Exec;
+
 class Instance {
  public:
   const Exec& exec() const { return exec_; }
 
  private:
-  Exec exec_;
+  Exec exec_ = Kokkos::Experimental::partition_space(Exec(), 1, 1)[0];
+};
+
+#elif defined(KOKKOS_ENABLE_OPENMP) && KOKKOS_VERSION >= 40400
+
+#define VIEWKIT_TEST_HAS_ROADBLOCK
+using OwnExec = Exec;
+
+class Instance {
+ public:
+  const Exec& exec() const { return exec_; }
+
+ private:
+  Exec exec_{Exec().concurrency()};
+};
+
+/// Another thread's kernel, which blocks an instance while this lives or for two seconds.
+class Roadblock {
+ public:
+  explicit Roadblock(const Exec& exec) {
+    std::promise<void> started;
+    std::future<void> has_started = started.get_future();
+    kernel_ = std::async(std::launch::async, [&started, exec, lifted = lift_.get_future()] {
+      Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(exec, 0, 1), [&](int) {
+        started.set_value();
+        lifted.wait_for(std::chrono::seconds(2));
+      });
+    });
+    has_started.wait();
+  }
+  ~Roadblock() { lift_.set_value(); }
+  bool holds() const { return std::chrono::steady_clock::now() - start_ < std::chrono::seconds(2); }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::promise<void> lift_;
+  std::future<void> kernel_;
+};
+
+#else
+
+// This backend has one instance, so another space stands in where there is one.
+#ifdef KOKKOS_ENABLE_SERIAL
+using OwnExec = Kokkos::Serial;
+#else
+using OwnExec = Exec;
+#endif
+
+class Instance {
+ public:
+  const OwnExec& exec() const { return exec_; }
+
+ private:
+  OwnExec exec_;
 };
 
 #endif

@@ -20,7 +20,7 @@ inline constexpr Index cache_line = 64;  ///< In bytes. No vector is longer.
 /// - It sums each entry in the order of k, with the same arithmetic for every R and V. So the
 ///   result does not depend on where tiles, or the threads' parts of C, begin.
 template <class Real>
-struct Tile {
+struct TileProduct {
   Index depth;
   Index columns;
   Real alpha;
@@ -35,7 +35,7 @@ struct Tile {
 };
 
 template <class Real>
-using Microkernel = void (*)(const Tile<Real>&);
+using Microkernel = void (*)(const TileProduct<Real>&);
 
 /// All that one instruction set provides for one real type.
 template <class Real>
@@ -53,13 +53,5 @@ struct GemmKernels {
   /// with zeros. Reads nothing but the matrix's elements.
   void (*copy)(const Matrix<const Real>& from, Real* to, Index to_row_stride);
 };
-
-// Each is defined for float and double, in the file named after its instruction set.
-template <class Real>
-const GemmKernels<Real>& portable_gemm_kernels();
-template <class Real>
-const GemmKernels<Real>& avx2_gemm_kernels();
-template <class Real>
-const GemmKernels<Real>& avx512_gemm_kernels();
 
 }  // namespace viewkit::detail::cpu

@@ -1,8 +1,8 @@
 // The loops around the microkernel: from a thread's part to cache blocks to register tiles.
 #include <viewkit/detail/gemm/cpu_plan.hpp>
 
+#include "cpu/arch/architecture.hpp"
 #include "cpu/gemm/pack.hpp"
-#include "cpu/gemm/tuning.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -41,53 +41,41 @@ Matrix<T> partial_sum(const GemmJob<T>& job, const Matrix<T>& c, Index worker) {
   return {reinterpret_cast<T*>(buffer), c.rows, c.columns, c.columns, 1};
 }
 
-/// C = terms + beta C, for a C of any strides. `terms` has contiguous rows.
+/// C = alpha terms + beta C, for a C of any strides. `terms` has contiguous rows.
 template <class T, class Real>
-void update(const Matrix<T>& c, const Real* terms, Index row_stride, Real beta) {
+void update(const Matrix<T>& c, T alpha, const Real* terms, Index row_stride, T beta) {
+  using Number = KernelType<T>;
+  const GemmProblem<Number> problem{
+      convert<Number>(alpha), {}, {}, convert<Number>(beta), c.template as<Number>()};
   for (Index i = 0; i < c.rows; ++i, terms += row_stride) {
-    for (Index j = 0; j < c.columns; ++j) {
-      Real* const entry = reals_of(&c(i, j));
-      for (Index r = 0; r < reals_in<T>; ++r) {
-        const Real term = terms[j * reals_in<T> + r];
-        entry[r] = beta == 0 ? term : term + beta * entry[r];
-      }
-    }
-  }
-}
-
-template <class Real>
-void scale(const Matrix<std::complex<Real>>& c, std::complex<Real> factor) {
-  for (Index i = 0; i < c.rows; ++i) {
-    for (Index j = 0; j < c.columns; ++j) {
-      Real* const entry = reals_of(&c(i, j));
-      const Real x = entry[0];
-      entry[0] = factor.real() * x - factor.imag() * entry[1];
-      entry[1] = factor.real() * entry[1] + factor.imag() * x;
-    }
+    for (Index j = 0; j < c.columns; ++j)
+      problem.store(i, j, reinterpret_cast<const Number*>(terms)[j]);
   }
 }
 
 /// One cache block. A few rows of A at a time meet every panel of B, which stays in level 2.
 template <class T, class Real>
-void multiply_block(const GemmKernels<Real>& kernels, const Extents& shape, Real alpha,
-                    const Matrix<const Real>& a, const Panels<Real>& b, Real beta,
+void multiply_block(const GemmKernels<Real>& kernels, const Extents& shape, T alpha,
+                    const Matrix<const Real>& a, const Panels<Real>& b, T beta,
                     const Matrix<T>& c) {
-  // A C whose rows the microkernel cannot write gets each tile by way of this buffer.
+  // The microkernel takes real factors and contiguous rows. Otherwise tiles go by way of this
+  // buffer.
   constexpr Index staging_stride = max_tile_vectors * cache_line / sizeof(Real);
   alignas(cache_line) Real staging[max_tile_rows * staging_stride];
-  const bool staged = !has_contiguous_rows(c);
+  const bool staged =
+      !has_contiguous_rows(c) || imaginary_part(alpha) != 0 || imaginary_part(beta) != 0;
 
-  Tile<Real> tile{a.columns,
-                  0,
-                  alpha,
-                  staged ? 0 : beta,
-                  nullptr,
-                  a.row_stride,
-                  a.column_stride,
-                  nullptr,
-                  b.row_stride,
-                  staging,
-                  staged ? staging_stride : c.row_stride * reals_in<T>};
+  TileProduct<Real> tile{a.columns,
+                         0,
+                         staged ? 1 : real_part(alpha),
+                         staged ? 0 : real_part(beta),
+                         nullptr,
+                         a.row_stride,
+                         a.column_stride,
+                         nullptr,
+                         b.row_stride,
+                         staging,
+                         staged ? staging_stride : c.row_stride * reals_in<T>};
   const Index last_panel = (c.columns - 1) / shape.n * shape.n;
   const auto* const whole = kernels.multiply[shape.n * reals_in<T> / kernels.lanes - 1];
   const auto* const last =
@@ -100,9 +88,9 @@ void multiply_block(const GemmKernels<Real>& kernels, const Extents& shape, Real
     for (Index j = 0; j < c.columns; j += shape.n, tile.b += b.panel_stride) {
       const Index columns = lesser(shape.n, c.columns - j);
       tile.columns = columns * reals_in<T>;
-      if (!staged) tile.c = reals_of(&c(i, j));
+      if (!staged) tile.c = parts_of(c(i, j));
       (j < last_panel ? whole : last)[rows - 1](tile);
-      if (staged) update(c.block(i, j, rows, columns), staging, staging_stride, beta);
+      if (staged) update(c.block(i, j, rows, columns), alpha, staging, staging_stride, beta);
     }
   }
 }
@@ -110,15 +98,8 @@ void multiply_block(const GemmKernels<Real>& kernels, const Extents& shape, Real
 template <class T, class Real>
 void multiply_blocks(const GemmProblem<T>& problem, const GemmPlan& plan, Real* a_buffer,
                      Real* b_buffer) {
-  const GemmKernels<Real>& kernels = gemm_target<Real>().kernels;
+  const GemmKernels<Real>& kernels = architecture().gemm<Real>();
   const Index width = plan.tile.n * reals_in<T>;
-
-  // The kernels take real factors. A complex alpha goes into packed B, a complex beta into C.
-  const Real alpha = std::imag(problem.alpha) == 0 ? std::real(problem.alpha) : 1;
-  const Real beta = std::imag(problem.beta) == 0 ? std::real(problem.beta) : 1;
-  if constexpr (reals_in<T> == 2) {
-    if (problem.beta.imag() != 0) scale(problem.c, problem.beta);
-  }
 
   for (Index i = 0; i < problem.m(); i += plan.block.m) {
     const Index m = lesser(plan.block.m, problem.m() - i);
@@ -131,8 +112,8 @@ void multiply_blocks(const GemmProblem<T>& problem, const GemmPlan& plan, Real* 
         const auto b_block = problem.b.block(p, j, k, n);
         const auto b = plan.pack_b || n % kernels.lanes != 0
                            ? pack_b(kernels, problem, b_block, width, b_buffer)
-                           : Panels<Real>{reals_of(b_block.data), b_block.row_stride, width};
-        multiply_block(kernels, plan.tile, alpha, a, b, p == 0 ? beta : 1,
+                           : Panels<Real>{parts_of(*b_block.data), b_block.row_stride, width};
+        multiply_block(kernels, plan.tile, problem.alpha, a, b, p == 0 ? problem.beta : T(1),
                        problem.c.block(i, j, m, n));
       }
     }
@@ -151,8 +132,8 @@ void multiply_parts(GemmJob<T>& job, Index worker) {
       own.c = partial_sum(job, own.c, worker);
       own.beta = 0;
     }
-    multiply_blocks(own, plan, reinterpret_cast<RealIn<T>*>(buffers),
-                    reinterpret_cast<RealIn<T>*>(buffers + plan.a_bytes));
+    multiply_blocks(own, plan, reinterpret_cast<RealOf<T>*>(buffers),
+                    reinterpret_cast<RealOf<T>*>(buffers + plan.a_bytes));
     if (plan.workers == plan.part_count()) break;  // Small products would notice the counter.
   }
 }
@@ -166,17 +147,18 @@ void add_partial_sums(GemmJob<T>& job, Index worker) {
   const Interval rows = interval(c.rows, slices, 1, slice);
   for (Index other = 1; other < slices; ++other) {
     const auto terms = as_reals(partial_sum(job, c, worker - slice + other));
-    update(c.block(rows.first, 0, rows.size, c.columns), &terms(rows.first, 0), terms.row_stride,
-           RealIn<T>(1));
+    update(c.block(rows.first, 0, rows.size, c.columns), T(1), &terms(rows.first, 0),
+           terms.row_stride, T(1));
   }
 }
 
-#define VIEWKIT_INSTANTIATE(...)                              \
-  template void multiply_parts(GemmJob<__VA_ARGS__>&, Index); \
-  template void add_partial_sums(GemmJob<__VA_ARGS__>&, Index);
-VIEWKIT_INSTANTIATE(float)
-VIEWKIT_INSTANTIATE(double)
-VIEWKIT_INSTANTIATE(std::complex<float>)
-VIEWKIT_INSTANTIATE(std::complex<double>)
+template void multiply_parts(GemmJob<float>&, Index);
+template void multiply_parts(GemmJob<double>&, Index);
+template void multiply_parts(GemmJob<std::complex<float>>&, Index);
+template void multiply_parts(GemmJob<std::complex<double>>&, Index);
+template void add_partial_sums(GemmJob<float>&, Index);
+template void add_partial_sums(GemmJob<double>&, Index);
+template void add_partial_sums(GemmJob<std::complex<float>>&, Index);
+template void add_partial_sums(GemmJob<std::complex<double>>&, Index);
 
 }  // namespace viewkit::detail::cpu

@@ -1,4 +1,4 @@
-// The kernels of gemm_kernels.hpp, written once over a `Simd` type that has
+// The kernels of kernels.hpp, written once over a `Simd` type that has
 //
 //   Real, Pack, lanes        the element, a register of them with operator*, and its length
 //   broadcast(x)             x in every lane
@@ -21,14 +21,14 @@ namespace viewkit::detail::cpu {
 
 /// R x V vectors of A B, held in registers.
 template <class Simd, int R, int V>
-class Accumulator {
+class TileSums {
   using Real = typename Simd::Real;
   using Pack = typename Simd::Pack;
   static constexpr int lanes = Simd::lanes;
   static constexpr int line = cache_line / sizeof(Real);
 
  public:
-  VIEWKIT_INLINE explicit Accumulator(const Tile<Real>& tile)
+  VIEWKIT_INLINE explicit TileSums(const TileProduct<Real>& tile)
       : tile_(tile), a_(tile.a), b_(tile.b) {
     VIEWKIT_IN_REGISTERS
     for (int i = 0; i < R; ++i) {
@@ -86,15 +86,15 @@ class Accumulator {
   }
 
  private:
-  const Tile<Real>& tile_;
+  const TileProduct<Real>& tile_;
   const Real* a_;
   const Real* b_;
   Pack sums_[R][V];
 };
 
 template <class Simd, int R, int V>
-void multiply_tile(const Tile<typename Simd::Real>& tile) {
-  Accumulator<Simd, R, V> product(tile);
+void multiply_tile(const TileProduct<typename Simd::Real>& tile) {
+  TileSums<Simd, R, V> product(tile);
   Index depth = tile.depth;
   // Asking for all of C at once would fill the queue of cache misses and hold up the loads of B.
   constexpr int steps_per_row = 12;

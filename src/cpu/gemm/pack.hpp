@@ -40,7 +40,7 @@ Matrix<const Real> pack_a(const GemmKernels<Real>& kernels, const Matrix<const T
     } else {
       for (Index p = 0; p < strip.columns; ++p) {
         for (Index i = 0; i < strip.rows; ++i) {
-          std::copy_n(reals_of(&strip(i, p)), 2, rows + i * stride + 2 * p);
+          std::copy_n(parts_of(strip(i, p)), 2, rows + i * stride + 2 * p);
         }
       }
     }
@@ -50,25 +50,21 @@ Matrix<const Real> pack_a(const GemmKernels<Real>& kernels, const Matrix<const T
 
 /// Writes each x + iy of B as the real block [x y; -y x]. A row (u v) of A times that is
 /// (ux - vy, uy + vx), so real arithmetic gives the complex product, in as many operations (the
-/// "1m" method). Both conjugations, and an alpha that is not real, are applied on the way.
+/// "1m" method). Both conjugations are applied on the way.
 template <class T, class Real>
 void expand_complex(const GemmProblem<T>& problem, const Matrix<const T>& b, Real* to, Index stride,
                     Index lanes) {
   const Real sign_a = problem.conjugate_a ? -1 : 1;
   const Real sign_b = problem.conjugate_b ? -1 : 1;
-  const T alpha = problem.alpha;
+
   const Index padding = round_up(2 * b.columns, lanes) - 2 * b.columns;
   for (Index p = 0; p < b.rows; ++p) {
     Real* upper = to + 2 * p * stride;
     Real* lower = upper + stride;
     for (Index j = 0; j < b.columns; ++j) {
-      const Real* const entry = reals_of(&b(p, j));
-      Real x = entry[0];
-      Real y = sign_b * entry[1];
-      if (alpha.imag() != 0) {
-        y = alpha.real() * y + alpha.imag() * x;
-        x = alpha.real() * x - alpha.imag() * sign_b * entry[1];
-      }
+      const Real* const entry = parts_of(b(p, j));
+      const Real x = entry[0];
+      const Real y = sign_b * entry[1];
       *upper++ = x;
       *upper++ = y;
       *lower++ = -sign_a * y;

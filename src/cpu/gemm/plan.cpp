@@ -1,8 +1,8 @@
 // Decides how a product is shared among threads, how it is blocked, and what is packed.
 #include <viewkit/detail/gemm/cpu_plan.hpp>
 
+#include "cpu/arch/architecture.hpp"
 #include "cpu/gemm/pack.hpp"
-#include "cpu/gemm/tuning.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -80,10 +80,12 @@ Extents with_spare_parts(Extents parts, const Extents& size, Index least_rows, I
 
 template <class T>
 GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
-  using Real = RealIn<T>;
+  using Real = RealOf<T>;
   constexpr Index reals = reals_in<T>;
   constexpr Index bytes = sizeof(T);
-  const auto& [kernels, tuning, costs] = gemm_target<Real>();
+  const Architecture& cpu = architecture();
+  const GemmKernels<Real>& kernels = cpu.gemm<Real>();
+  const GemmTuning& tuning = cpu.gemm_tuning;
   const Extents size{problem.m(), problem.n(), problem.k()};
   const Index lanes = kernels.lanes / reals;
 
@@ -92,7 +94,7 @@ GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
   const Index vectors = block_length(row_vectors, kernels.vectors, 1);
   plan.tile = {kernels.rows[vectors - 1], vectors * lanes, cache_line / bytes};
 
-  plan.parts = choose_parts(size, plan.tile, lanes, reals, threads, costs);
+  plan.parts = choose_parts(size, plan.tile, lanes, reals, threads, gemm_costs);
   plan.workers = plan.part_count();
   Extents part = largest_part(size, plan.parts, plan.tile);
 

@@ -4,23 +4,9 @@
 #include <complex>
 #include <type_traits>
 
-#include <viewkit/detail/core/strided.hpp>
+#include <viewkit/detail/core/complex.hpp>
 
 namespace viewkit::detail::cpu {
-
-template <class T>
-using RealIn = decltype(std::real(std::declval<T>()));
-
-/// 1 for a real type, 2 for a complex one.
-template <class T>
-inline constexpr Index reals_in = std::is_floating_point_v<T> ? 1 : 2;
-
-/// Where the reals of a value begin.
-template <class T>
-auto* reals_of(T* value) {
-  using Real = std::conditional_t<std::is_const_v<T>, const RealIn<T>, RealIn<T>>;
-  return reinterpret_cast<Real*>(value);
-}
 
 template <class T>
 bool has_contiguous_rows(const Matrix<T>& matrix) {
@@ -31,8 +17,8 @@ bool has_contiguous_rows(const Matrix<T>& matrix) {
 /// parts in alternate columns.
 template <class T>
 auto as_reals(const Matrix<T>& matrix) {
-  using Real = std::remove_pointer_t<decltype(reals_of(matrix.data))>;
-  return Matrix<Real>{reals_of(matrix.data), matrix.rows, matrix.columns * reals_in<T>,
+  using Real = std::remove_pointer_t<decltype(parts_of(*matrix.data))>;
+  return Matrix<Real>{parts_of(*matrix.data), matrix.rows, matrix.columns * reals_in<T>,
                       matrix.row_stride * reals_in<T>, reals_in<T> == 1 ? matrix.column_stride : 1};
 }
 

@@ -1,7 +1,7 @@
-// The CPU GEMM's tuning numbers, and which of them and of the kernels this CPU gets.
+// What the CPU GEMM's tuning numbers mean. Each instruction set's table has its own.
 #pragma once
 
-#include "cpu/gemm/kernels.hpp"
+#include <viewkit/detail/core/strided.hpp>
 
 namespace viewkit::detail::cpu {
 
@@ -30,15 +30,8 @@ struct GemmCosts {
   Index add;     ///< Adding a vector to another thread's partial sum.
 };
 
-template <class Real>
-struct GemmTarget {
-  const GemmKernels<Real>& kernels;
-  GemmTuning tuning;
-  GemmCosts costs;
-};
-
-/// For float or double, on this process's instruction_set().
-template <class Real>
-const GemmTarget<Real>& gemm_target();
+/// Measured on two Xeons, Ice Lake and Emerald Rapids, with AVX-512 and GCC's OpenMP.
+inline constexpr GemmCosts gemm_costs{/*launch=*/20000, /*wake=*/1500, /*part=*/6000,
+                                      /*fetch=*/8,      /*pack=*/20,   /*add=*/100};
 
 }  // namespace viewkit::detail::cpu

@@ -2,7 +2,9 @@
 // Contraction must be off: a fused product would have other digits.
 #pragma once
 
-#include "cpu/reduce/kernels.hpp"
+#include <viewkit/detail/reduce/binned_sum.hpp>
+
+#include "cpu/arch/environment.hpp"
 #include "cpu/reduce/simd.hpp"
 
 namespace viewkit::detail::cpu {
@@ -15,9 +17,9 @@ using reduce::Word;
 /// Returns false, having added nothing, for terms that are not finite or in the last window.
 template <int width, class Source>
 VIEWKIT_INLINE bool add_block(BinnedSum& sum, const Source& terms, Index begin, Index end) {
-  using Doubles = Simd<double, width>;
-  using Words = Simd<Word, width>;
-  using Halves = Simd<std::int32_t, 2 * width>;
+  using Doubles = Lanes<double, width>;
+  using Words = Lanes<Word, width>;
+  using Halves = Lanes<std::int32_t, 2 * width>;
   while (sum.window() < BinnedSum::last_window) {
     const int window = sum.window();
     const auto anchor = [&](int k) { return bit_cast<double>(BinnedSum::anchor(window + k)); };
@@ -68,8 +70,10 @@ VIEWKIT_INLINE bool add_block(BinnedSum& sum, const Source& terms, Index begin, 
   return false;
 }
 
-template <int bytes, class Real, bool are_products>
-void add_terms_binned(BinnedSum& sum, Terms<Real, are_products> terms, Index count) {
+/// Not inlined, so that none of its arithmetic moves out of the caller's environment.
+template <int width, class Real, bool are_products>
+[[gnu::noinline]] void add_terms_binned(BinnedSum& sum, Terms<Real, are_products> terms,
+                                        Index count) {
   constexpr Index block = 2048;  // Its digits fit 64 bits, and it is still in L1 for a second try.
   for (Index begin = 0; begin < count; begin += block) {
     const Index end = lesser(begin + block, count);
@@ -77,17 +81,18 @@ void add_terms_binned(BinnedSum& sum, Terms<Real, are_products> terms, Index cou
     sum.raise(lesser(BinnedSum::window_for(
                          reduce::FloatBits<double>::of(terms.template one<double>(begin)).field()),
                      BinnedSum::last_window - 1));
-    if (add_block<bytes / sizeof(double)>(sum, terms, begin, end)) continue;
+    if (add_block<width>(sum, terms, begin, end)) continue;
     for (Index i = begin; i < end; ++i) sum.add(terms.template one<double>(i));
   }
 }
 
-template <int bytes, class Real>
+template <int width, class Real>
 void add_binned(BinnedSum& sum, const Real* x, const Real* y, Index count) {
+  const DefaultEnvironment environment;
   if (y) {
-    add_terms_binned<bytes>(sum, Terms<Real, true>{x, y}, count);
+    add_terms_binned<width>(sum, Terms<Real, true>{x, y}, count);
   } else {
-    add_terms_binned<bytes>(sum, Terms<Real, false>{x, y}, count);
+    add_terms_binned<width>(sum, Terms<Real, false>{x, y}, count);
   }
 }
 

@@ -1,17 +1,17 @@
 // The kernel of Summation::fast.
 #pragma once
 
-#include "cpu/instruction_set.hpp"
-#include "cpu/reduce/kernels.hpp"
+#include "cpu/arch/architecture.hpp"
 #include "cpu/reduce/simd.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
 
 /// A term passes through at most 10 additions in its own precision before it reaches the sum.
-template <int bytes, class Sum, class Real, bool are_products>
+template <class Simd, class Sum, class Real, bool are_products>
 VIEWKIT_INLINE void add_terms_fast(Sum& sum, Terms<Real, are_products> terms, Index count) {
-  constexpr int width = bytes / sizeof(Real);
+  using Pack = typename Simd::Pack;
+  constexpr int width = Simd::lanes;
   constexpr int chains = 4;
   constexpr int chain_length = 8;
 
@@ -28,19 +28,20 @@ VIEWKIT_INLINE void add_terms_fast(Sum& sum, Terms<Real, are_products> terms, In
   const Index apart = is_split ? part : width;
   const Index step = is_split ? width : chains * width;
   for (Index done = 0, at = 0; done < part; done += block) {
-    Simd<Real, width> totals[chains] = {};
+    Pack totals[chains] = {};
 #pragma GCC unroll 1
     for (int k = 0; k < chain_length; ++k, at += step) {
 #pragma GCC unroll 4
-      for (int c = 0; c < chains; ++c) totals[c] += terms.template at<Real, width>(at + c * apart);
+      for (int c = 0; c < chains; ++c)
+        totals[c] = terms.template added_to<Simd>(totals[c], at + c * apart);
     }
     add_to_sum(fold<double, width>((totals[0] + totals[1]) + (totals[2] + totals[3]), plus));
   }
   Index i = chains * part;
   while (i + width <= count) {
-    Simd<Real, width> total = {};
+    Pack total = {};
     for (int k = 0; k < chain_length && i + width <= count; ++k, i += width) {
-      total += terms.template at<Real, width>(i);
+      total = terms.template added_to<Simd>(total, i);
     }
     add_to_sum(fold<double, width>(total, plus));
   }
@@ -50,13 +51,13 @@ VIEWKIT_INLINE void add_terms_fast(Sum& sum, Terms<Real, are_products> terms, In
   add_to_sum(rest);
 }
 
-template <int bytes, class Sum, class Real>
+template <class Simd, class Sum, class Real>
 void add_fast(Sum& sum, const Real* x, const Real* y, Index count) {
   Sum local = sum;  // Stays in registers, where `sum` might alias the terms.
   if (y) {
-    add_terms_fast<bytes>(local, Terms<Real, true>{x, y}, count);
+    add_terms_fast<Simd>(local, Terms<Real, true>{x, y}, count);
   } else {
-    add_terms_fast<bytes>(local, Terms<Real, false>{x, y}, count);
+    add_terms_fast<Simd>(local, Terms<Real, false>{x, y}, count);
   }
   sum = local;
 }

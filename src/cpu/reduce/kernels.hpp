@@ -1,26 +1,15 @@
-// The sums that each instruction set provides.
+// The sums of one instruction set, given its vector types.
 #pragma once
 
-#include <viewkit/detail/reduce/cpu_sums.hpp>
+#include "cpu/reduce/binned.hpp"
+#include "cpu/reduce/fast.hpp"
 
 namespace viewkit::detail::cpu {
 
-/// As add_terms.
-template <class FloatSum, class DoubleSum>
-struct SumKernels {
-  void (*floats)(FloatSum&, const float*, const float*, Index);
-  void (*doubles)(DoubleSum&, const double*, const double*, Index);
-};
-
-using FastKernels = SumKernels<reduce::FloatSum, reduce::CompensatedSum<double>>;
-FastKernels fast_sums_portable();
-FastKernels fast_sums_avx2();
-FastKernels fast_sums_avx512();
-
-/// These need IEEE's default floating-point environment.
-using BinnedKernels = SumKernels<reduce::BinnedSum, reduce::BinnedSum>;
-BinnedKernels binned_sums_portable();
-BinnedKernels binned_sums_avx2();
-BinnedKernels binned_sums_avx512();
+template <class Floats, class Doubles>
+inline constexpr SumKernels sum_kernels_for{{add_fast<Floats>},
+                                            {add_fast<Doubles>},
+                                            {add_binned<Doubles::lanes>},
+                                            {add_binned<Doubles::lanes>}};
 
 }  // namespace viewkit::detail::cpu

@@ -11,25 +11,25 @@ namespace viewkit::detail::cpu {
 namespace {
 
 template <class T, int count>
-struct SimdOf {
+struct LanesOf {
   using type __attribute__((vector_size(count * sizeof(T)))) = T;
 };
 template <class T, int count>
-using Simd = typename SimdOf<T, count>::type;
+using Lanes = typename LanesOf<T, count>::type;
 
 template <class T, int count, class From, std::size_t... k>
-VIEWKIT_INLINE Simd<T, count> convert(const From* from, std::index_sequence<k...>) {
-  return Simd<T, count>{from[k]...};  // One instruction; GCC's __builtin_convertvector takes four.
+VIEWKIT_INLINE Lanes<T, count> load_converted(const From* from, std::index_sequence<k...>) {
+  return Lanes<T, count>{from[k]...};  // One instruction; GCC's __builtin_convertvector takes four.
 }
 
 template <class T, int count, class From>
-VIEWKIT_INLINE Simd<T, count> load(const From* from) {
+VIEWKIT_INLINE Lanes<T, count> load(const From* from) {
   if constexpr (std::is_same_v<T, From>) {
-    Simd<T, count> values;
+    Lanes<T, count> values;
     std::memcpy(&values, from, sizeof(values));
     return values;
   } else {
-    return convert<T, count>(from, std::make_index_sequence<count>());
+    return load_converted<T, count>(from, std::make_index_sequence<count>());
   }
 }
 
@@ -41,9 +41,17 @@ struct Terms {
 
   /// `count` terms from i on, computed as Ts.
   template <class T, int count>
-  VIEWKIT_INLINE Simd<T, count> at(Index i) const {
+  VIEWKIT_INLINE Lanes<T, count> at(Index i) const {
     if constexpr (are_products) return load<T, count>(x + i) * load<T, count>(y + i);
     return load<T, count>(x + i);
+  }
+
+  /// `totals` plus a vector of terms from i on.
+  template <class Simd>
+  VIEWKIT_INLINE typename Simd::Pack added_to(typename Simd::Pack totals, Index i) const {
+    if constexpr (are_products)
+      return Simd::multiply_add(Simd::load(x + i), Simd::load(y + i), totals);
+    return totals + Simd::load(x + i);
   }
 
   template <class T>
@@ -61,8 +69,8 @@ struct Terms {
 };
 
 /// Combines the lanes pairwise, as Totals.
-template <class Total, int count, class Lanes, class Combine>
-VIEWKIT_INLINE Total fold(Lanes vector, const Combine& combine) {
+template <class Total, int count, class Values, class Combine>
+VIEWKIT_INLINE Total fold(Values vector, const Combine& combine) {
   std::decay_t<decltype(vector[0])> lanes[count];
   std::memcpy(lanes, &vector, sizeof(lanes));
   if constexpr (count == 2) {

@@ -4,7 +4,7 @@
 
 #include "cuda/async_copy.cuh"
 #include "cuda/gemm/gemm.hpp"
-#include "cuda/packet.cuh"
+#include "cuda/gemm/store.cuh"
 
 namespace viewkit::detail::cuda {
 namespace {

@@ -5,6 +5,7 @@
 #include "cuda/async_copy.cuh"
 #include "cuda/gemm/gemm.hpp"
 #include "cuda/gemm/mma_engine.cuh"
+#include "cuda/gemm/store.cuh"
 
 namespace viewkit::detail::cuda {
 namespace {

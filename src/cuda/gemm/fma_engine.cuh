@@ -1,6 +1,6 @@
 // A warp's share of a product, on the ordinary floating-point units.
 //
-// An engine is what gemm_tile.cuh needs to know about arithmetic:
+// An engine is what tile.cuh needs to know about arithmetic:
 //   Element, rows, columns      the warp's block of C
 //   terms                       how many terms one `multiply` adds
 //   first_term(), row(0), column(0)   the lane's corner within the warp's part of the panels
@@ -9,8 +9,8 @@
 //   for_each_result(visit)      visit(row, column, sum), over the thread's sums
 #pragma once
 
-#include "cuda/complex.hpp"
-#include "cuda/packet.cuh"
+#include <viewkit/detail/core/complex.hpp>
+#include <viewkit/detail/core/packet.hpp>
 
 namespace viewkit::detail::cuda {
 

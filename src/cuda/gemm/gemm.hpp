@@ -8,18 +8,14 @@
 
 #include <viewkit/detail/gemm/batch.hpp>
 
-#include "cuda/complex.hpp"
+#include <viewkit/detail/core/complex.hpp>
 #include "cuda/gemm/planner.hpp"
 
 namespace viewkit::detail::cuda {
 
-/// Specialised beside each type's tuning table.
+/// Specialised beside each type's tuning table. Never destroyed, since calls may come at exit.
 template <class T>
 const Planner& planner();
-
-/// The plan depends on the extents and the device alone.
-template <class T>
-GemmPlan plan_gemm(const GemmProblem<T>& problem, int device);
 
 template <class T>
 void launch_gemm(const GemmProblem<T>& problem, const GemmPlan& plan, void* workspace,

@@ -23,11 +23,6 @@ TileKernel tile_kernel(TileCosts costs) {
 }
 
 template <class T>
-GemmPlan plan_gemm(const GemmProblem<T>& problem, int device) {
-  return planner<T>().plan(problem.m(), problem.n(), problem.k(), device);
-}
-
-template <class T>
 void launch_gemm(const GemmProblem<T>& problem, const GemmPlan& plan, void* workspace,
                  cudaStream_t stream) {
   const TileKernel& kernel = *plan.kernel;
@@ -48,9 +43,5 @@ void launch_gemm(const GemmProblem<T>& problem, const GemmPlan& plan, void* work
   }
   check_cuda("viewkit::gemm", cudaGetLastError());
 }
-
-#define VIEWKIT_INSTANTIATE_CUDA_GEMM(T)                   \
-  template GemmPlan plan_gemm(const GemmProblem<T>&, int); \
-  template void launch_gemm(const GemmProblem<T>&, const GemmPlan&, void*, cudaStream_t);
 
 }  // namespace viewkit::detail::cuda

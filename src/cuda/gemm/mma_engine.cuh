@@ -2,8 +2,8 @@
 // a chain of IEEE fused multiply-adds does. fma_engine.cuh says what an engine is.
 #pragma once
 
-#include "cuda/complex.hpp"
-#include "cuda/packet.cuh"
+#include <viewkit/detail/core/complex.hpp>
+#include <viewkit/detail/core/packet.hpp>
 
 namespace viewkit::detail::cuda {
 

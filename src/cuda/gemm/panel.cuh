@@ -3,8 +3,8 @@
 
 #include <type_traits>
 
+#include <viewkit/detail/core/packet.hpp>
 #include "cuda/async_copy.cuh"
-#include "cuda/packet.cuh"
 
 namespace viewkit::detail::cuda {
 

@@ -41,7 +41,7 @@ const Planner::Device& Planner::prepare(int device) const {
   for (const TileKernel& kernel : kernels_) {
     int& resident = facts.resident.emplace_back(0);
     const auto shared = static_cast<int>(kernel.shared_bytes);
-    if (shared > shared_limit) continue;
+    if (shared > shared_limit || kernel.shared_bytes > shared_limit_) continue;
     check(cudaFuncSetAttribute(kernel.entry, cudaFuncAttributeMaxDynamicSharedMemorySize, shared));
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel.entry, kernel.threads,
                                                         shared));

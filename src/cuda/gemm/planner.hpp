@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <mutex>
 #include <vector>
@@ -37,8 +38,11 @@ struct GemmPlan {
 
 class Planner {
  public:
-  explicit Planner(std::vector<TileKernel> kernels) : kernels_(std::move(kernels)) {}
+  /// A kernel is left out if it needs more shared memory than the GPU has, or than `shared_limit`.
+  explicit Planner(std::vector<TileKernel> kernels, std::size_t shared_limit = SIZE_MAX)
+      : kernels_(std::move(kernels)), shared_limit_(shared_limit) {}
 
+  /// The plan depends on the extents and the device alone, which must be current.
   GemmPlan plan(Index m, Index n, Index k, int device) const;
   const std::vector<TileKernel>& kernels() const { return kernels_; }
 
@@ -52,6 +56,7 @@ class Planner {
   const Device& prepare(int device) const;
 
   std::vector<TileKernel> kernels_;
+  std::size_t shared_limit_;
   mutable std::mutex mutex_;
   mutable std::map<int, Device> devices_;
 };

@@ -4,13 +4,9 @@
 
 #include "cuda/gemm/fma_engine.cuh"
 #include "cuda/gemm/gemm.hpp"
-#include "cuda/gemm/tile.cuh"
-
-#ifdef VIEWKIT_WITH_WGMMA
-#include "cuda/gemm/split_wgmma.cuh"
-#else
 #include "cuda/gemm/split_mma.cuh"
-#endif
+#include "cuda/gemm/split_wgmma.cuh"
+#include "cuda/gemm/tile.cuh"
 
 namespace viewkit::detail::cuda {
 namespace {
@@ -24,15 +20,15 @@ constexpr Index part_depth = 4096;
 // With fewer terms, FP32's own rounding error is too small to hide the planes' missing last bit.
 constexpr Index fewest_terms = 256;
 
-using ExactTile = Tile<FmaEngine<float, 64, 64>, 2, 2, 1, 8, 4, 2>;
+using ExactTile = BlockTile<FmaEngine<float, 64, 64>, 2, 2, 1, 8, 4, 2>;
 static_assert(ExactTile::rows == split_side && ExactTile::columns == split_side);
 
 /// Where things are in the workspace for one part. A's rows come first, then those of B^T.
-struct Layout {
+struct SplitLayout {
   TileGrid grid;
   int slabs_per_row;
 
-  explicit Layout(const GemmProblem<float>& part)
+  explicit SplitLayout(const GemmProblem<float>& part)
       : grid{static_cast<int>(divide_up(part.m(), split_side)),
              static_cast<int>(divide_up(part.n(), split_side))},
         slabs_per_row(
@@ -47,9 +43,11 @@ struct Layout {
   std::size_t bytes() const { return slab_bytes() + summary_bytes() + sizeof(bool) * grid.count(); }
 };
 
-__global__ void __launch_bounds__(split_threads, 1)
-    multiply_planes(const __grid_constant__ GemmProblem<float> problem, const Layout layout,
-                    const Slab* slabs, const RowSummary* __restrict__ summaries, bool* redo) {
+template <class Pipeline>
+__device__ __forceinline__ void multiply_planes(const GemmProblem<float>& problem,
+                                                const SplitLayout& layout, const Slab* slabs,
+                                                const RowSummary* __restrict__ summaries,
+                                                bool* redo) {
   extern __shared__ __align__(128) unsigned char pipeline_memory[];
   __shared__ int exponents[2 * split_side];  // Of the tile's rows, then of its columns.
   __shared__ float thresholds[2 * split_side];
@@ -63,7 +61,7 @@ __global__ void __launch_bounds__(split_threads, 1)
   thresholds[threadIdx.x] = summary.trust_threshold();
 
   SplitSums sums;
-  reinterpret_cast<SplitPipeline&>(pipeline_memory)
+  reinterpret_cast<Pipeline&>(pipeline_memory)
       .multiply(sums, slabs + bands[0] * layout.slabs_per_row,
                 slabs + bands[1] * layout.slabs_per_row,
                 static_cast<int>(divide_up(problem.k(), split_depth)));
@@ -92,6 +90,37 @@ __global__ void __launch_bounds__(split_threads, 1)
   });
 }
 
+__global__ void __launch_bounds__(split_threads, 1)
+    multiply_with_mma(const __grid_constant__ GemmProblem<float> problem, const SplitLayout layout,
+                      const Slab* slabs, const RowSummary* __restrict__ summaries, bool* redo) {
+  multiply_planes<MmaPipeline>(problem, layout, slabs, summaries, redo);
+}
+
+/// Only the code for sm_90a has wgmma. In any other, such as the PTX that a later GPU compiles,
+/// this kernel is empty, and says so by taking a single thread.
+__global__ void __launch_bounds__(VIEWKIT_HAS_WGMMA ? split_threads : 1, 1)
+    multiply_with_wgmma(const __grid_constant__ GemmProblem<float> problem,
+                        const SplitLayout layout, const Slab* slabs,
+                        const RowSummary* __restrict__ summaries, bool* redo) {
+#if VIEWKIT_HAS_WGMMA
+  multiply_planes<WgmmaPipeline>(problem, layout, slabs, summaries, redo);
+#endif
+}
+
+struct Multiplier {
+  decltype(&multiply_with_mma) kernel;
+  int shared_bytes;
+};
+
+/// For the code that the driver has loaded on the current device.
+Multiplier choose_multiplier() {
+  cudaFuncAttributes loaded{};
+  check_cuda(function, cudaFuncGetAttributes(&loaded, multiply_with_wgmma));
+  if (loaded.maxThreadsPerBlock >= split_threads)
+    return {multiply_with_wgmma, sizeof(WgmmaPipeline)};
+  return {multiply_with_mma, sizeof(MmaPipeline)};
+}
+
 __global__ void __launch_bounds__(ExactTile::threads, ExactTile::resident)
     redo_tiles(const __grid_constant__ GemmProblem<float> problem, const TileGrid grid,
                const bool* redo) {
@@ -102,8 +131,9 @@ __global__ void __launch_bounds__(ExactTile::threads, ExactTile::resident)
   ExactTile::compute(problem.part(i, j, 0, split_side, split_side, problem.k()));
 }
 
-void launch_part(const GemmProblem<float>& part, char* workspace, cudaStream_t stream) {
-  const Layout layout(part);
+void launch_part(const Multiplier& multiplier, const GemmProblem<float>& part, char* workspace,
+                 cudaStream_t stream) {
+  const SplitLayout layout(part);
   auto* const slabs = reinterpret_cast<Slab*>(workspace);
   auto* const summaries = reinterpret_cast<RowSummary*>(workspace + layout.slab_bytes());
   auto* const redo =
@@ -121,8 +151,8 @@ void launch_part(const GemmProblem<float>& part, char* workspace, cudaStream_t s
   split(part.b.transposed(), layout.grid.down, layout.grid.across);
 
   const int tiles = layout.grid.count();
-  multiply_planes<<<tiles, split_threads, sizeof(SplitPipeline), stream>>>(part, layout, slabs,
-                                                                           summaries, redo);
+  multiplier.kernel<<<tiles, split_threads, multiplier.shared_bytes, stream>>>(part, layout, slabs,
+                                                                               summaries, redo);
   redo_tiles<<<tiles, ExactTile::threads, sizeof(ExactTile::Shared), stream>>>(part, layout.grid,
                                                                                redo);
   check_cuda(function, cudaGetLastError());
@@ -141,19 +171,21 @@ GemmProblem<float> part_at(const GemmProblem<float>& problem, Index i, Index j, 
 }  // namespace
 
 std::size_t split_workspace_bytes(const GemmProblem<float>& problem) {
-  return problem.k() < fewest_terms ? 0 : Layout(part_at(problem, 0, 0, 0)).bytes();
+  return problem.k() < fewest_terms ? 0 : SplitLayout(part_at(problem, 0, 0, 0)).bytes();
 }
 
 void launch_split(const GemmProblem<float>& problem, void* workspace, cudaStream_t stream) {
   constexpr auto shared_limit = cudaFuncAttributeMaxDynamicSharedMemorySize;
-  check_cuda(function, cudaFuncSetAttribute(multiply_planes, shared_limit, sizeof(SplitPipeline)));
+  const Multiplier multiplier = choose_multiplier();
+  check_cuda(function,
+             cudaFuncSetAttribute(multiplier.kernel, shared_limit, multiplier.shared_bytes));
   check_cuda(function, cudaFuncSetAttribute(redo_tiles, shared_limit, sizeof(ExactTile::Shared)));
 
   const GemmProblem<float> first = part_at(problem, 0, 0, 0);
   for (Index p = 0; p < problem.k(); p += first.k()) {
     for (Index i = 0; i < problem.m(); i += first.m()) {
       for (Index j = 0; j < problem.n(); j += first.n())
-        launch_part(part_at(problem, i, j, p), static_cast<char*>(workspace), stream);
+        launch_part(multiplier, part_at(problem, i, j, p), static_cast<char*>(workspace), stream);
     }
   }
 }

@@ -5,7 +5,7 @@
 
 namespace viewkit::detail::cuda {
 
-struct SplitPipeline {
+struct MmaPipeline {
   static constexpr int stages = 3;  // 96 KiB; Ada allows a block 99.
 
   SlabPair ring[stages];

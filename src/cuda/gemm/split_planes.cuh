@@ -6,8 +6,8 @@
 
 #include <cuda_fp16.h>
 
+#include <viewkit/detail/core/packet.hpp>
 #include "cuda/async_copy.cuh"
-#include "cuda/packet.cuh"
 
 namespace viewkit::detail::cuda {
 

@@ -3,6 +3,12 @@
 
 #include "cuda/gemm/split_planes.cuh"
 
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+#define VIEWKIT_HAS_WGMMA 1
+#else
+#define VIEWKIT_HAS_WGMMA 0
+#endif
+
 namespace viewkit::detail::cuda {
 
 /// An mbarrier in shared memory. Its phases alternate; the `n`th use waits for parity n % 2.
@@ -79,7 +85,7 @@ __device__ __forceinline__ void await_products(float (&sums)[SplitSums::size]) {
   for (float& sum : sums) asm volatile("" : "+f"(sum)::"memory");
 }
 
-struct SplitPipeline {
+struct WgmmaPipeline {
   static constexpr int stages = 7;
 
   SlabPair ring[stages];

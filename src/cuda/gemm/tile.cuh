@@ -3,20 +3,20 @@
 
 #include <viewkit/detail/gemm/problem.hpp>
 
-#include "cuda/complex.hpp"
+#include <viewkit/detail/core/complex.hpp>
 #include "cuda/gemm/panel.cuh"
 
 namespace viewkit::detail::cuda {
 
 /// Where arithmetic needs nearly every issue slot, it pays to compile the main loop once for each
 /// pair of loading orders, without branches and with the copies spread among the arithmetic.
-enum class Loop { single, per_order };
+enum class MainLoop { single, per_order };
 
 /// The warps form a grid over the tile's rows, its columns and the terms of a panel; the last of
 /// these keeps a small tile's block large. A panel has `depth` terms, and `stages` are in flight.
 template <class Engine, int warps_down, int warps_across, int warps_deep, int panel_depth,
-          int stages, int resident_blocks, Loop loop = Loop::single>
-struct Tile {
+          int stages, int resident_blocks, MainLoop loop = MainLoop::single>
+struct BlockTile {
   using T = typename Engine::Element;
   static constexpr int rows = warps_down * Engine::rows;
   static constexpr int columns = warps_across * Engine::columns;
@@ -87,7 +87,7 @@ struct Tile {
       Entries entries[batch] = {};
 #pragma unroll
       for (int n = 0; n < batch; ++n) {
-        if (row + n * row_step < valid_rows && !(problem.beta == T(0)))
+        if (row + n * row_step < valid_rows && problem.reads_c())
           entries[n] = Entries::of(target[n * stride]);
       }
 #pragma unroll
@@ -163,7 +163,7 @@ struct Tile {
       }
     };
 
-    if constexpr (loop == Loop::per_order) {
+    if constexpr (loop == MainLoop::per_order) {
       a.with_order([&](auto a_order) {
         b.with_order([&](auto b_order) {
 #pragma unroll 1

@@ -1,8 +1,40 @@
+// Operations that one processor or another has an instruction for. Needs no Kokkos.
 #pragma once
 
-#include <viewkit/detail/core/macros.hpp>
+#include <cmath>
+#include <cstdint>
+
+#include <viewkit/detail/core/number.hpp>
 
 namespace viewkit::detail {
+
+/// The number of bits up to the highest one that is set.
+template <class Word>
+VIEWKIT_INLINE int bit_width(Word word) {
+  const auto low = static_cast<std::uint64_t>(word);
+  if constexpr (sizeof(Word) == 16) {
+    const auto high = static_cast<std::uint64_t>(word >> 64);
+    return high != 0 ? 64 + bit_width(high) : bit_width(low);
+  } else {
+#ifdef __CUDA_ARCH__
+    return sizeof(Word) == 8 ? 64 - __clzll(low) : 32 - __clz(static_cast<int>(low));
+#else
+    return low == 0 ? 0 : 64 - __builtin_clzll(low);
+#endif
+  }
+}
+
+/// The upper half of the double-width product.
+VIEWKIT_INLINE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
+  return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
+}
+VIEWKIT_INLINE std::uint64_t multiply_high(std::uint64_t a, std::uint64_t b) {
+#ifdef __CUDA_ARCH__
+  return __umul64hi(a, b);
+#else
+  return static_cast<std::uint64_t>(Uint128{a} * b >> 64);
+#endif
+}
 
 /// Asks a CUDA GPU to bring an address's line into its L2 cache. Does nothing elsewhere.
 VIEWKIT_INLINE void prefetch_to_l2([[maybe_unused]] const void* address) {
@@ -10,5 +42,53 @@ VIEWKIT_INLINE void prefetch_to_l2([[maybe_unused]] const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 #endif
 }
+
+/// For a type that is_float, under -ffast-math too.
+template <class Real>
+VIEWKIT_INLINE bool is_nan_value(Real value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Real) > 2) return isnan(value);  // nvcc never optimises it away.
+#endif
+  return magnitude_bits(value) > FloatFormat<Real>::infinity;
+}
+
+/// a b, rounded: no compiler fuses it with an addition that follows.
+template <class Real>
+VIEWKIT_INLINE Real rounded_product(Real a, Real b) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (std::is_same_v<Real, float>) return __fmul_rn(a, b);
+  if constexpr (std::is_same_v<Real, double>) return __dmul_rn(a, b);
+#endif
+  Real product = a * b;
+  if constexpr (std::is_same_v<Real, float> || std::is_same_v<Real, double>) {
+#if defined(__HIP_DEVICE_COMPILE__)
+    asm("" : "+v"(product));
+#elif !VIEWKIT_ON_DEVICE && defined(__x86_64__)
+    asm("" : "+x"(product));
+#elif !VIEWKIT_ON_DEVICE
+    asm("" : "+g"(product));
+#endif
+  }
+  return product;
+}
+
+/// Whether rounded_product and the next two are IEEE's for doubles, with subnormal numbers and
+/// rounding to nearest, whatever the compiler's flags and the floating-point environment.
+#ifdef __CUDA_ARCH__
+#define VIEWKIT_HAS_STRICT_DOUBLES 1
+
+VIEWKIT_INLINE double strict_sum(double a, double b) { return __dadd_rn(a, b); }
+
+VIEWKIT_INLINE double strict_double(float value) {
+  double wide;
+  asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(value));
+  return wide;
+}
+
+/// The sign, the exponent and the top of the fraction.
+VIEWKIT_INLINE int high_word(double value) { return __double2hiint(value); }
+#else
+#define VIEWKIT_HAS_STRICT_DOUBLES 0
+#endif
 
 }  // namespace viewkit::detail

@@ -7,29 +7,16 @@
 #include <type_traits>
 
 #include <viewkit/comparison.hpp>
-#include <viewkit/detail/kokkos/number.hpp>
-#include <viewkit/detail/kokkos/scalar.hpp>
+#include <viewkit/detail/compare/long_double.hpp>
 #include <viewkit/element.hpp>
 
 namespace viewkit::detail {
 
 template <class T>
-inline constexpr bool is_real = is_number<T> || std::is_same_v<T, long double>;
-template <class T>
 inline constexpr bool has_arithmetic = is_real<RealOf<T>>;
 
 KOKKOS_FORCEINLINE_FUNCTION double infinite_error() {
   return bit_cast<double>(std::uint64_t{FloatFormat<double>::infinity});
-}
-
-/// The real (0) or imaginary (1) part of a number.
-template <int Part, class T>
-KOKKOS_FORCEINLINE_FUNCTION RealOf<T> part(const T& value) {
-  if constexpr (is_complex<T>) {
-    return Part == 0 ? value.real() : value.imag();
-  } else {
-    return Part == 0 ? value : convert<T>(0);
-  }
 }
 
 enum class Kind { finite, infinite, nan };
@@ -45,7 +32,7 @@ KOKKOS_FORCEINLINE_FUNCTION Kind kind_of(const T& value) {
   } else if constexpr (is_integer<T>) {
     return Kind::finite;
   } else {
-    return kind_of(static_cast<double>(value));
+    return kind_of(within_double_range(value));
   }
 }
 
@@ -112,11 +99,11 @@ KOKKOS_FORCEINLINE_FUNCTION double magnitude(const T& value) {
 template <class A, class E>
 KOKKOS_FORCEINLINE_FUNCTION double distance(const A& actual, const E& expected) {
   if constexpr (is_complex<A> || is_complex<E>) {
-    return modulus(distance(part<0>(actual), part<0>(expected)),
-                   distance(part<1>(actual), part<1>(expected)));
+    return modulus(distance(real_part(actual), real_part(expected)),
+                   distance(imaginary_part(actual), imaginary_part(expected)));
   } else if constexpr (is_integer<A> && is_integer<E>) {
     return static_cast<double>(integer_distance(actual, expected));
-  } else if constexpr (!is_number<A> || !is_number<E>) {
+  } else if constexpr (is_long_double<A> || is_long_double<E>) {
     using Long = std::conditional_t<is_number<A>, E, A>;
     return std::fabs(static_cast<double>(convert<Long>(actual) - convert<Long>(expected)));
   } else if constexpr (is_integer<A> && sizeof(A) >= 8) {
@@ -132,8 +119,8 @@ KOKKOS_FORCEINLINE_FUNCTION double distance(const A& actual, const E& expected) 
 template <class A, class E>
 KOKKOS_FORCEINLINE_FUNCTION bool same_value(const A& actual, const E& expected) {
   if constexpr (is_complex<A> || is_complex<E>) {
-    return same_value(part<0>(actual), part<0>(expected)) &&
-           same_value(part<1>(actual), part<1>(expected));
+    return same_value(real_part(actual), real_part(expected)) &&
+           same_value(imaginary_part(actual), imaginary_part(expected));
   } else if constexpr (is_float<A> && std::is_same_v<A, E>) {
     return bit_cast<BitsOf<A>>(actual) == bit_cast<BitsOf<A>>(expected) ||
            (magnitude_bits(actual) | magnitude_bits(expected)) == 0;
@@ -142,7 +129,10 @@ KOKKOS_FORCEINLINE_FUNCTION bool same_value(const A& actual, const E& expected) 
     return same_value(convert<double>(actual), convert<double>(expected)) &&
            (magnitude_bits(actual) == 0) == (magnitude_bits(expected) == 0);
   } else {
-    if (kind_of(actual) == Kind::finite && kind_of(expected) == Kind::finite) {
+    if (kind_of(actual) != kind_of(expected)) return false;
+    if (kind_of(actual) == Kind::finite) {
+      if constexpr (is_long_double<A>) return actual == convert<A>(expected);
+      if constexpr (is_long_double<E>) return convert<E>(actual) == expected;
       return distance(actual, expected) == 0;
     }
     return same_value(convert<double>(actual), convert<double>(expected));
@@ -153,13 +143,18 @@ KOKKOS_FORCEINLINE_FUNCTION bool same_value(const A& actual, const E& expected) 
 template <class A, class E>
 KOKKOS_FORCEINLINE_FUNCTION std::uint64_t ulp_distance(const A& actual, const E& expected) {
   if constexpr (is_complex<A> || is_complex<E>) {
-    return greater(ulp_distance(part<0>(actual), part<0>(expected)),
-                   ulp_distance(part<1>(actual), part<1>(expected)));
+    return greater(ulp_distance(real_part(actual), real_part(expected)),
+                   ulp_distance(imaginary_part(actual), imaginary_part(expected)));
   } else if constexpr (is_integer<A> && is_integer<E>) {
     return lesser<Uint128>(integer_distance(actual, expected), UINT64_MAX);
+  } else if constexpr (!is_float<A> && !is_float<E>) {
+    using Long = std::conditional_t<is_long_double<A>, A, E>;
+    return lesser<Uint128>(integer_distance(steps_from_zero(convert<Long>(actual)),
+                                            steps_from_zero(convert<Long>(expected))),
+                           UINT64_MAX);
   } else {
     constexpr bool by_actual = is_float<A> && (!is_float<E> || float_digits<A> < float_digits<E>);
-    using T = std::conditional_t<by_actual, A, std::conditional_t<is_float<E>, E, double>>;
+    using T = std::conditional_t<by_actual, A, E>;
     const auto step = [](const T& value) {
       const auto steps = static_cast<Index>(magnitude_bits(value));
       return (bit_cast<BitsOf<T>>(value) & FloatFormat<T>::sign) != 0 ? -steps : steps;
@@ -171,18 +166,52 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint64_t ulp_distance(const A& actual, const E&
   }
 }
 
+/// |actual - expected| and |expected|, in units of 2^exponent in which a double holds both.
+struct Gap {
+  double error;
+  double reference;
+  int exponent;
+};
+
+/// For finite numbers, given the magnitude of `expected`.
+template <class A, class E>
+KOKKOS_FORCEINLINE_FUNCTION Gap gap_between(const A& actual, const E& expected, double reference) {
+  constexpr bool is_long = is_long_double<RealOf<A>> || is_long_double<RealOf<E>>;
+  if constexpr (!is_long) {
+    const double error = distance(actual, expected);
+    if (greater(kind_of(error), kind_of(reference)) == Kind::finite) return {error, reference, 0};
+  }
+  using Real = std::conditional_t<is_long_double<RealOf<A>>, RealOf<A>,
+                                  std::conditional_t<is_long, RealOf<E>, double>>;
+  const auto a = convert<Complex<Real>>(actual);
+  const auto e = convert<Complex<Real>>(expected);
+  int exponent = 2;
+  if constexpr (is_long) exponent = largest_exponent(a, e);
+  const auto in_units = [&](const Real& part) {
+    if constexpr (is_long) {
+      return times_power_of_two(part, -exponent);
+    } else {
+      return 0.25 * part;
+    }
+  };
+  return {modulus(in_units(a.re) - in_units(e.re), in_units(a.im) - in_units(e.im)),
+          modulus(in_units(e.re), in_units(e.im)), exponent};
+}
+
 /// Whether finite numbers that differ are close enough.
 template <class A, class E>
 KOKKOS_FORCEINLINE_FUNCTION bool is_within(const Allowance& allowance, const A& actual,
-                                           const E& expected, double error, double reference) {
+                                           const E& expected, const Gap& gap) {
   if (allowance.in_ulps) return ulp_distance(actual, expected) <= allowance.ulps;
-  const double bound = allowance.bound(reference);
+  const double bound = gap.exponent == 0 ? allowance.bound(gap.reference)
+                                         : ldexp(allowance.absolute, -gap.exponent) +
+                                               allowance.relative * gap.reference;
   if constexpr (is_integer<A> && is_integer<E>) {
     using Word = decltype(integer_distance(actual, expected));
     return bound >= (sizeof(Word) == 8 ? 0x1p64 : 0x1p128) ||
            integer_distance(actual, expected) <= static_cast<Word>(bound);
   } else {
-    return error <= bound && bound > 0;  // A subnormal error may have been flushed to zero.
+    return gap.error <= bound && bound > 0;  // A subnormal error may have been flushed to zero.
   }
 }
 

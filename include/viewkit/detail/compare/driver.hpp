@@ -7,7 +7,6 @@
 
 #include <viewkit/detail/compare/kernel.hpp>
 #include <viewkit/detail/core/raw_view.hpp>
-#include <viewkit/detail/kokkos/workspace.hpp>
 
 namespace viewkit::detail {
 
@@ -18,17 +17,10 @@ struct CompareOperand {
   bool is_scalar = false;  ///< One element, and all strides zero.
 };
 
-struct MergeTallies {
-  using value_type = Tally;
+struct MergeTallies : Reduction<Tally, MemberJoin> {
   const Tally* tallies;
 
-  KOKKOS_FUNCTION void operator()(Index i, Tally& sum) const { sum.merge(tallies[i]); }
-  KOKKOS_FUNCTION void init(Tally& tally) const { tally = Tally(); }
-  KOKKOS_FUNCTION void join(Tally& sum, const Tally& other) const { sum.merge(other); }
-  // For Kokkos 3, which has a barrier on either side of this call.
-  KOKKOS_FUNCTION void join(volatile Tally& sum, const volatile Tally& other) const {
-    const_cast<Tally&>(sum).merge(const_cast<const Tally&>(other));
-  }
+  KOKKOS_FUNCTION void operator()(Index i, Tally& sum) const { sum.join(tallies[i]); }
 };
 
 /// Both Views are within reach of `exec`.
@@ -42,18 +34,14 @@ Tally tally_within(const Exec& exec, const CompareLauncher<Exec>& launcher, cons
   auto* const tallies = workspace.template data<Tally>();
   launcher.launch(exec, actual.data, expected.data, plan, allowance, tallies, workers);
 
-  Tally sum;
-  if constexpr (runs_on_host<Exec>) {
-    fence(exec, "viewkit::compare");
-    for (Index i = 0; i < workers; ++i) sum.merge(tallies[i]);
+  if constexpr (runs_on_host<Exec>) {  // In an order that does not depend on the threads.
+    wait_for(exec, "viewkit::compare");
+    Tally sum;
+    for (Index i = 0; i < workers; ++i) sum.join(tallies[i]);
+    return sum;
   } else {
-    // Reducing into a plain variable would fence every instance on older versions of Kokkos.
-    const Kokkos::View<Tally, Kokkos::HostSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>> to(&sum);
-    Kokkos::parallel_reduce("viewkit::compare::merge", Range<Exec>(exec, 0, workers),
-                            MergeTallies{tallies}, to);
-    fence(exec, "viewkit::compare");
+    return reduce_range(exec, "viewkit::compare::merge", workers, MergeTallies{{}, tallies});
   }
-  return sum;
 }
 
 /// An operand that `exec` cannot reach is brought over a bounded piece at a time.
@@ -82,20 +70,16 @@ Tally tally(const Exec& exec, const CompareLauncher<Exec>& launcher, const Compa
   Tally sum;
   for_each_piece(shape, limit, [&](const Piece& piece) {
     std::optional<Workspace<Exec>> rooms[2];
-    sum.merge(tally_within(exec, launcher, bring(actual, piece, rooms[0]),
-                           bring(expected, piece, rooms[1]), allowance,
-                           first_position + piece.first));
+    sum.join(tally_within(exec, launcher, bring(actual, piece, rooms[0]),
+                          bring(expected, piece, rooms[1]), allowance,
+                          first_position + piece.first));
   });
   return sum;
 }
 
-#define VIEWKIT_INSTANTIATE_TALLY(Exec, PREFIX)                                        \
-  PREFIX Tally tally(const Exec&, const CompareLauncher<Exec>&, const CompareOperand&, \
-                     const CompareOperand&, const Allowance&, Index);
+VIEWKIT_FOR_SPACES(extern template, tally)
 
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_TALLY, extern template)
-
-/// The result for one part of the data. Parts merge by Tally::merge and by joining their lists.
+/// The result for one part of the data. Parts merge by Tally::join and by joining their lists.
 struct Findings {
   Tally tally;
   std::vector<Mismatch> first_mismatches;  ///< Without indices.

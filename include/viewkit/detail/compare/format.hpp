@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <typeinfo>
 
-#include <viewkit/detail/kokkos/number_type_of.hpp>
+#include <viewkit/detail/core/number_type.hpp>
 #include <viewkit/element.hpp>
 
 namespace viewkit::detail {
@@ -34,7 +34,7 @@ struct AppendMember {
 
   template <class T>
   KOKKOS_FUNCTION void operator()([[maybe_unused]] const T& member) const {
-#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__) && !defined(__SYCL_DEVICE_ONLY__)
+#if !VIEWKIT_ON_DEVICE
     text += (text.empty() ? "" : ", ") + element_text(member, precision);
 #endif
   }

@@ -1,21 +1,21 @@
 // The one pass over two Views. Each worker leaves a Tally; compare_driver.hpp merges them.
 #pragma once
 
-#include <viewkit/detail/backend/intrinsics.hpp>
+#include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/compare/difference.hpp>
 #include <viewkit/detail/compare/matching.hpp>
 #include <viewkit/detail/compare/tally.hpp>
-#include <viewkit/detail/kokkos/spaces.hpp>
+#include <viewkit/detail/core/packet.hpp>
 
 namespace viewkit::detail {
 
 /// A place, or a step, in both Views and in row-major order.
-struct Offsets {
+struct Place {
   Index actual = 0;
   Index expected = 0;
   Index position = 0;
 
-  VIEWKIT_INLINE Offsets advanced(Index count, const Offsets& step) const {
+  VIEWKIT_INLINE Place advanced(Index count, const Place& step) const {
     return {actual + count * step.actual, expected + count * step.expected,
             position + count * step.position};
   }
@@ -28,18 +28,18 @@ struct ComparePlan {
   int rank = 0;
   int line_dimension = 0;
   Index extents[max_rank] = {};  ///< In tasks.
-  Offsets steps[max_rank] = {};  ///< From one element to the next.
+  Place steps[max_rank] = {};    ///< From one element to the next.
   Index line_length = 0;
   Index task_count = 1;
   Index first_position = 0;
 
   struct Task {
-    Offsets start;
+    Place start;
     Index length;
   };
 
   VIEWKIT_INLINE Task locate(Index number, Index task_length) const {
-    Offsets line{0, 0, first_position};
+    Place line{0, 0, first_position};
     Index within_line = number;
     for (int d = rank - 1; rank > 1 && d >= 0; --d) {
       const Index outer = d == 0 ? 0 : number / extents[d];
@@ -99,8 +99,8 @@ struct Judge {
     } else {
       if (actual == expected) return true;
     }
-    tally.absolute.merge({infinite_error(), position});
-    tally.relative.merge({infinite_error(), position});
+    tally.absolute.join({infinite_error(), position});
+    tally.relative.join({infinite_error(), position});
     return false;
   }
 
@@ -111,15 +111,16 @@ struct Judge {
     add_to(tally.references, reference);
     if (same_value(actual, expected)) return true;
 
-    const double error = distance(actual, expected);
+    const Gap gap = gap_between(actual, expected, reference);
+    const double error = gap.exponent == 0 ? gap.error : ldexp(gap.error, gap.exponent);
     add_to(tally.errors, error);
     // Only a candidate for a record pays for a division. The margin lets ties through.
     if (error >= tally.absolute.error ||
-        error * (1 + 0x1p-50) >= tally.relative.error * reference) {
-      tally.absolute.merge({error, position});
-      if (reference != 0) tally.relative.merge({error / reference, position});
+        gap.error * (1 + 0x1p-50) >= tally.relative.error * gap.reference) {
+      tally.absolute.join({error, position});
+      if (gap.reference != 0) tally.relative.join({gap.error / gap.reference, position});
     }
-    return is_within(allowance, actual, expected, error, reference);
+    return is_within(allowance, actual, expected, gap);
   }
 };
 
@@ -146,7 +147,7 @@ struct CompareKernel {
     Judge<A, E> judge{allowance, has_runs ? tallies[worker] : usual};
     const Index share = divide_up(plan.task_count, workers);
     const Index end = OnHost ? lesser((worker + 1) * share, plan.task_count) : plan.task_count;
-    const Offsets step = plan.steps[plan.line_dimension];
+    const Place step = plan.steps[plan.line_dimension];
     const Index stride = OnHost ? 1 : workers;
     Index i = OnHost ? worker * share : worker;
     for (ComparePlan::Task next = plan.locate(i, task_length); i < end; i += stride) {
@@ -158,35 +159,29 @@ struct CompareKernel {
       }
       if constexpr (has_runs) {
         if (length == task_length &&
-            add_matching_run(usual, allowance, load(actual + start.actual, step.actual).values,
-                             load(expected + start.expected, step.expected).values, start.position,
+            add_matching_run(usual, allowance, load(actual + start.actual, step.actual).at,
+                             load(expected + start.expected, step.expected).at, start.position,
                              step.position)) {
           continue;
         }
       }
       for (Index j = 0; j < length; ++j) {
-        const Offsets at = start.advanced(j, step);
+        const Place at = start.advanced(j, step);
         judge.add(actual[at.actual], expected[at.expected], at.position);
       }
     }
-    tallies[worker].merge(usual);
+    tallies[worker].join(usual);
   }
 
  private:
-  /// Aligned so that a GPU loads 16 bytes with one instruction.
   template <class T>
-  struct alignas(lesser<std::size_t>(task_length * sizeof(T), 16)) Run {
-    T values[task_length];
-  };
-
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION static Run<T> load(const T* from, Index stride) {
-    if (!OnHost && stride == 1 && is_aligned(from, alignof(Run<T>))) {
-      return *reinterpret_cast<const Run<T>*>(from);
+  KOKKOS_FORCEINLINE_FUNCTION static Packet<T, task_length> load(const T* from, Index stride) {
+    if (!OnHost && stride == 1 && is_aligned(from, alignof(Packet<T, task_length>))) {
+      return *reinterpret_cast<const Packet<T, task_length>*>(from);
     }
-    Run<T> run;
+    Packet<T, task_length> run;
     VIEWKIT_UNROLL
-    for (int j = 0; j < task_length; ++j) run.values[j] = from[j * stride];
+    for (int j = 0; j < task_length; ++j) run.at[j] = from[j * stride];
     return run;
   }
 };
@@ -210,7 +205,7 @@ struct CompareLauncher {
                  Index workers);
 };
 
-template <class Exec, class A, class E>
+template <class Exec, class A, class E = A>
 void launch_compare(const Exec& exec, const void* actual, const void* expected,
                     const ComparePlan& plan, const Allowance& allowance, Tally* tallies,
                     Index workers) {
@@ -220,27 +215,16 @@ void launch_compare(const Exec& exec, const void* actual, const void* expected,
                                                        allowance,
                                                        tallies,
                                                        workers};
-  using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>, CompareBounds>;
-  Kokkos::parallel_for("viewkit::compare", Policy(exec, 0, workers), kernel);
+  launch_range<CompareBounds>(exec, "viewkit::compare", workers, kernel);
 }
 
 template <class Exec, class A, class E>
 constexpr CompareLauncher<Exec> compare_launcher{
     CompareKernel<A, E, runs_on_host<Exec>>::task_length, launch_compare<Exec, A, E>};
 
-#define VIEWKIT_INSTANTIATE_COMPARE_PAIR(Exec, A, E, PREFIX)                    \
-  PREFIX void launch_compare<Exec, A, E>(const Exec&, const void*, const void*, \
-                                         const ComparePlan&, const Allowance&, Tally*, Index);
-#define VIEWKIT_INSTANTIATE_COMPARE_SAME(Exec, T, PREFIX) \
-  VIEWKIT_INSTANTIATE_COMPARE_PAIR(Exec, T, T, PREFIX)
-
 // Single precision is often checked against a reference, or a literal, in double.
-#define VIEWKIT_INSTANTIATE_COMPARE(PREFIX)                                        \
-  VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_COMPARE_SAME, PREFIX)      \
-  VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_COMPARE_PAIR, float, double, PREFIX)  \
-  VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_COMPARE_PAIR, Kokkos::complex<float>, \
-                         Kokkos::complex<double>, PREFIX)
-
-VIEWKIT_INSTANTIATE_COMPARE(extern template)
+VIEWKIT_FOR_SCALARS(extern template, launch_compare)
+VIEWKIT_FOR_SPACES_WITH(extern template, launch_compare, float, double)
+VIEWKIT_FOR_SPACES_WITH(extern template, launch_compare, ComplexFloat, ComplexDouble)
 
 }  // namespace viewkit::detail

@@ -71,9 +71,9 @@ KOKKOS_FORCEINLINE_FUNCTION bool add_matching_run(Tally& tally, const Allowance&
 
   tally.errors = errors;
   tally.references = references;
-  tally.absolute.merge({largest, position + largest_at * position_step});
+  tally.absolute.join({largest, position + largest_at * position_step});
   if (numerator != 0) {
-    tally.relative.merge({numerator / denominator, position + relative_at * position_step});
+    tally.relative.join({numerator / denominator, position + relative_at * position_step});
   }
   return true;
 }

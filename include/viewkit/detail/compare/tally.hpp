@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <viewkit/detail/kokkos/number.hpp>
+#include <viewkit/detail/kokkos/compat.hpp>
 
 namespace viewkit::detail {
 
@@ -33,7 +33,7 @@ struct Norms {
     sum_of_squares += term * term;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void merge(Norms other) {
+  KOKKOS_FORCEINLINE_FUNCTION void join(Norms other) {
     if (other.sum == 0) return;
     if (other.scale < scale) shrink(other.scale / scale), scale = other.scale;
     if (scale < other.scale) other.shrink(scale / other.scale);
@@ -54,7 +54,7 @@ struct Worst {
   double error = 0;
   Index position = no_position;
 
-  KOKKOS_FORCEINLINE_FUNCTION void merge(const Worst& other) {
+  KOKKOS_FORCEINLINE_FUNCTION void join(const Worst& other) {
     if (other.error > error || (other.error == error && other.position < position)) *this = other;
   }
 };
@@ -80,14 +80,14 @@ struct Tally {
     }
   }
 
-  KOKKOS_INLINE_FUNCTION void merge(const Tally& other) {
+  KOKKOS_INLINE_FUNCTION void join(const Tally& other) {
     mismatches += other.mismatches;
     VIEWKIT_UNROLL
     for (int i = 0; i < listed; ++i) list(other.first[i]);
-    absolute.merge(other.absolute);
-    relative.merge(other.relative);
-    errors.merge(other.errors);
-    references.merge(other.references);
+    absolute.join(other.absolute);
+    relative.join(other.relative);
+    errors.join(other.errors);
+    references.join(other.references);
   }
 };
 

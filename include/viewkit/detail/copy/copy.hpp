@@ -3,12 +3,10 @@
 
 #include <cstdint>
 #include <cstring>
-#include <memory>
+
 #include <utility>
 
-#include <viewkit/detail/core/raw_view.hpp>
-#include <viewkit/detail/kokkos/spaces.hpp>
-#include <viewkit/detail/kokkos/workspace.hpp>
+#include <viewkit/detail/backend/backend.hpp>
 
 namespace viewkit::detail {
 
@@ -100,12 +98,12 @@ void copy_tiles(const Exec& exec, Word* to, const Word* from, const CopyPlan& pl
   }
   const Kernel kernel{to, from, plan, words, rows, columns};
   const Index tiles = plan.to.stack.size() * kernel.tiles_down * kernel.tiles_across;
-  Kokkos::parallel_for("viewkit::copy", Range<Exec>(exec, 0, tiles), kernel);
+  launch_range(exec, "viewkit::copy", tiles, kernel);
 }
 
 /// Stands for any object of this size and alignment.
 template <int size>
-struct alignas(size) Word {
+struct alignas(size) Bytes {
   unsigned char bytes[size];
 };
 
@@ -117,8 +115,8 @@ void copy_words(const Exec& exec, const RawView& to, const RawView& from, const 
       return copy_words<size / 2>(exec, to, from, plan);
     }
   }
-  copy_tiles(exec, reinterpret_cast<Word<size>*>(to.data),
-             reinterpret_cast<const Word<size>*>(from.data), plan, to.element_size / size);
+  copy_tiles(exec, reinterpret_cast<Bytes<size>*>(to.data),
+             reinterpret_cast<const Bytes<size>*>(from.data), plan, to.element_size / size);
 }
 
 /// Leaves one run of bytes to the device's copy engine.
@@ -157,9 +155,9 @@ void copy_across(const Exec& exec, RawView to, RawView from) {
   const Index limit = greater<Index>((32 << 20) / to.element_size, 1);
   const Index staging_bytes = lesser(limit, to.shape.size()) * to.element_size;
   if (!is_packed(host.shape)) {
-    const std::unique_ptr<char[]> buffer(new char[staging_bytes]);
+    const Workspace buffer(Kokkos::DefaultHostExecutionSpace(), staging_bytes);
     for_each_piece(to.shape, limit, [&](const Piece& piece) {
-      const RawView staged = to.part(piece).packed_at(buffer.get());
+      const RawView staged = to.part(piece).packed_at(buffer.template data<char>());
       copy_raw(exec, staged, from.part(piece));
       copy_raw(exec, to.part(piece), staged);
       fence(exec, "viewkit::copy");
@@ -187,7 +185,7 @@ void copy_raw(const Exec& exec, RawView to, RawView from) {
       const Kokkos::DefaultHostExecutionSpace host;
       fence(exec, "viewkit::copy");
       copy_raw(host, to, from);
-      return fence(host, "viewkit::copy");
+      return wait_for(host, "viewkit::copy");
     }
     if (to.memory == Memory::host || from.memory == Memory::host) {
       return copy_across(exec, to, from);
@@ -203,7 +201,6 @@ void copy_raw(const Exec& exec, RawView to, RawView from) {
   copy_within(exec, to, staged);
 }
 
-#define VIEWKIT_INSTANTIATE_COPY(Exec, PREFIX) PREFIX void copy_raw(const Exec&, RawView, RawView);
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_COPY, extern template)
+VIEWKIT_FOR_SPACES(extern template, copy_raw)
 
 }  // namespace viewkit::detail

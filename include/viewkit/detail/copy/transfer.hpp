@@ -4,24 +4,12 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <viewkit/detail/copy/copy.hpp>
 #include <viewkit/detail/kokkos/views.hpp>
 
 namespace viewkit::detail {
-
-template <class View>
-inline constexpr bool host_can_access = can_access<Kokkos::HostSpace, View>;
-
-template <class Exec, class View>
-RawView raw_view_of(const View& view) {
-  const Memory memory = !host_can_access<View>                          ? Memory::device
-                        : !runs_on_host<Exec> && can_access<Exec, View> ? Memory::shared
-                                                                        : Memory::host;
-  const void* data = view.data();
-  return {static_cast<char*>(const_cast<void*>(data)), shape_of(view), sizeof(ElementOf<View>),
-          memory};
-}
 
 /// `exec` if it can move the View's elements, else the default instance of the View's space.
 template <class View, class Exec>
@@ -33,14 +21,48 @@ auto instance_for(const Exec& exec) {
   }
 }
 
+/// Copies on that instance, and waits for it.
+template <class Mover>
+void copy_and_wait(const Mover& mover, const char* label, const RawView& to, const RawView& from) {
+  const typename Backend<Mover>::Scope scope(mover);
+  copy_raw(mover, to, from);
+  wait_for(mover, label);
+}
+
 /// Waits for `exec`, and gives host code its way to the elements of a View of this type.
 template <class View, class Exec>
 Copier copier_for(const Exec& exec, const char* label) {
-  fence(exec, label);
+  wait_for(exec, label);
   return [label, mover = instance_for<View>(exec)](const RawView& to, const RawView& from) {
-    copy_raw(mover, to, from);
-    fence(mover, label);
+    copy_and_wait(mover, label, to, from);
   };
+}
+
+/// Copies between Views of the same element type and extents.
+template <class Exec, class Destination, class Source>
+void copy_view(const Exec& exec, const Destination& destination, const Source& source) {
+  constexpr const char* function = "viewkit::copy";
+  const RawView to = raw_view_of<Exec>(destination);
+  const RawView from = raw_view_of<Exec>(source);
+  using Remote = std::conditional_t<host_can_access<Source>, Destination, Source>;
+  if constexpr (!std::is_trivially_destructible_v<ElementOf<Source>> && host_can_access<Remote>) {
+    // Such an element may own memory, which a copy of its bytes would share.
+    wait_for(exec, function);
+    const auto element = [](const RawView& view, Index i) -> auto& {
+      return reinterpret_cast<ElementOf<Source>*>(view.data)[view.shape.offset(i)];
+    };
+    const Index size = to.shape.size();
+    std::vector<ElementOf<Source>> held;
+    if (size > 0 && spans_overlap(to, from)) {
+      for (Index i = 0; i < size; ++i) held.push_back(element(from, i));
+    }
+    for (Index i = 0; i < size; ++i) element(to, i) = held.empty() ? element(from, i) : held[i];
+  } else if constexpr (host_can_access<Remote> || can_access<Exec, Remote>) {
+    copy_raw(exec, to, from);
+  } else {
+    wait_for(exec, function);
+    copy_and_wait(instance_for<Remote>(exec), function, to, from);
+  }
 }
 
 template <class View, class Properties, std::size_t... dynamic>
@@ -79,5 +101,20 @@ using MirrorOf =
                  std::conditional_t<std::is_same_v<typename View::array_layout, Kokkos::LayoutLeft>,
                                     Kokkos::LayoutLeft, Kokkos::LayoutRight>,
                  Space>;
+
+/// `view` itself if it `is_there`, else its copy in `Space`. Waits for `exec`.
+template <class Space, bool is_there, class Exec, class View>
+auto mirror(const Exec& exec, const View& view, const char* function) {
+  if constexpr (is_there) {
+    wait_for(exec, function);
+    return view;
+  } else {
+    const std::string label = function + (view.label().empty() ? "" : "::" + view.label());
+    auto result = allocate_view<MirrorOf<View, Space>>(exec, label, shape_of(view));
+    copy_view(exec, result, view);
+    wait_for(exec, function);
+    return result;
+  }
+}
 
 }  // namespace viewkit::detail

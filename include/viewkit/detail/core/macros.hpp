@@ -1,16 +1,22 @@
 // Compiler annotations for code that is shared with sources that do not include Kokkos.
 #pragma once
 
-#if defined(__CUDACC__) || defined(__HIPCC__)
+#if defined(__HIPCC__)
+#define VIEWKIT_INLINE __attribute__((host, device, always_inline)) inline
+#elif defined(__CUDACC__)
 #define VIEWKIT_INLINE __host__ __device__ __forceinline__
 #else
 #define VIEWKIT_INLINE inline __attribute__((always_inline))
 #endif
 
-// Unrolls the next loop on a GPU, where an array stays in registers only if its indices are
-// constants. Host compilers decide for themselves.
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+// VIEWKIT_ON_DEVICE is 1 in the compiler's pass for a GPU.
+//
+// VIEWKIT_UNROLL unrolls the next loop there, since an array stays in registers only if its indices
+// are constants. Host compilers decide for themselves.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define VIEWKIT_ON_DEVICE 1
 #define VIEWKIT_UNROLL _Pragma("unroll")
 #else
+#define VIEWKIT_ON_DEVICE 0
 #define VIEWKIT_UNROLL
 #endif

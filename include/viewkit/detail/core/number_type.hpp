@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include <viewkit/detail/core/number.hpp>
+
 namespace viewkit::detail {
 
 enum class NumberType {
@@ -24,6 +26,26 @@ enum class NumberType {
   complex64,
   complex128,
 };
+
+/// `none` for anything else.
+template <class T>
+constexpr NumberType number_type_of() {
+  using Type = NumberType;
+  constexpr bool is_signed = is_signed_integer<T>;
+  if (std::is_same_v<T, bool>) return Type::boolean;
+  if (is_integer<T>) {
+    if (sizeof(T) == 1) return is_signed ? Type::int8 : Type::uint8;
+    if (sizeof(T) == 2) return is_signed ? Type::int16 : Type::uint16;
+    if (sizeof(T) == 4) return is_signed ? Type::int32 : Type::uint32;
+    if (sizeof(T) == 8) return is_signed ? Type::int64 : Type::uint64;
+  }
+  if (float_digits<T> == 8) return Type::bfloat16;
+  if (float_digits<T> == 11) return Type::float16;
+  if (is_long_double<T>) return Type::long_double;
+  if (std::is_same_v<RealOf<T>, float>) return is_complex<T> ? Type::complex64 : Type::float32;
+  if (std::is_same_v<RealOf<T>, double>) return is_complex<T> ? Type::complex128 : Type::float64;
+  return Type::none;
+}
 
 /// The number at `address` with `precision` significant digits or, for 0, the fewest that read
 /// back exactly. The same under any locale.

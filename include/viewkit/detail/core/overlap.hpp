@@ -1,15 +1,12 @@
-// Whether two Views share an element.
+// Whether two Views share an element. Needs no Kokkos.
 #pragma once
 
-#include <cstddef>
-
-#include <viewkit/detail/core/strided.hpp>
+#include <viewkit/detail/core/raw_view.hpp>
 
 namespace viewkit::detail {
 
 /// Exact: blocks of one matrix, or its even and odd columns, do not overlap.
-bool overlap(const void* first, const Shape& first_shape, const void* second,
-             const Shape& second_shape, std::size_t element_size);
+bool overlap(const RawView& first, const RawView& second);
 
 /// Whether two different indices lead to the same element.
 bool overlaps_itself(const Shape& shape);

@@ -1,6 +1,8 @@
 // Pointer, extents and strides: all that a kernel knows of a View. Needs no Kokkos.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include <viewkit/detail/core/macros.hpp>
@@ -98,18 +100,7 @@ struct Shape {
 
   /// The same elements in the same row-major order over as few dimensions as possible, and at
   /// least one. A contiguous row-major shape becomes rank 1 with stride 1.
-  Shape merged() const {
-    Shape result;
-    for (int d = 0; d < rank; ++d) {
-      if (extents[d] == 1) continue;
-      if (result.rank == 0 || result.strides[result.rank - 1] != extents[d] * strides[d]) {
-        result.extents[result.rank++] = 1;
-      }
-      result.extents[result.rank - 1] *= extents[d];
-      result.strides[result.rank - 1] = strides[d];
-    }
-    return result.rank == 0 || size() == 0 ? Shape{1, {size()}, {1}} : result;
-  }
+  Shape merged() const;
 
   /// This shape with its dimensions ordered by `guide`'s falling strides, so that row-major order
   /// walks `guide` through memory. For work in which the order of the elements does not matter.
@@ -127,6 +118,37 @@ struct Shape {
     return result;
   }
 };
+
+/// Shapes of the same extents, with the neighbouring dimensions merged that are one run in all.
+template <std::size_t count>
+std::array<Shape, count> merged(const std::array<Shape, count>& shapes) {
+  std::array<Shape, count> result{};
+  const Shape& first = shapes[0];
+  for (int d = 0; d < first.rank; ++d) {
+    if (first.extents[d] == 1) continue;
+    bool continues = result[0].rank > 0;
+    for (std::size_t s = 0; continues && s < count; ++s) {
+      continues = result[s].strides[result[s].rank - 1] == first.extents[d] * shapes[s].strides[d];
+    }
+    for (std::size_t s = 0; s < count; ++s) {
+      Shape& shape = result[s];
+      if (!continues) shape.extents[shape.rank++] = 1;
+      shape.extents[shape.rank - 1] *= first.extents[d];
+      shape.strides[shape.rank - 1] = shapes[s].strides[d];
+    }
+  }
+  if (result[0].rank == 0 || first.size() == 0) result.fill({1, {first.size()}, {1}});
+  return result;
+}
+
+inline Shape Shape::merged() const { return detail::merged<1>({*this})[0]; }
+
+/// The same after ordering the dimensions by the memory of `guide`, which comes first.
+template <class... Others>
+auto merged_in_memory_order(const Shape& guide, const Others&... others) {
+  return merged<1 + sizeof...(Others)>(
+      {guide.in_memory_order_of(guide), others.in_memory_order_of(guide)...});
+}
 
 /// A View of any rank, indexed by row-major position.
 template <class T>

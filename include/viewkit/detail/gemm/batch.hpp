@@ -9,16 +9,18 @@
 namespace viewkit::detail {
 
 /// `count` problems that differ only in where their matrices start.
-template <class T>
+template <class T, class Accumulator = AccumulatorOf<T>, class Result = T>
 struct GemmBatch {
-  GemmProblem<T> first;
+  using Problem = GemmProblem<T, Accumulator, Result>;
+
+  Problem first;
   Index count;
   Index a_stride;
   Index b_stride;
   Index c_stride;
 
-  VIEWKIT_INLINE GemmProblem<T> operator[](Index number) const {
-    GemmProblem<T> problem = first;
+  VIEWKIT_INLINE Problem operator[](Index number) const {
+    Problem problem = first;
     problem.a.data += number * a_stride;
     problem.b.data += number * b_stride;
     problem.c.data += number * c_stride;
@@ -47,19 +49,22 @@ struct GemmBatch {
   bool is_packed(std::initializer_list<Index> lengths) const {
     Index all = first.a.row_stride | first.b.row_stride | first.c.row_stride;
     for (const Index length : lengths) all |= length;
-    return 16 % sizeof(T) == 0 && all * sizeof(T) % 16 == 0 && is_aligned(first.a.data, 16) &&
-           is_aligned(first.b.data, 16) && is_aligned(first.c.data, 16);
+    return !is_atomic_entry<Result> && 16 % sizeof(T) == 0 && all * sizeof(T) % 16 == 0 &&
+           is_aligned(first.a.data, 16) && is_aligned(first.b.data, 16) &&
+           is_aligned(first.c.data, 16);
   }
 };
 
 /// The batch along the first of three dimensions.
-template <class T>
-GemmBatch<T> gemm_batch(T alpha, const Strided<const T>& as, const Strided<const T>& bs, T beta,
-                        const Strided<T>& cs) {
+template <class T, class Accumulator, class Result>
+GemmBatch<T, Accumulator, Result> gemm_batch(Accumulator alpha, const Strided<const T>& as,
+                                             const Strided<const T>& bs, Accumulator beta,
+                                             const Strided<Result>& cs) {
   const auto first_of = [](const auto& x) -> Matrix<std::remove_pointer_t<decltype(x.data)>> {
     return {x.data, x.shape.extents[1], x.shape.extents[2], x.shape.strides[1], x.shape.strides[2]};
   };
-  const GemmProblem<T> first{alpha, first_of(as), first_of(bs), beta, first_of(cs)};
+  const GemmProblem<T, Accumulator, Result> first{alpha, first_of(as), first_of(bs), beta,
+                                                  first_of(cs)};
   return {first.without_void_product(), cs.shape.extents[0], as.shape.strides[0],
           bs.shape.strides[0], cs.shape.strides[0]};
 }

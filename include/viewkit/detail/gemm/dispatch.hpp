@@ -3,17 +3,19 @@
 
 #include <viewkit/config.hpp>
 #include <viewkit/detail/gemm/cpu.hpp>
+#include <viewkit/detail/gemm/finish.hpp>
 #include <viewkit/detail/gemm/reduce.hpp>
 #include <viewkit/detail/gemm/tiled.hpp>
+#include <viewkit/detail/gemm/tuning.hpp>
 #include <viewkit/gemm_path.hpp>
 
 namespace viewkit::detail {
 
+/// As the CUDA kernels and Kokkos Kernels need a T.
 template <class T>
-inline constexpr bool is_blas_type =
-    std::is_same_v<RealOf<T>, float> || std::is_same_v<RealOf<T>, double>;
+using Aligned = std::conditional_t<is_complex<T>, Complex<RealOf<T>>, T>;
 
-// Compiled into the library, for the spaces and types that has_path names.
+// Compiled into the library, for the spaces that has_path names and for Aligned types.
 template <class Exec, class T>
 void gemm_cuda(const Exec& exec, const GemmProblem<T>& problem);
 template <class Exec>
@@ -22,90 +24,105 @@ template <class Exec, class T>
 void gemm_kokkos_kernels(const Exec& exec, const GemmProblem<T>& problem);
 bool kokkos_kernels_has_vendor_blas(bool on_host);
 
+template <class Exec>
+inline constexpr DispatchTuning dispatch_tuning = runs_on_host<Exec> ? cpu_dispatch : gpu_dispatch;
+
 template <class Exec, class T>
 constexpr bool has_path(GemmPath path) {
-  constexpr bool cuda_kernels = VIEWKIT_WITH_CUDA_KERNELS && is_cuda<Exec>;
   switch (path) {
     case GemmPath::automatic:
     case GemmPath::reduce:
     case GemmPath::tiled: return true;
-    case GemmPath::tuned: return is_blas_type<T> && (runs_on_host<Exec> || cuda_kernels);
-    case GemmPath::split: return std::is_same_v<T, float> && cuda_kernels;
+    case GemmPath::tuned: return is_blas_type<T> && (runs_on_host<Exec> || has_cuda_kernels<Exec>);
+    case GemmPath::split: return std::is_same_v<T, float> && has_cuda_kernels<Exec>;
     case GemmPath::kokkos_kernels:
       return VIEWKIT_WITH_KOKKOS_KERNELS && is_blas_type<T> &&
-             (std::is_same_v<Exec, Kokkos::DefaultExecutionSpace> ||
-              std::is_same_v<Exec, Kokkos::DefaultHostExecutionSpace>);
+             (is_gpu<Exec> || std::is_same_v<Exec, Kokkos::DefaultHostExecutionSpace>);
   }
   return false;
 }
 
-/// What `automatic` means. A tuned path chooses among its own kernels by shape.
+/// The path that runs when `wanted` is asked for. A tuned one chooses among its own kernels.
 template <class Exec, class T>
-GemmPath choose_path(const GemmProblem<T>& problem) {
-  if constexpr (has_path<Exec, T>(GemmPath::tuned)) {
-    return GemmPath::tuned;
-  } else {
-    if constexpr (has_path<Exec, T>(GemmPath::kokkos_kernels)) {
-      if (kokkos_kernels_has_vendor_blas(runs_on_host<Exec>)) return GemmPath::kokkos_kernels;
+GemmPath choose_path(const Exec& exec, const GemmProblem<T>& problem, GemmPath wanted) {
+  const bool is_aligned = problem.has_aligned_elements();
+  const bool can_tune = has_path<Exec, T>(GemmPath::tuned) && (runs_on_host<Exec> || is_aligned);
+  if constexpr (has_path<Exec, T>(GemmPath::kokkos_kernels)) {
+    const bool is_next_best = wanted == GemmPath::automatic && !can_tune &&
+                              kokkos_kernels_has_vendor_blas(runs_on_host<Exec>);
+    if ((wanted == GemmPath::kokkos_kernels || is_next_best) && is_aligned &&
+        !Backend<Exec>::works_alone(exec)) {
+      return GemmPath::kokkos_kernels;
     }
-    // `tiled` has only the blocks of C to share out, and wastes most of a block on a thin C.
-    const Index small = runs_on_host<Exec> ? 64 : 512;
-    const bool few_blocks =
-        problem.m() * problem.n() <= small * small || lesser(problem.m(), problem.n()) <= 8;
-    return few_blocks && problem.k() >= 256 ? GemmPath::reduce : GemmPath::tiled;
   }
+  if (wanted == GemmPath::reduce || wanted == GemmPath::tiled || wanted == GemmPath::split)
+    return wanted;
+  if (can_tune) return GemmPath::tuned;
+
+  constexpr DispatchTuning tuning = dispatch_tuning<Exec>;
+  const bool has_few_blocks =
+      problem.m() * problem.n() <= tuning.reduce_square * tuning.reduce_square ||
+      lesser(problem.m(), problem.n()) <= tuning.reduce_side;
+  return has_few_blocks && problem.k() >= tuning.reduce_terms ? GemmPath::reduce : GemmPath::tiled;
 }
 
-/// C = beta C, for a row-major C.
-template <class T>
-struct ScaleKernel {
-  Matrix<T> c;
-  T beta;
-
-  KOKKOS_INLINE_FUNCTION void operator()(Index position) const {
-    T& entry = c(position / c.columns, position % c.columns);
-    entry = beta == T(0) ? T(0) : T(beta * entry);
-  }
-};
-
-/// Runs a problem whose shapes agree.
 template <class Exec, class T>
-void run_gemm(const Exec& exec, const GemmProblem<T>& problem, GemmPath path) {
-  if (!has_path<Exec, T>(path)) {
-    fail("viewkit::gemm", "this build has no path '", name(path), "' for this element type on ",
-         Exec::name(),
-         path == GemmPath::split ? "; it needs float, and CUDA with compute capability 8.0" : "");
-  }
-  const Index entries = problem.m() * problem.n();
-  if (entries == 0) return;
-  if (problem.without_void_product().k() == 0) {
-    if (problem.beta == T(1)) return;
-    return Kokkos::parallel_for("viewkit::gemm::scale", Range<Exec>(exec, 0, entries),
-                                ScaleKernel<T>{problem.with_row_major_c().c, problem.beta});
-  }
-
-  switch (path == GemmPath::automatic ? choose_path<Exec>(problem) : path) {
-    case GemmPath::reduce: return gemm_reduce(exec, problem);
+void run_path(const Exec& exec, const GemmProblem<T>& problem, GemmPath path) {
+  switch (path) {
+    case GemmPath::reduce:
+      return gemm_reduce<Backend<Exec>::warp_size>(exec, problem, concurrency_of(exec));
     case GemmPath::tuned:
-      if constexpr (has_path<Exec, T>(GemmPath::tuned)) {
-        if constexpr (is_cuda<Exec>)
-          gemm_cuda(exec, problem);
-        else
-          gemm_cpu(exec, problem);
-      }
+      if constexpr (is_blas_type<T> && runs_on_host<Exec>) gemm_cpu(exec, problem);
+      if constexpr (is_blas_type<T> && has_cuda_kernels<Exec>)
+        gemm_cuda(exec, problem.template as<Aligned<T>>());
       return;
     case GemmPath::split:
       if constexpr (has_path<Exec, T>(GemmPath::split)) gemm_split(exec, problem);
       return;
     case GemmPath::kokkos_kernels:
-      if constexpr (has_path<Exec, T>(GemmPath::kokkos_kernels)) gemm_kokkos_kernels(exec, problem);
+      if constexpr (has_path<Exec, T>(GemmPath::kokkos_kernels))
+        gemm_kokkos_kernels(exec, problem.template as<Aligned<T>>());
       return;
     default: return gemm_tiled(exec, problem);
   }
 }
 
-#define VIEWKIT_INSTANTIATE_GEMM(Exec, T, PREFIX) \
-  PREFIX void run_gemm(const Exec&, const GemmProblem<T>&, GemmPath);
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_GEMM, extern template)
+/// Runs a problem whose shapes agree.
+template <class Exec, class T, class Result = T>
+void run_gemm(const Exec& exec, const GemmProblem<T, AccumulatorOf<T>, Result>& given,
+              GemmPath wanted) {
+  if (!has_path<Exec, T>(wanted)) {
+    fail("viewkit::gemm", "this build has no path '", name(wanted), "' for this element type on ",
+         Exec::name(),
+         wanted == GemmPath::split ? "; it needs float, and CUDA with compute capability 8.0" : "");
+  }
+  using Problem = GemmProblem<T, AccumulatorOf<T>, Result>;
+  const Problem problem = given.without_void_product().with_row_major_c();
+  if (problem.changes_nothing()) return;
+  if (problem.k() == 0) {
+    return launch_range(exec, "viewkit::gemm::scale", problem.m() * problem.n(),
+                        ScaleKernel<Problem>{problem});
+  }
+
+  if constexpr (is_atomic_entry<Result>) {
+    const Index area = lesser(problem.m(), staging_side) * lesser(problem.n(), staging_side);
+    const Workspace workspace(exec, area * sizeof(T));
+    for (Index i = 0; i < problem.m(); i += staging_side) {
+      for (Index j = 0; j < problem.n(); j += staging_side) {
+        const Problem block = problem.part(i, j, 0, staging_side, staging_side, problem.k());
+        const GemmProblem<T> product = block.product_into(workspace.template data<T>());
+        run_gemm(exec, product, wanted);
+        launch_range(exec, "viewkit::gemm::atomic", block.m() * block.n(),
+                     FinishKernel<Problem>{block, product.c.template as<const T>()});
+      }
+    }
+  } else {
+    const GemmPath path = choose_path(exec, problem, wanted);
+    const Index depth = path == GemmPath::tiled ? longest_chain : longest_product;
+    for (Index p = 0; p < problem.k(); p += depth) run_path(exec, problem.terms(p, depth), path);
+  }
+}
+
+VIEWKIT_FOR_SCALARS(extern template, run_gemm)
 
 }  // namespace viewkit::detail

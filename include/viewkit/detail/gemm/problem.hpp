@@ -1,25 +1,54 @@
 // What every GEMM path is given. Needs no Kokkos.
 #pragma once
 
-#include <viewkit/detail/core/strided.hpp>
+#include <type_traits>
+
+#include <viewkit/detail/core/complex.hpp>
 
 namespace viewkit::detail {
 
+/// The type in which products of Ts are added: float for half precision, and for integers one that
+/// wraps, so that a result is right whenever it fits.
+template <class T>
+using AccumulatorOf = std::conditional_t<
+    is_half<T> && is_float<T>, float,
+    std::conditional_t<is_integer<T> && !std::is_same_v<T, bool>,
+                       std::conditional_t<sizeof(T) < 4, std::uint32_t, BitsOf<T>>, T>>;
+
+/// An entry of C that other threads update too. atomic.hpp defines it.
+template <class T>
+struct Atomic;
+
+template <class T>
+inline constexpr bool is_atomic_entry = false;
+template <class T>
+inline constexpr bool is_atomic_entry<Atomic<T>> = true;
+
 /// C = alpha A B + beta C. By the time a path sees it, the shapes agree, no extent is 0, alpha is
 /// not 0 and C overlaps neither operand. Where beta is 0, a path must not read C.
-template <class T>
+template <class OperandType, class AccumulatorType = AccumulatorOf<OperandType>,
+          class ResultType = OperandType>
 struct GemmProblem {
-  T alpha;
-  Matrix<const T> a;
-  Matrix<const T> b;
-  T beta;
-  Matrix<T> c;
+  using Operand = OperandType;          ///< The elements of A and B.
+  using Accumulator = AccumulatorType;  ///< In which all arithmetic is done.
+  using Result = ResultType;            ///< The elements of C.
+
+  Accumulator alpha;
+  Matrix<const Operand> a;
+  Matrix<const Operand> b;
+  Accumulator beta;
+  Matrix<Result> c;
   bool conjugate_a = false;
   bool conjugate_b = false;
 
   VIEWKIT_INLINE Index m() const { return c.rows; }
   VIEWKIT_INLINE Index n() const { return c.columns; }
   VIEWKIT_INLINE Index k() const { return a.columns; }
+
+  VIEWKIT_INLINE bool reads_c() const { return !(beta == Accumulator(0)); }
+  VIEWKIT_INLINE bool changes_nothing() const {
+    return m() == 0 || n() == 0 || (k() == 0 && beta == Accumulator(1));
+  }
 
   /// The same product as C^T = alpha B^T A^T + beta C^T.
   VIEWKIT_INLINE GemmProblem transposed() const {
@@ -34,8 +63,8 @@ struct GemmProblem {
   /// The same result with k = 0 and alpha = 0 if either is so, since then neither the operands nor
   /// an infinite alpha may reach C.
   VIEWKIT_INLINE GemmProblem without_void_product() const {
-    if (k() > 0 && !(alpha == T(0))) return *this;
-    return {T(0), a.block(0, 0, m(), 0), b.block(0, 0, 0, n()), beta, c};
+    if (k() > 0 && !(alpha == Accumulator(0))) return *this;
+    return {Accumulator(0), a.block(0, 0, m(), 0), b.block(0, 0, 0, n()), beta, c};
   }
 
   /// The part of the problem that covers a block of C and a range of k. Beta applies in the range
@@ -48,29 +77,55 @@ struct GemmProblem {
     return {alpha,
             a.block(i, p, height, depth),
             b.block(p, j, depth, width),
-            p == 0 ? beta : T(1),
+            p == 0 ? beta : Accumulator(1),
             c.block(i, j, height, width),
             conjugate_a,
             conjugate_b};
   }
 
-  /// The same problem over another library's complex type, which must also be a pair of reals.
-  template <class Complex>
-  GemmProblem<Complex> with_complex_type() const {
-    return {Complex(alpha.real(), alpha.imag()),
-            a.template as<const Complex>(),
-            b.template as<const Complex>(),
-            Complex(beta.real(), beta.imag()),
-            c.template as<Complex>(),
+  /// The part that covers all of C.
+  VIEWKIT_INLINE GemmProblem terms(Index p, Index depth) const {
+    return part(0, 0, p, m(), n(), depth);
+  }
+
+  /// A B alone, into dense row-major memory.
+  template <class Other>
+  VIEWKIT_INLINE GemmProblem<Operand, Accumulator, Other> product_into(Other* data) const {
+    return {Accumulator(1),           a,           b,          Accumulator(0),
+            {data, m(), n(), n(), 1}, conjugate_a, conjugate_b};
+  }
+
+  /// The same problem over another library's type for the same numbers.
+  template <class Other>
+  GemmProblem<Other> as() const {
+    return {convert<Other>(alpha),
+            a.template as<const Other>(),
+            b.template as<const Other>(),
+            convert<Other>(beta),
+            c.template as<Other>(),
             conjugate_a,
             conjugate_b};
   }
 
-  /// Updates an entry of C, given that entry of A B.
-  VIEWKIT_INLINE void finish(T& entry, const T& product) const {
-    entry = beta == T(0) ? T(alpha * product) : T(alpha * product + beta * entry);
+  /// Whether every element lies at a multiple of its size. A complex one need not.
+  bool has_aligned_elements() const {
+    return is_aligned(a.data, sizeof(Operand)) && is_aligned(b.data, sizeof(Operand)) &&
+           is_aligned(c.data, sizeof(Result));
   }
-  VIEWKIT_INLINE void store(Index i, Index j, const T& product) const { finish(c(i, j), product); }
+
+  /// Updates an entry of C, given that entry of A B.
+  VIEWKIT_INLINE void finish(Result& entry, const Accumulator& product) const {
+    if constexpr (is_atomic_entry<Result>) {
+      entry.update(beta, scaled(alpha, product));
+    } else {
+      entry = convert<Result>(reads_c() ? Accumulator(scaled(alpha, product) +
+                                                      scaled(beta, convert<Accumulator>(entry)))
+                                        : scaled(alpha, product));
+    }
+  }
+  VIEWKIT_INLINE void store(Index i, Index j, const Accumulator& product) const {
+    finish(c(i, j), product);
+  }
 };
 
 }  // namespace viewkit::detail

@@ -1,40 +1,37 @@
-// GemmPath::reduce: each register tile of C is a parallel_reduce over k.
+// GemmPath::reduce: each register tile of C is a reduction over k, by the lanes of a thread.
 #pragma once
 
-#include <viewkit/detail/backend/intrinsics.hpp>
+#include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/gemm/register_tile.hpp>
-#include <viewkit/detail/kokkos/workspace.hpp>
 
 namespace viewkit::detail {
 
 /// Measured on an NVIDIA H200; on the host, a team is one thread with one lane.
-template <class Exec, class T>
+template <class T, int warp_size>
 struct ReduceTuning {
-  static constexpr bool host = runs_on_host<Exec>;
+  static constexpr bool host = warp_size == 1;
   static constexpr int side = host || sizeof(T) > 8 ? 4 : 8;  ///< Of a register tile.
   /// Terms in one iteration of the reduction: on a GPU, 16 bytes of a row.
   static constexpr int depth = host ? 1 : lesser(4, greater(1, 16 / int{sizeof(T)}));
-  /// A team is one warp: 8 lanes for each of 2 x 2 tiles, whose loads meet in the same cache lines.
-  static constexpr int lanes = host ? 1 : 8;
+  /// A team is one warp, shared by 2 x 2 tiles whose loads meet in the same cache lines.
   static constexpr int grid = host ? 1 : 2;
+  static constexpr int lanes = warp_size / (grid * grid);
   static constexpr Index prefetch_terms = 2 * lanes * depth;  ///< How far ahead.
   static constexpr Index shortest_slice = host ? 1024 : 256;
 
   /// How many teams it takes to keep the whole space busy.
-  static Index teams_wanted(const Exec& exec) {
-    return host ? 4 * exec.concurrency() : exec.concurrency() / 256;
+  static Index teams_wanted(Index threads) {
+    return host ? 4 * threads : threads / (8 * warp_size);
   }
 };
 
 /// One team computes one slice of k for one block of C.
-template <class Exec, class T>
+template <class Problem, class Tuning>
 struct ReduceKernel {
-  using Tuning = ReduceTuning<Exec, T>;
-  using Tile = RegisterTile<T, Tuning::side, Tuning::side>;
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<128, 1>>;
+  using Tile = RegisterTile<typename Problem::Accumulator, Tuning::side, Tuning::side>;
   static constexpr Index block_side = Tuning::grid * Tuning::side;
 
-  GemmProblem<T> problem;
+  Problem problem;
   Index slice_length;
   Index slice_stride;  ///< From one slice's C to the next one's.
 
@@ -43,28 +40,27 @@ struct ReduceKernel {
     return divide_up(problem.m(), block_side) * across();
   }
 
-  KOKKOS_INLINE_FUNCTION void operator()(const typename Policy::member_type& team) const {
+  template <class Member>
+  KOKKOS_INLINE_FUNCTION void operator()(const Member& team) const {
     const Index slice = team.league_rank() / blocks();
     const Index block = team.league_rank() % blocks();
-    const Index i = block / across() * block_side + team.team_rank() / Tuning::grid * Tuning::side;
-    const Index j = block % across() * block_side + team.team_rank() % Tuning::grid * Tuning::side;
-    if (i >= problem.m() || j >= problem.n()) return;
-
     const Index first = slice * slice_length;
     const Index steps = divide_up(lesser(slice_length, problem.k() - first), Tuning::depth);
-    Tile tile;
-    Kokkos::parallel_reduce(
-        Kokkos::ThreadVectorRange(team, steps),
-        [&](Index step, Tile& sum) {
-          const Index p = first + step * Tuning::depth;
-          if (!Tuning::host && slice_stride != 0) prefetch(i, j, p, step % Tuning::side);
-          sum.template add_terms<Tuning::depth>(problem, i, j, p);
-        },
-        tile);
-    Kokkos::single(Kokkos::PerThread(team), [&] {
-      GemmProblem<T> target = problem;
-      target.c.data += slice * slice_stride;
-      tile.store(target, i, j);
+    for_each_in(over_threads(team, Tuning::grid * Tuning::grid), [&](int thread) {
+      const Index i = block / across() * block_side + thread / Tuning::grid * Tuning::side;
+      const Index j = block % across() * block_side + thread % Tuning::grid * Tuning::side;
+      if (i >= problem.m() || j >= problem.n()) return;
+
+      Tile tile = reduce_over<Tile>(over_lanes(team, steps), [&](Index step, Tile& sum) {
+        const Index p = first + step * Tuning::depth;
+        if (!Tuning::host && slice_stride != 0) prefetch(i, j, p, step % Tuning::side);
+        sum.template add_terms<Tuning::depth>(problem, i, j, p);
+      });
+      once_per_thread(team, [&] {
+        Problem target = problem;
+        target.c.data += slice * slice_stride;
+        tile.store(target, i, j);
+      });
     });
   }
 
@@ -80,57 +76,56 @@ struct ReduceKernel {
     prefetch_to_l2(&problem.b(term(i), lesser(j + lane, problem.n() - 1)));
   }
 
+  template <class Exec>
   void launch(const Exec& exec) const {
-    const auto teams = static_cast<int>(blocks() * divide_up(problem.k(), slice_length));
-    Kokkos::parallel_for("viewkit::gemm::reduce",
-                         Policy(exec, teams, Tuning::grid * Tuning::grid, Tuning::lanes), *this);
+    const Index teams = blocks() * divide_up(problem.k(), slice_length);
+    launch_teams<Kokkos::LaunchBounds<128, 1>>(
+        exec, "viewkit::gemm::reduce", {teams, Tuning::grid * Tuning::grid, Tuning::lanes}, *this);
   }
 };
 
 /// One team adds up the slices' results for one entry of C, in an order that never varies.
-template <class Exec, class T>
+template <class Problem>
 struct AddSlicesKernel {
-  GemmProblem<T> problem;
-  Matrix<const T> partials;  ///< One row for each entry of C, one column for each slice.
+  using Accumulator = typename Problem::Accumulator;
 
-  KOKKOS_INLINE_FUNCTION void operator()(
-      const typename Kokkos::TeamPolicy<Exec>::member_type& team) const {
-    using Entry = RegisterTile<T, 1, 1>;
+  Problem problem;
+  Matrix<const Accumulator> partials;  ///< One row for each entry of C, one column for each slice.
+
+  template <class Member>
+  KOKKOS_INLINE_FUNCTION void operator()(const Member& team) const {
+    using Entry = RegisterTile<Accumulator, 1, 1>;
     const Index entry = team.league_rank();
-    Entry total;
-    Kokkos::parallel_reduce(
-        Kokkos::ThreadVectorRange(team, partials.columns),
-        [&](Index slice, Entry& sum) { sum.at[0][0] += partials(entry, slice); }, total);
-    Kokkos::single(Kokkos::PerThread(team),
-                   [&] { total.store(problem, entry / problem.n(), entry % problem.n()); });
+    Entry total = reduce_over<Entry>(
+        over_lanes(team, partials.columns),
+        [&](Index slice, Entry& sum) { sum.at[0][0] += partials(entry, slice); });
+    once_per_thread(team, [&] { total.store(problem, entry / problem.n(), entry % problem.n()); });
   }
 };
 
-template <class Exec, class T>
-void gemm_reduce(const Exec& exec, const GemmProblem<T>& given) {
-  const GemmProblem<T> problem = given.with_row_major_c();
-  using Tuning = ReduceTuning<Exec, T>;
-  ReduceKernel<Exec, T> kernel{problem, problem.k(), 0};
+/// A host space can follow the plan for any `warp_size`, which lets a machine without a GPU test
+/// it.
+template <int warp_size, class Exec, class Problem>
+void gemm_reduce(const Exec& exec, const Problem& given, Index threads) {
+  using Accumulator = typename Problem::Accumulator;
+  using Tuning = ReduceTuning<Accumulator, warp_size>;
+  const Problem problem = given.with_row_major_c();
+  const ReduceKernel<Problem, Tuning> whole{problem, problem.k(), 0};
   const Index most_slices =
-      lesser(Tuning::teams_wanted(exec) / kernel.blocks(), problem.k() / Tuning::shortest_slice);
-  if (most_slices <= 1) return kernel.launch(exec);
+      lesser(Tuning::teams_wanted(threads) / whole.blocks(), problem.k() / Tuning::shortest_slice);
+  if (most_slices <= 1) return whole.launch(exec);
 
   // C alone is too small to occupy the machine, so teams share k as well.
-  kernel.slice_length =
+  const Index slice_length =
       round_up(divide_up(problem.k(), most_slices), Tuning::lanes * Tuning::depth);
-  const Index slices = divide_up(problem.k(), kernel.slice_length);
+  const Index slices = divide_up(problem.k(), slice_length);
   const Index entries = problem.m() * problem.n();
-  const Workspace workspace(exec, slices * entries * sizeof(T));
-  T* const partials = workspace.template data<T>();
-  kernel.problem.alpha = T(1);
-  kernel.problem.beta = T(0);
-  kernel.problem.c = {partials, problem.m(), problem.n(), problem.n(), 1};
-  kernel.slice_stride = entries;
-  kernel.launch(exec);
-  Kokkos::parallel_for(
-      "viewkit::gemm::reduce::add_slices",
-      Kokkos::TeamPolicy<Exec>(exec, static_cast<int>(entries), 1, Tuning::host ? 1 : 32),
-      AddSlicesKernel<Exec, T>{problem, {partials, entries, slices, 1, entries}});
+  const Workspace workspace(exec, slices * entries * sizeof(Accumulator));
+  auto* const partials = workspace.template data<Accumulator>();
+  const auto sliced = problem.product_into(partials);
+  ReduceKernel<std::decay_t<decltype(sliced)>, Tuning>{sliced, slice_length, entries}.launch(exec);
+  launch_teams(exec, "viewkit::gemm::reduce::add_slices", {entries, 1, warp_size},
+               AddSlicesKernel<Problem>{problem, {partials, entries, slices, 1, entries}});
 }
 
 }  // namespace viewkit::detail

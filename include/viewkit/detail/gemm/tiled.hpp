@@ -2,8 +2,8 @@
 // register tiles.
 #pragma once
 
+#include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/gemm/register_tile.hpp>
-#include <viewkit/detail/kokkos/spaces.hpp>
 
 namespace viewkit::detail {
 
@@ -13,19 +13,20 @@ template <class Exec, class T>
 struct TiledTuning {
   static constexpr bool host = runs_on_host<Exec>;
   static constexpr int side = !host && sizeof(T) <= 8 ? 128 : 64;
-  /// A host team has 32 KiB of scratch.
+  /// On the host, both panels fit in 32 KiB.
   static constexpr int depth = host ? lesser(16, 128 / int{sizeof(T)}) : 8;
   static constexpr int threads = host ? 1 : 256;
   static constexpr int tile_height = host || sizeof(T) <= 4 ? 4 : 2;
   static constexpr int tile_width = host && sizeof(T) <= 4 ? 8 : tile_height;
 };
 
-template <class Exec, class T>
+template <class Exec, class Problem, class T = typename Problem::Accumulator>
 struct TiledKernel : TiledTuning<Exec, T> {
+  using Operand = typename Problem::Operand;
   using Tuning = TiledTuning<Exec, T>;
   using Tuning::depth, Tuning::side, Tuning::threads, Tuning::tile_height, Tuning::tile_width;
   using Tile = RegisterTile<T, tile_height, tile_width>;
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<256, sizeof(T) <= 4 ? 2 : 1>>;
+  using Bounds = Kokkos::LaunchBounds<256, sizeof(T) <= 4 ? 2 : 1>;
 
   /// The threads form a square grid, which repeats across the block.
   static constexpr int grid = threads == 1 ? 1 : 16;
@@ -40,10 +41,12 @@ struct TiledKernel : TiledTuning<Exec, T> {
     template <int count>
     KOKKOS_FORCEINLINE_FUNCTION RegisterTile<T, 1, count> read(int term, unsigned first) const {
       return RegisterTile<T, 1, count>::template load<Blocks::packed>(
-          {at[term] + first, 1, count, 0, 1}, 0, 0, false);
+          Matrix<const T>{at[term] + first, 1, count, 0, 1}, 0, 0, false);
     }
   };
-  static constexpr std::size_t scratch_bytes = 2 * sizeof(Panel) + alignof(Panel);
+  struct Scratch {
+    Panel panels[2];
+  };
 
   /// One thread's share of a panel on its way from memory to scratch.
   struct Share {
@@ -52,7 +55,7 @@ struct TiledKernel : TiledTuning<Exec, T> {
 
     /// Calls visit(element, row, term), such that neighbouring threads touch neighbouring memory.
     template <class Visit>
-    KOKKOS_FORCEINLINE_FUNCTION void for_each(const Matrix<const T>& x, unsigned thread,
+    KOKKOS_FORCEINLINE_FUNCTION void for_each(const Matrix<const Operand>& x, unsigned thread,
                                               const Visit& visit) {
       const bool along_k = x.column_stride < x.row_stride;
       VIEWKIT_UNROLL
@@ -62,16 +65,17 @@ struct TiledKernel : TiledTuning<Exec, T> {
               along_k ? place % depth : place / side);
       }
     }
-    KOKKOS_FORCEINLINE_FUNCTION void read(const Matrix<const T>& x, unsigned thread, Index i,
+    KOKKOS_FORCEINLINE_FUNCTION void read(const Matrix<const Operand>& x, unsigned thread, Index i,
                                           Index p) {
       for_each(x, thread, [&](T& element, unsigned row, unsigned term) {
-        element = i + row < x.rows && p + term < x.columns ? x(i + row, p + term) : T(0);
+        element =
+            i + row < x.rows && p + term < x.columns ? convert<T>(x(i + row, p + term)) : T(0);
       });
     }
-    KOKKOS_FORCEINLINE_FUNCTION void write(const Matrix<const T>& x, unsigned thread,
+    KOKKOS_FORCEINLINE_FUNCTION void write(const Matrix<const Operand>& x, unsigned thread,
                                            bool conjugated, Panel& panel) {
       for_each(x, thread, [&](T& element, unsigned row, unsigned term) {
-        panel.at[term][row] = conjugated ? conjugate(element) : element;
+        panel.at[term][row] = conjugate_if(conjugated, element);
       });
     }
   };
@@ -83,18 +87,17 @@ struct TiledKernel : TiledTuning<Exec, T> {
     tile.for_each([&](int r, int c, T& entry) { entry += left.at[0][r] * right.at[0][c]; });
   }
 
-  GemmProblem<T> problem;
+  Problem problem;
 
-  KOKKOS_INLINE_FUNCTION void operator()(const typename Policy::member_type& team) const {
-    auto* const panels =
-        static_cast<Panel*>(team.team_shmem().get_shmem_aligned(2 * sizeof(Panel), alignof(Panel)));
+  KOKKOS_INLINE_FUNCTION void operator()(const Team<Exec>& team) const {
+    Panel* const panels = scratch_of<Scratch>(team).panels;
     const Index across = divide_up(problem.n(), side);
     const Index i = team.league_rank() / across * side;
     const Index j = team.league_rank() % across * side;
     const bool is_at_edge = i + side > problem.m() || j + side > problem.n();
     const auto thread = static_cast<unsigned>(team.team_rank());
-    const Matrix<const T> a = problem.a;
-    const Matrix<const T> b = problem.b.transposed();
+    const Matrix<const Operand> a = problem.a;
+    const Matrix<const Operand> b = problem.b.transposed();
 
     Tile tiles[tiles_down][tiles_across];
     const auto for_each_tile = [&](const auto& visit) {
@@ -138,14 +141,13 @@ struct TiledKernel : TiledTuning<Exec, T> {
   }
 };
 
-template <class Exec, class T>
-void gemm_tiled(const Exec& exec, const GemmProblem<T>& problem) {
-  using Kernel = TiledKernel<Exec, T>;
+template <class Exec, class Problem>
+void gemm_tiled(const Exec& exec, const Problem& problem) {
+  using Kernel = TiledKernel<Exec, Problem>;
   const Index blocks = divide_up(problem.m(), Kernel::side) * divide_up(problem.n(), Kernel::side);
-  typename Kernel::Policy policy(exec, static_cast<int>(blocks), Kernel::threads, 1);
-  Kokkos::parallel_for("viewkit::gemm::tiled",
-                       policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::scratch_bytes)),
-                       Kernel{{}, problem.with_row_major_c()});
+  launch_teams<typename Kernel::Bounds, typename Kernel::Scratch>(
+      exec, "viewkit::gemm::tiled", {blocks, Kernel::threads},
+      Kernel{{}, problem.with_row_major_c()});
 }
 
 }  // namespace viewkit::detail

@@ -5,24 +5,32 @@
 #include <string>
 
 #include <viewkit/detail/copy/transfer.hpp>
+#include <viewkit/detail/core/number_type.hpp>
 #include <viewkit/detail/io/io.hpp>
-#include <viewkit/detail/kokkos/number_type_of.hpp>
 
 namespace viewkit::detail {
 
 template <class View>
 inline constexpr bool holds_numbers = number_type_of<ElementOf<View>>() != NumberType::none;
 
-/// Lends the process's one page-locked buffer for a View of several pieces on a CUDA GPU. Gives
-/// nothing for any other View, and while the buffer is out.
-std::shared_ptr<char[]> pinned_staging_for(const RawView& view);
+template <class T>
+constexpr bool is_table() {
+  if constexpr (is_view_of_rank<T, 1> || is_view_of_rank<T, 2>) {
+    return holds_numbers<T>;
+  } else {
+    return false;
+  }
+}
 
 /// Waits for `exec`.
 template <class Exec, class View>
 io::Source source_of(const Exec& exec, const View& view, const char* function) {
-  const RawView raw = raw_view_of<Exec>(view);
-  return {number_type_of<ElementOf<View>>(), raw, copier_for<View>(exec, function),
-          pinned_staging_for(raw)};
+  io::Source source{number_type_of<ElementOf<View>>(), raw_view_of<Exec>(view),
+                    copier_for<View>(exec, function)};
+  if constexpr (is_gpu<typename View::execution_space> && !host_can_access<View>) {
+    if (source.view.bytes() > io::piece_bytes) source.staging = lend_pinned_buffer(io::piece_bytes);
+  }
+  return source;
 }
 
 /// A new View, which `read(io::Target)` allocates and fills.

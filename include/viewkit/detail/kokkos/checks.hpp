@@ -1,4 +1,4 @@
-// What every public function opens with: a profiling region, and names for its error messages.
+// What every public function opens with: a Call, and the checks that several of them share.
 #pragma once
 
 #include <string>
@@ -21,25 +21,58 @@ class Region {
   Region& operator=(const Region&) = delete;
 };
 
+/// A profiling region, and the use of `exec` for as long as this object lives.
+///
+/// Memory that a GPU reaches too is ordered like device memory: before the host works on such a
+/// View, it waits for the GPU's default instance.
+template <class Exec>
+class Call {
+ public:
+  template <class... Arguments>
+  Call(const Exec& exec, const char* function, const Arguments&...)
+      : region_(function), scope_(exec) {
+    if constexpr (runs_on_host<Exec> && (is_shared<Arguments> || ...)) {
+      using Gpu = std::conditional_t<runs_on_host<Exec>, Kokkos::DefaultExecutionSpace, Exec>;
+      const Gpu gpu;
+      const typename Backend<Gpu>::Scope scope(gpu);
+      fence(gpu, function);
+    }
+  }
+
+ private:
+  Region region_;
+  typename Backend<Exec>::Scope scope_;
+};
+
 template <class View>
 std::string argument_text(const char* argument, const View& view) {
   return argument_text(argument, view.label(), shape_of(view));
 }
 
-/// Throws unless every element of C is its own and in neither operand.
-template <class C, class A, class B>
-void require_separate_output(const char* function, const C& c, const A& a, const B& b) {
-  const Shape shape = shape_of(c);
-  if (overlaps_itself(shape)) {
-    fail(function, "the strides of ", argument_text("C", c), " make its elements overlap");
+/// A View and the name of the argument that it was given as.
+template <class View>
+struct Argument {
+  const char* name;
+  const View& view;
+
+  Argument(const char* given_name, const View& given) : name(given_name), view(given) {}
+  std::string text() const { return argument_text(name, view); }
+  RawView raw() const { return raw_view_of<Kokkos::DefaultHostExecutionSpace>(view); }
+};
+
+/// Throws unless every element of the output is its own, and in no input.
+template <class Output, class... Inputs>
+void require_separate_output(const char* function, const Argument<Output>& output,
+                             const Argument<Inputs>&... inputs) {
+  const RawView written = output.raw();
+  if (overlaps_itself(written.shape)) {
+    fail(function, "the strides of ", output.text(), " make its elements overlap");
   }
-  const auto require_separate = [&](const char* argument, const auto& operand) {
-    if (overlap(c.data(), shape, operand.data(), shape_of(operand), sizeof(ElementOf<C>))) {
-      fail(function, argument_text("C", c), " must not overlap ", argument_text(argument, operand));
-    }
+  [[maybe_unused]] const auto require_separate = [&](const auto& input) {
+    if (overlap(written, input.raw()))
+      fail(function, output.text(), " must not overlap ", input.text());
   };
-  require_separate("A", a);
-  require_separate("B", b);
+  (require_separate(inputs), ...);
 }
 
 }  // namespace viewkit::detail

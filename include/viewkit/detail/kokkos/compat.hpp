@@ -6,7 +6,22 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <viewkit/detail/core/complex.hpp>
+
 namespace viewkit::detail {
+
+// Where a backend has no 16-bit type, Kokkos gives its name to float.
+template <class T>
+inline constexpr int float_digits<
+    T, std::enable_if_t<std::is_same_v<T, Kokkos::Experimental::half_t> && sizeof(T) == 2>> = 11;
+#ifdef KOKKOS_BHALF_T_IS_FLOAT  // Defined, as true or false, wherever the type exists.
+template <class T>
+inline constexpr int float_digits<
+    T, std::enable_if_t<std::is_same_v<T, Kokkos::Experimental::bhalf_t> && sizeof(T) == 2>> = 8;
+#endif
+
+/// Whether a host space can have several instances, each of which takes kernels from any thread.
+inline constexpr bool has_host_instances = KOKKOS_VERSION >= 40000;
 
 template <class T>
 inline constexpr bool is_view = Kokkos::is_view<std::decay_t<T>>::value;
@@ -37,16 +52,6 @@ void call_on_instance(const Exec& exec, const Call& call) {
   exec.fence();
   call();
   Exec().fence();
-#endif
-}
-
-/// Raw memory that work queued on `exec` from now on can use.
-template <class Exec>
-void* allocate([[maybe_unused]] const Exec& exec, const char* label, std::size_t bytes) {
-#if KOKKOS_VERSION >= 40300
-  return typename Exec::memory_space().allocate(exec, label, bytes);
-#else
-  return typename Exec::memory_space().allocate(label, bytes);
 #endif
 }
 

@@ -1,4 +1,4 @@
-// Questions about execution spaces, and the list of those that the library is compiled for.
+// Questions about execution and memory spaces.
 #pragma once
 
 #include <type_traits>
@@ -7,6 +7,10 @@
 #include <viewkit/detail/kokkos/compat.hpp>
 
 namespace viewkit::detail {
+
+/// All that differs between backends. backend/backend.hpp lists the members and defines them.
+template <class Exec, class = void>
+struct Backend;
 
 /// Selects the overload that takes an execution space instance first.
 template <class Exec>
@@ -31,35 +35,27 @@ template <class Exec>
 inline constexpr bool runs_on_host =
     Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
 
-template <class Exec>
-inline constexpr bool is_cuda = false;
-#ifdef KOKKOS_ENABLE_CUDA
-template <>
-inline constexpr bool is_cuda<Kokkos::Cuda> = true;
-#endif
-
 template <class Exec, class... Views>
 inline constexpr bool can_access =
     (Kokkos::SpaceAccessibility<Exec, typename Views::memory_space>::accessible && ...);
+
+template <class View>
+inline constexpr bool host_can_access = can_access<Kokkos::HostSpace, View>;
+
+/// Whether both the host and a GPU reach a View: managed, page-locked or unified memory.
+template <class T, bool = is_view<T>>
+inline constexpr bool is_shared = false;
+template <class View>
+inline constexpr bool is_shared<View, true> =
+    !runs_on_host<Kokkos::DefaultExecutionSpace> && host_can_access<View> &&
+    can_access<Kokkos::DefaultExecutionSpace, View>;
+
+/// GPU compilers take a long double for a double, without changing its size.
+template <class Exec, class T>
+inline constexpr bool can_compute = runs_on_host<Exec> || !is_long_double<RealOf<T>>;
 
 /// A range over 64-bit positions.
 template <class Exec>
 using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
 
 }  // namespace viewkit::detail
-
-// Kernels for the default spaces and the BLAS types are compiled once, into the library. A header
-// declares them `extern template` through these lists, and a source in src/ defines them; any
-// other space or type is instantiated in the caller's file.
-#ifdef KOKKOS_ENABLE_CUDA
-#define VIEWKIT_FOR_EACH_SPACE(MACRO, ...) \
-  MACRO(Kokkos::Cuda, __VA_ARGS__) MACRO(Kokkos::DefaultHostExecutionSpace, __VA_ARGS__)
-#else
-#define VIEWKIT_FOR_EACH_SPACE(MACRO, ...) MACRO(Kokkos::DefaultHostExecutionSpace, __VA_ARGS__)
-#endif
-
-#define VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(MACRO, PREFIX)        \
-  VIEWKIT_FOR_EACH_SPACE(MACRO, float, PREFIX)                  \
-  VIEWKIT_FOR_EACH_SPACE(MACRO, double, PREFIX)                 \
-  VIEWKIT_FOR_EACH_SPACE(MACRO, Kokkos::complex<float>, PREFIX) \
-  VIEWKIT_FOR_EACH_SPACE(MACRO, Kokkos::complex<double>, PREFIX)

@@ -1,13 +1,23 @@
 // Reduces a View to the descriptors of strided.hpp.
 #pragma once
 
-#include <viewkit/detail/core/strided.hpp>
-#include <viewkit/detail/kokkos/compat.hpp>
+#include <viewkit/detail/core/raw_view.hpp>
+#include <viewkit/detail/kokkos/spaces.hpp>
 
 namespace viewkit::detail {
 
 template <class View>
 using ElementOf = typename View::non_const_value_type;
+
+/// The type as which kernels read and write its elements.
+template <class View>
+using KernelElementOf = KernelType<ElementOf<View>>;
+
+template <class Exec, class... Views>
+inline constexpr bool can_compute_all = (can_compute<Exec, ElementOf<Views>> && ...);
+
+template <class View>
+inline constexpr bool is_atomic = View::memory_traits::is_atomic;
 
 template <class View>
 inline constexpr bool is_writable = !std::is_const_v<typename View::value_type>;
@@ -35,7 +45,18 @@ KOKKOS_INLINE_FUNCTION Shape shape_of(const View& view) {
   return shape;
 }
 
-// `T` is the View's element type, with or without const.
+/// With `memory` as `Exec` sees it.
+template <class Exec, class View>
+RawView raw_view_of(const View& view) {
+  const Memory memory = !host_can_access<View>                          ? Memory::device
+                        : !runs_on_host<Exec> && can_access<Exec, View> ? Memory::shared
+                                                                        : Memory::host;
+  const void* data = view.data();
+  return {static_cast<char*>(const_cast<void*>(data)), shape_of(view), sizeof(ElementOf<View>),
+          memory};
+}
+
+// `T` is the View's element type or its KernelType, with or without const.
 
 template <class T, class View>
 KOKKOS_INLINE_FUNCTION Strided<T> strided_of(const View& view) {
@@ -44,13 +65,15 @@ KOKKOS_INLINE_FUNCTION Strided<T> strided_of(const View& view) {
 
 template <class T, class View>
 KOKKOS_INLINE_FUNCTION Vector<T> vector_of(const View& view) {
-  return {view.data(), static_cast<Index>(view.extent(0)), static_cast<Index>(view.stride(0))};
+  return {reinterpret_cast<T*>(view.data()), static_cast<Index>(view.extent(0)),
+          static_cast<Index>(view.stride(0))};
 }
 
 template <class T, class View>
 KOKKOS_INLINE_FUNCTION Matrix<T> matrix_of(const View& view) {
   const Shape shape = shape_of(view);
-  return {view.data(), shape.extents[0], shape.extents[1], shape.strides[0], shape.strides[1]};
+  return {reinterpret_cast<T*>(view.data()), shape.extents[0], shape.extents[1], shape.strides[0],
+          shape.strides[1]};
 }
 
 }  // namespace viewkit::detail

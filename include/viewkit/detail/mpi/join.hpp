@@ -4,42 +4,23 @@
 #include <algorithm>
 #include <optional>
 
-#include <viewkit/compare.hpp>
+#include <viewkit/detail/compare/driver.hpp>
 #include <viewkit/detail/mpi/exchange.hpp>
 #include <viewkit/detail/reduce/extremes.hpp>
 
 namespace viewkit::detail {
 
-/// `local(empty)` returns this rank's sum, in an accumulator of that type.
+/// `local()` returns this rank's Total of elements of type T.
 template <class T, class Local>
-reduce::ResultOf<T> sum_over_ranks(const char* function, MPI_Comm comm, Summation summation,
-                                   const Local& local) {
-  // Room for either sum, so that ranks which disagree on the summation can still find that out.
-  struct Part {
-    Summation summation;
-    reduce::FastSumOf<T> fast;
-    reduce::ReproducibleSumOf<T> reproducible;
-  };
-  const auto parts = Exchange(function, comm).gather([&] {
-    Part part{summation, {}, {}};
-    reduce::require_offered<T>(function, summation);
-    if (summation == Summation::fast) {
-      part.fast = local(part.fast);
-    } else {
-      part.reproducible = local(part.reproducible);
-    }
-    return part;
-  });
-
-  Part total{summation, {}, {}};
-  for (const Part& part : parts) {
-    if (part.summation != summation) fail(function, "every rank must ask for the same Summation");
-    total.fast.join(part.fast);
-    total.reproducible.join(part.reproducible);
+reduce::ResultOf<T> sum_over_ranks(const char* function, MPI_Comm comm, const Local& local) {
+  const auto parts = Exchange(function, comm).gather(local);
+  decltype(local()) total{parts[0].summation, {}, {}};
+  for (const auto& part : parts) {
+    if (part.summation != total.summation)
+      fail(function, "every rank must ask for the same Summation");
+    total.join(part);
   }
-  using Result = reduce::ResultOf<T>;
-  return summation == Summation::fast ? reduce::value_of<Result>(total.fast)
-                                      : reduce::value_of<Result>(total.reproducible);
+  return total.template value<reduce::ResultOf<T>>();
 }
 
 /// One rank's extremes, with positions in its own `size` elements.
@@ -116,7 +97,7 @@ Comparison compare_over_ranks(MPI_Comm comm, const Shape& shape, const Tolerance
       all = {{}, {}, mine.shape_error + " on rank " + std::to_string(rank)};
       break;
     }
-    all.tally.merge(parts[rank].tally);
+    all.tally.join(parts[rank].tally);
     for (int i = 0; i < parts[rank].listed && all.first_mismatches.size() < Tally::listed; ++i) {
       Mismatch& mismatch = all.first_mismatches.emplace_back();
       if (rank == exchange.rank()) mismatch = mine.first_mismatches[i];

@@ -2,7 +2,7 @@
 // agrees on them. A Word of w bits stands for the fraction Word / 2^w unless a comment says more.
 #pragma once
 
-#include <viewkit/detail/kokkos/number.hpp>
+#include <viewkit/detail/random/exact_number.hpp>
 
 namespace viewkit::detail {
 

@@ -82,7 +82,7 @@ class Uniform {
       for (int i = 0; i < N; ++i) {
         steps[i] = grid.first + multiply_high(words[i], static_cast<Word>(grid.count));
       }
-      scale(steps, grid.exponent, numbers);
+      from_counts(steps, grid.exponent, numbers);
     } else {
       const auto lowest = static_cast<Word>(low_.ceiling(0));
       const auto last = static_cast<Word>(high_.ceiling(0) - lowest - 1);
@@ -185,7 +185,7 @@ class Normal {
       units[i] = N == 1 && first % 2 == 1 ? odd : even;
       if constexpr (N > 1) units[i + 1] = odd;
     }
-    scale(units, exponent_, numbers);
+    from_counts(units, exponent_, numbers);
   }
 
   template <class T>

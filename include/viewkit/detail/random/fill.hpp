@@ -1,8 +1,9 @@
 // Writes a generator's values to strided memory.
 #pragma once
 
-#include <viewkit/detail/kokkos/spaces.hpp>
-#include <viewkit/generators.hpp>
+#include <viewkit/detail/backend/backend.hpp>
+#include <viewkit/detail/core/packet.hpp>
+#include <viewkit/detail/random/generators.hpp>
 
 namespace viewkit::detail {
 
@@ -42,14 +43,14 @@ class FillKernel {
     // A GPU cannot start threads as fast as they would finish with a single task each.
     workers_ = runs_on_host<Exec> ? task_count_
                                   : lesser(task_count_, round_up(task_count_ / 8 + 1, 1 << 18));
-    Kokkos::parallel_for("viewkit::fill", Range<Exec>(exec, 0, workers_), *this);
+    launch_range(exec, "viewkit::fill", workers_, *this);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index worker) const {
     Index task = worker;
     for (; task < dense_tasks_; task += workers_) {
       Group group{};
-      generator_.generate(offset_ + task * n, group.elements);
+      generator_.generate(offset_ + task * n, group.at);
       reinterpret_cast<Group*>(data_)[task] = group;
     }
     for (; task < task_count_; task += workers_) write(locate(task));
@@ -64,12 +65,8 @@ class FillKernel {
     Index group;
   };
 
-  /// Aligned so that a GPU stores up to 16 bytes with one instruction.
-  static constexpr std::size_t alignment =
-      greater(alignof(T), lesser<std::size_t>(16, n * sizeof(T) & -(n * sizeof(T))));
-  struct alignas(alignment) Group {
-    T elements[n];
-  };
+  using Group = Packet<T, n>;
+  static constexpr std::size_t alignment = alignof(Group);
 
   KOKKOS_FORCEINLINE_FUNCTION Task locate(Index number) const {
     if (tasks_.rank == 1) return {data_, offset_, number};
@@ -91,7 +88,7 @@ class FillKernel {
   KOKKOS_FORCEINLINE_FUNCTION void write(const Task& task) const {
     const Index column = task.group * n - static_cast<Index>(task.row_position % n);
     Group group{};
-    generator_.generate(task.row_position + column, group.elements);
+    generator_.generate(task.row_position + column, group.at);
     if (stride_ == 1 && column >= 0 && column + n <= row_length_ &&
         is_aligned(task.row + column, alignment)) {
       *reinterpret_cast<Group*>(task.row + column) = group;
@@ -100,7 +97,7 @@ class FillKernel {
     VIEWKIT_UNROLL
     for (int i = 0; i < n; ++i) {
       const Index j = column + i;
-      if (j >= 0 && j < row_length_) task.row[j * stride_] = group.elements[i];
+      if (j >= 0 && j < row_length_) task.row[j * stride_] = group.at[i];
     }
   }
 
@@ -116,18 +113,26 @@ class FillKernel {
   Index workers_ = 0;
 };
 
-template <class Exec, class T, class Generator>
-void fill(const Exec& exec, const Strided<T>& view, const Generator& generator, Position offset) {
+/// A constant is converted once, so that one kernel serves constants of every type.
+template <class T, class Value>
+Constant<T> prepared_for(const Constant<Value>& generator) {
+  return {generate_one<T>(generator, 0)};
+}
+template <class T, class Generator>
+Generator prepared_for(const Generator& generator) {
+  return generator;
+}
+
+template <class Exec, class T, class Generator = Constant<T>>
+void write_values(const Exec& exec, const Strided<T>& view, const Generator& generator,
+                  Position offset) {
   if (view.shape.size() != 0) FillKernel<T, Generator>(view, generator, offset).launch(exec);
 }
 
-#define VIEWKIT_INSTANTIATE_FILL(Exec, T, PREFIX)                                              \
-  PREFIX void fill(const Exec&, const Strided<T>&, const Constant<T>&, Position);              \
-  PREFIX void fill(const Exec&, const Strided<T>&, const Iota<std::int64_t>&, Position);       \
-  PREFIX void fill(const Exec&, const Strided<T>&, const RandomGenerator<Uniform>&, Position); \
-  PREFIX void fill(const Exec&, const Strided<T>&, const RandomGenerator<Normal>&, Position);  \
-  PREFIX void fill(const Exec&, const Strided<T>&, const RandomGenerator<RandomSign>&, Position);
-
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_FILL, extern template)
+VIEWKIT_FOR_SCALARS(extern template, write_values)
+VIEWKIT_FOR_SCALARS_WITH(extern template, write_values, Iota<std::int64_t>)
+VIEWKIT_FOR_SCALARS_WITH(extern template, write_values, RandomGenerator<Uniform>)
+VIEWKIT_FOR_SCALARS_WITH(extern template, write_values, RandomGenerator<Normal>)
+VIEWKIT_FOR_SCALARS_WITH(extern template, write_values, RandomGenerator<RandomSign>)
 
 }  // namespace viewkit::detail

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include <viewkit/detail/kokkos/number.hpp>
+#include <viewkit/detail/random/exact_number.hpp>
 
 namespace viewkit::detail {
 

@@ -1,7 +1,7 @@
 // Random segment offsets: integer weights, summed and then scaled to the item count.
 #pragma once
 
-#include <viewkit/detail/kokkos/workspace.hpp>
+#include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/random/box_muller.hpp>
 #include <viewkit/detail/random/philox.hpp>
 
@@ -48,15 +48,12 @@ void write_segments(const Exec& exec, Index* offsets, Index item_count, Index co
                     std::uint64_t seed) {
   const Workspace<Exec> workspace(exec, sizeof(Index));
   auto* const total = workspace.template data<Index>();
-  Kokkos::parallel_scan("viewkit::random_segments::sum", Range<Exec>(exec, 0, count),
-                        SumSegmentWeights{offsets, total, count, seed});
-  Kokkos::parallel_for("viewkit::random_segments::scale", Range<Exec>(exec, 0, count + 1),
-                       ScaleSegmentSums{offsets, total, count, item_count});
+  scan_range(exec, "viewkit::random_segments::sum", count,
+             SumSegmentWeights{offsets, total, count, seed});
+  launch_range(exec, "viewkit::random_segments::scale", count + 1,
+               ScaleSegmentSums{offsets, total, count, item_count});
 }
 
-#define VIEWKIT_INSTANTIATE_SEGMENTS(Exec, PREFIX) \
-  PREFIX void write_segments(const Exec&, Index*, Index, Index, std::uint64_t);
-
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_SEGMENTS, extern template)
+VIEWKIT_FOR_SPACES(extern template, write_segments)
 
 }  // namespace viewkit::detail

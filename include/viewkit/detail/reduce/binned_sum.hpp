@@ -41,6 +41,11 @@ class BinnedSum {
     return multiply(widen(a), widen(b));
   }
 
+  template <class Real>
+  VIEWKIT_INLINE static Term unfused_product(Real a, Real b) {
+    return product(a, b);
+  }
+
   /// The definition, in integers.
   VIEWKIT_INLINE void add(double term) {
     const auto parts = FloatBits<double>::of(term);
@@ -57,13 +62,13 @@ class BinnedSum {
     }
   }
 
-  /// The same digits, which CUDA finds several times faster with anchors.
+  /// The same digits, which anchors find several times faster where doubles are strict.
   template <int count>
   VIEWKIT_INLINE void add(const double (&terms)[count]) {
-#if defined(__CUDA_ARCH__)
+#if VIEWKIT_HAS_STRICT_DOUBLES
     int largest = 0;
     VIEWKIT_UNROLL
-    for (int i = 0; i < count; ++i) largest = max(largest, __double2hiint(terms[i]) & 0x7ff00000);
+    for (int i = 0; i < count; ++i) largest = greater(largest, high_word(terms[i]) & 0x7ff00000);
     if (largest == 0x7ff00000) {  // The finite terms no longer matter.
       VIEWKIT_UNROLL
       for (int i = 0; i < count; ++i) add_special(FloatBits<double>::of(terms[i]));
@@ -77,7 +82,7 @@ class BinnedSum {
     if (__builtin_expect(window == last_window, 0)) {  // Work one bin lower, on scaled terms.
       --window;
       VIEWKIT_UNROLL
-      for (double& rest : rests) rest = __dmul_rn(rest, 0x1p-48);
+      for (double& rest : rests) rest = rounded_product(rest, 0x1p-48);
     }
     Word digits[bins] = {};
     VIEWKIT_UNROLL
@@ -85,9 +90,9 @@ class BinnedSum {
       VIEWKIT_UNROLL
       for (int k = bins - 1; k >= 0; --k) {
         const auto base = bit_cast<double>(anchor(window + k));
-        const double anchored = __dadd_rn(rest, base);
+        const double anchored = strict_sum(rest, base);
         digits[k] += bit_cast<Word>(anchored);
-        rest = __dadd_rn(rest, __dadd_rn(base, -anchored));
+        rest = strict_sum(rest, strict_sum(base, -anchored));
       }
     }
     VIEWKIT_UNROLL

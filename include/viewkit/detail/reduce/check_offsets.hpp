@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/reduce/offsets.hpp>
-#include <viewkit/detail/reduce/reducer.hpp>
 
 namespace viewkit::detail::reduce {
 
@@ -32,9 +32,8 @@ struct FindBadOffset : Reduction<BadOffset, MemberJoin> {
 /// What the offsets must do and do not, or nothing if they are valid.
 template <class Exec>
 std::string fault_in(const Exec& exec, const Offsets& offsets) {
-  BadOffset bad;
-  Kokkos::parallel_reduce("viewkit::check_offsets", Range<Exec>(exec, 0, offsets.segments() + 1),
-                          FindBadOffset{{}, offsets}, bad);
+  const BadOffset bad = reduce_range(exec, "viewkit::check_offsets", offsets.segments() + 1,
+                                     FindBadOffset{{}, offsets});
   if (bad.position == BadOffset::none) return {};
   const std::string entry = ", but entry " + std::to_string(bad.position) + " is " +
                             (bad.offset == INT64_MAX ? "at least " : "") +
@@ -46,9 +45,6 @@ std::string fault_in(const Exec& exec, const Offsets& offsets) {
          entry;
 }
 
-#define VIEWKIT_INSTANTIATE_FAULT_IN(Exec, PREFIX) \
-  PREFIX std::string fault_in(const Exec&, const Offsets&);
-
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_FAULT_IN, extern template)
+VIEWKIT_FOR_SPACES(extern template, fault_in)
 
 }  // namespace viewkit::detail::reduce

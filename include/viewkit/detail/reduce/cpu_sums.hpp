@@ -6,15 +6,19 @@
 
 namespace viewkit::detail::cpu {
 
-// Each adds x[i] * y[i] for i below `count`, or x[i] where y is null.
+template <class Sum, class Real>
+struct SumKernel {
+  /// Adds x[i] * y[i] for i below `count`, or x[i] where y is null.
+  void (*add)(Sum& sum, const Real* x, const Real* y, Index count);
+};
 
-void add_terms(reduce::FloatSum& sum, const float* x, const float* y, Index count);
-void add_terms(reduce::CompensatedSum<double>& sum, const double* x, const double* y, Index count);
-void add_terms(reduce::BinnedSum& sum, const float* x, const float* y, Index count);
-void add_terms(reduce::BinnedSum& sum, const double* x, const double* y, Index count);
+struct SumKernels : SumKernel<reduce::FloatSum, float>,
+                    SumKernel<reduce::CompensatedSum<double>, double>,
+                    SumKernel<reduce::BinnedSum, float>,
+                    SumKernel<reduce::BinnedSum, double> {};
 
-/// Chooses the kernels, which throws Error if VIEWKIT_INSTRUCTION_SET is wrong. Call it before the
-/// threads start, since no exception can leave them.
-void prepare_sums();
+/// Those of this CPU. It throws Error if VIEWKIT_INSTRUCTION_SET is wrong, so call it before the
+/// threads start, which no exception can leave.
+const SumKernels& sum_kernels();
 
 }  // namespace viewkit::detail::cpu

@@ -1,14 +1,11 @@
 // batched_dot on a GPU: a row goes to one thread, part of a warp, a team or many of those.
 #pragma once
 
-#include <string>
-
-#include <viewkit/detail/kokkos/workspace.hpp>
+#include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/reduce/lanes.hpp>
+#include <viewkit/detail/reduce/tuning.hpp>
 
 namespace viewkit::detail::reduce {
-
-inline constexpr int row_team_threads = 256;
 
 /// Each row is shared by `parts` groups of `lanes` threads. Neighbouring groups have neighbouring
 /// rows, so column-major data is read across a warp as row-major data is read along a group.
@@ -20,7 +17,7 @@ struct RowPlan {
 /// `batches` is the length of a row, counted in what a lane loads at once. A lane should have about
 /// `batches_per_lane` of them, to outweigh joining its sum. `threads` fill the GPU.
 inline RowPlan plan_rows(Index rows, Index batches, Index batches_per_lane, bool is_column_major,
-                         Index threads) {
+                         Index threads, int warp_size) {
   int lanes = 1;
   while (lanes < warp_size && lanes < batches) {
     // A group of eight reads whole cache lines of a row, which is worth a few more joins.
@@ -71,50 +68,50 @@ struct RowKernel {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team) const {
     if constexpr (whole_team) {
-      run_group(team.league_rank(), Kokkos::TeamThreadRange(team, row_team_threads),
-                Kokkos::PerTeam(team));
+      const Sum sum = sum_of(team.league_rank(), over_threads(team, row_team_threads));
+      once_per_team(team, [&] { store(team.league_rank(), sum); });
     } else {
       const int groups = row_team_threads / plan.lanes;
-      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, groups), [&](int slot) {
+      for_each_in(over_threads(team, groups), [&](int slot) {
         const Index group = Index{team.league_rank()} * groups + slot;
         if (group >= out.size * plan.parts) return;
-        run_group(group, Kokkos::ThreadVectorRange(team, plan.lanes), Kokkos::PerThread(team));
+        const Sum sum = sum_of(group, over_lanes(team, plan.lanes));
+        once_per_thread(team, [&] { store(group, sum); });
       });
     }
   }
 
-  template <class Lanes, class Once>
-  KOKKOS_FORCEINLINE_FUNCTION void run_group(Index group, const Lanes& lanes,
-                                             const Once& once) const {
+  template <class Lanes>
+  KOKKOS_FORCEINLINE_FUNCTION Sum sum_of(Index group, const Lanes& lanes) const {
     const Index part = plan.parts == 1 ? 0 : group / out.size;
     const Index row = group - part * out.size;
-    const Sum sum = reduce_over<Sum>(lanes, [&](int lane, Sum& share) {
+    return reduce_over<Sum>(lanes, [&](int lane, Sum& share) {
       rows.add_share(share, row, part * plan.lanes + lane, plan.parts * plan.lanes);
     });
-    Kokkos::single(once, [&] {
-      if (plan.parts == 1) {
-        out[row] = value_of<Out>(sum);
-      } else {
-        partials[group] = sum;
-      }
-    });
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void store(Index group, const Sum& sum) const {
+    if (plan.parts == 1) {
+      out[group] = value_of<Out>(sum);
+    } else {
+      partials[group] = sum;
+    }
   }
 };
 
 template <class Exec, class Sum, class Rows, class Out>
-void launch_rows(const Exec& exec, const std::string& label, const Rows& rows, RowPlan plan,
+void launch_rows(const Exec& exec, const char* label, const Rows& rows, RowPlan plan,
                  const Vector<Out>& out, Sum* partials) {
   const Index groups = out.size * plan.parts;
   if (plan.lanes == row_team_threads) {
     // Long loops gain more from registers than from many threads.
-    using Policy = TeamsOf<Exec, row_team_threads, 2 * row_team_threads>;
-    Kokkos::parallel_for(label, team_policy<Policy>(exec, groups, row_team_threads, 1),
-                         RowKernel<Exec, Sum, Rows, Out, true>{rows, plan, out, partials});
+    launch_teams<TeamBounds<row_team_threads, 2 * row_team_threads>>(
+        exec, label, {groups, row_team_threads},
+        RowKernel<Exec, Sum, Rows, Out, true>{rows, plan, out, partials});
   } else {
-    using Policy = TeamsOf<Exec, row_team_threads, sizeof(Sum) <= 32 ? 1024 : 512>;
     const int per_team = row_team_threads / plan.lanes;
-    Kokkos::parallel_for(
-        label, team_policy<Policy>(exec, divide_up(groups, per_team), per_team, plan.lanes),
+    launch_teams<TeamBounds<row_team_threads, sizeof(Sum) <= 32 ? 1024 : 512>>(
+        exec, label, {divide_up(groups, per_team), per_team, plan.lanes},
         RowKernel<Exec, Sum, Rows, Out, false>{rows, plan, out, partials});
   }
 }
@@ -122,16 +119,18 @@ void launch_rows(const Exec& exec, const std::string& label, const Rows& rows, R
 template <class Sum, class Exec, class T, class Out>
 void device_row_dots(const Exec& exec, const RowProducts<T>& rows, const Vector<Out>& out,
                      RowPlan plan) {
-  static const std::string label = "viewkit::batched_dot";
-  static const std::string join_label = "viewkit::batched_dot::join";
+  constexpr const char* label = "viewkit::batched_dot";
   if (plan.parts == 1) return launch_rows(exec, label, rows, plan, out, static_cast<Sum*>(nullptr));
 
   const Workspace<Exec> workspace(exec, out.size * plan.parts * sizeof(Sum));
   Sum* const partials = workspace.template data<Sum>();
   launch_rows(exec, label, rows, plan, out, partials);
-  const int lanes = plan.parts > 1024 ? row_team_threads : plan.parts > 32 ? warp_size : 1;
-  launch_rows(exec, join_label, RowPartials<Sum>{{partials, out.size, plan.parts, 1, out.size}},
-              {lanes, 1}, out, partials);
+  const int lanes = plan.parts > parts_for_a_warp     ? row_team_threads
+                    : plan.parts > parts_for_a_thread ? Backend<Exec>::warp_size
+                                                      : 1;
+  launch_rows(exec, "viewkit::batched_dot::join",
+              RowPartials<Sum>{{partials, out.size, plan.parts, 1, out.size}}, {lanes, 1}, out,
+              partials);
 }
 
 }  // namespace viewkit::detail::reduce

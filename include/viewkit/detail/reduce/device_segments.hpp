@@ -8,6 +8,7 @@
 
 #include <cstdint>
 
+#include <viewkit/detail/kokkos/team.hpp>
 #include <viewkit/detail/reduce/lanes.hpp>
 #include <viewkit/detail/reduce/segment_tiles.hpp>
 
@@ -46,21 +47,20 @@ struct DeviceSegments {
   Vector<const T> y;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team) const {
-    auto& scratch = *static_cast<Scratch*>(team.team_scratch(0).get_shmem(sizeof(Scratch)));
-    const Tile tile = tiles.tile(team.league_rank(), tile_steps);
+    auto& scratch = scratch_of<Scratch>(team);
+    const SegmentTile tile = tiles.tile(team.league_rank(), tile_steps);
     // More pieces than steps can only come from offsets that decrease.
     const auto pieces = static_cast<int>(lesser<Index>(tile.last - tile.first, tile_steps) + 1);
-    Kokkos::parallel_for(Kokkos::TeamVectorRange(team, +threads),
-                         [&](int thread) { load(scratch, tile, pieces, thread); });
+    for_each_in(over_team(team, +threads),
+                [&](int thread) { load(scratch, tile, pieces, thread); });
     team.team_barrier();
-    Kokkos::parallel_for(Kokkos::TeamVectorRange(team, pieces),
-                         [&](int piece) { sum_piece(scratch, tile, piece); });
+    for_each_in(over_team(team, pieces), [&](int piece) { sum_piece(scratch, tile, piece); });
     team.team_barrier();
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, +cells),
-                         [&](int cell) { finish_long_piece(team, scratch, tile, cell); });
+    for_each_in(over_threads(team, +cells),
+                [&](int cell) { finish_long_piece(team, scratch, tile, cell); });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void load(Scratch& scratch, const Tile& tile, int pieces,
+  KOKKOS_FORCEINLINE_FUNCTION void load(Scratch& scratch, const SegmentTile& tile, int pieces,
                                         int thread) const {
     const Index origin = tile.begin / packet_size<T> * packet_size<T>;
     const Index size = lesser(round_up(tile.end, packet_size<T>), x.size) - origin;
@@ -83,7 +83,8 @@ struct DeviceSegments {
     scratch.sums[thread] = sum;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void sum_piece(Scratch& scratch, const Tile& tile, int piece) const {
+  KOKKOS_FORCEINLINE_FUNCTION void sum_piece(Scratch& scratch, const SegmentTile& tile,
+                                             int piece) const {
     const unsigned begin = scratch.edges[piece];
     const unsigned end = greater<unsigned>(scratch.edges[piece + 1], begin);
     const unsigned whole_begin = lesser((begin + chunk_size - 1) / chunk_size * chunk_size, end);
@@ -116,16 +117,15 @@ struct DeviceSegments {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void finish_long_piece(const Team<Exec>& team, const Scratch& scratch,
-                                                     const Tile& tile, int cell) const {
+                                                     const SegmentTile& tile, int cell) const {
     const LongPiece& piece = scratch.long_pieces[cell];
     // Offsets that decrease can have two threads write one cell, and mix their numbers.
     const int end = lesser(piece.first_chunk + piece.chunks, +threads);
     if (end == 0) return;
     const Sum sum =
-        reduce_over<Sum>(Kokkos::ThreadVectorRange(team, +piece.first_chunk, +end),
+        reduce_over<Sum>(over_lanes(team, end, piece.first_chunk),
                          [&](int chunk, Sum& share) { share.join(scratch.sums[chunk]); });
-    Kokkos::single(Kokkos::PerThread(team),
-                   [&] { tiles.store(tile, tile.first + piece.index, sum); });
+    once_per_thread(team, [&] { tiles.store(tile, tile.first + piece.index, sum); });
   }
 };
 

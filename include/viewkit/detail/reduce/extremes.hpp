@@ -1,10 +1,13 @@
 // The running values of minmax.
 #pragma once
 
-#include <viewkit/detail/kokkos/number.hpp>
 #include <viewkit/detail/reduce/sums.hpp>
 
 namespace viewkit::detail::reduce {
+
+/// Whether minmax orders Ts as numbers, among which there may be NaN.
+template <class T>
+inline constexpr bool is_ordered_number = is_summable<T> && !is_complex<T>;
 
 /// An element, or a pointer to one, and its row-major position.
 template <class Held>
@@ -64,11 +67,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_nan([[maybe_unused]] T value) {
   if constexpr (std::is_integral_v<T>) {
     return false;
   } else if constexpr (is_float<T>) {
-#ifdef __CUDA_ARCH__
-    return isnan(value);  // One instruction, which nvcc never optimises away.
-#else
-    return magnitude_bits(value) > FloatFormat<T>::infinity;
-#endif
+    return is_nan_value(value);
   } else {
     return !(value <= 0 || value > 0);
   }

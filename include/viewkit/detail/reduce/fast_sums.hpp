@@ -1,13 +1,13 @@
 // The accumulators of Summation::fast. Needs no Kokkos.
 //
-// Like BinnedSum, each has a Term, made by term() or product(), and add(), join() and value(). A
+// Like BinnedSum, each has a Term, made by term() or a product, and add(), join() and value(). A
 // short batch of terms is added in their own precision, and the batches in a higher one, so the
 // error does not grow with their number.
 #pragma once
 
 #include <cstdint>
 
-#include <viewkit/detail/core/strided.hpp>
+#include <viewkit/detail/backend/intrinsics.hpp>
 
 namespace viewkit::detail::reduce {
 
@@ -22,6 +22,12 @@ struct PlainTerms {
   template <class Number>
   VIEWKIT_INLINE static Term product(Number a, Number b) {
     return term(a) * term(b);
+  }
+
+  /// Cancels exactly against its own negative.
+  template <class Number>
+  VIEWKIT_INLINE static Term unfused_product(Number a, Number b) {
+    return rounded_product(term(a), term(b));
   }
 
  protected:

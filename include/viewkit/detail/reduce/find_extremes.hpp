@@ -158,10 +158,7 @@ Extremes<const T*> ordered_extremes(const Exec& exec, const Strided<const T>& v,
   return reduce_job(exec, "viewkit::minmax", OrderJob<T, Order>{{less}, {Runs<T>(v, true)}});
 }
 
-#define VIEWKIT_INSTANTIATE_EXTREMES(Exec, T, PREFIX) \
-  PREFIX NumberExtremes<T> number_extremes(const Exec&, const Strided<const T>&);
-
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_EXTREMES, float, extern template)
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_EXTREMES, double, extern template)
+VIEWKIT_FOR_SPACES_WITH(extern template, number_extremes, float)
+VIEWKIT_FOR_SPACES_WITH(extern template, number_extremes, double)
 
 }  // namespace viewkit::detail::reduce

@@ -1,4 +1,4 @@
-// One parallel_reduce over many elements into one value.
+// One reduction over many elements into one value.
 //
 // A job says what is reduced. It has a Value, whose default is the identity, and:
 //
@@ -8,10 +8,9 @@
 //   add_share(value, run, lane, lanes)    one GPU lane's share of a run
 //   add_range(value, run, first, count)   part of a run, on a CPU
 //   join(value, other)
-//   finish(value)                         called once, on the total
 #pragma once
 
-#include <string>
+#include <optional>
 
 #include <viewkit/detail/reduce/host_sums.hpp>
 #include <viewkit/detail/reduce/lanes.hpp>
@@ -29,41 +28,11 @@ struct RunsJob {
   KOKKOS_FORCEINLINE_FUNCTION Index runs() const { return elements.count(); }
   KOKKOS_FORCEINLINE_FUNCTION Index length() const { return elements.length(); }
   Index bytes() const { return runs() * length() * Index{sizeof(T)}; }
-  template <class Value>
-  KOKKOS_FORCEINLINE_FUNCTION void finish(const Value&) const {}
 };
 
+/// One piece for each thread of a CPU.
 template <class Job>
-struct FlatKernel : Reduction<typename Job::Value, Job> {
-  KOKKOS_FORCEINLINE_FUNCTION void final(typename Job::Value& total) const {
-    this->rule.finish(total);
-  }
-};
-
-/// A team policy, because a range policy keeps the running value in shared memory and, in older
-/// versions of Kokkos, launches too few threads to fill a GPU.
-template <class Exec, class Job>
-struct FlatTeams : FlatKernel<Job> {
-  static constexpr int team_threads = 512;
-
-  Index lanes;   ///< Threads that share a run.
-  Index groups;  ///< Runs that are read at the same time.
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team,
-                                              typename Job::Value& value) const {
-    const Job& job = this->rule;
-    const Index thread = Index{team.league_rank()} * team_threads + team.team_rank();
-    const Index group = groups == 1 ? (thread < lanes ? 0 : 1) : thread / lanes;
-    if (group >= groups) return;
-    for (Index run = group; run < job.runs(); run += groups) {
-      job.add_share(value, run, thread - group * lanes, lanes);
-    }
-  }
-};
-
-/// One piece for each thread.
-template <class Job>
-struct FlatPieces : FlatKernel<Job> {
+struct FlatPieces : Reduction<typename Job::Value, Job> {
   Index pieces;
 
   void operator()(Index piece, typename Job::Value& value) const {
@@ -79,60 +48,94 @@ struct FlatPieces : FlatKernel<Job> {
   }
 };
 
-/// Whether the calling thread may do a kernel's only piece itself. That saves waking the others,
-/// which takes longer than a short vector. A profiler would miss it, so not when one is attached.
-template <class Exec>
-bool may_skip_launch() {
-#ifdef KOKKOS_ENABLE_OPENMP
-  if (std::is_same_v<Exec, Kokkos::OpenMP>) return !Kokkos::Profiling::profileLibraryLoaded();
-#endif
-  return false;
-}
+/// Teams, because a range policy keeps the running value in shared memory and, in older versions of
+/// Kokkos, launches too few threads to fill a GPU.
+template <class Job>
+struct FlatTeams : Reduction<typename Job::Value, Job> {
+  using Bounds = TeamBounds<flat_team_threads, flat_team_threads>;
 
-template <class Exec>
-Index multiprocessors(const Exec& exec) {
-  if constexpr (is_cuda<Exec>) {
-    return exec.cuda_device_prop().multiProcessorCount;
-  } else {
-    return divide_up(exec.concurrency(), 2048);
+  Index lanes;   ///< Threads that share a run.
+  Index groups;  ///< Runs that are read at the same time.
+
+  template <class Exec>
+  static FlatTeams of(const Exec& exec, const Job& job) {
+    const Index most = Backend<Exec>::multiprocessors(exec) * flat_team_threads;
+    const Index each = lesser(most, greater<Index>(divide_up(job.length(), Job::batch), 1));
+    return {{job}, each, greater<Index>(lesser(job.runs(), most / each), 1)};
   }
-}
+  Teams teams() const { return {divide_up(groups * lanes, flat_team_threads), flat_team_threads}; }
 
-/// `total` is a variable, and then this waits for `exec`, or a View in the memory of `exec`.
-template <class Exec, class Job, class Total>
-void reduce_into(const Exec& exec, const std::string& label, const Job& job, Total& total) {
-  if constexpr (runs_on_host<Exec>) {
-    cpu::prepare_sums();
-    const FlatPieces<Job> kernel{{{job}}, host_threads_for(exec, job.bytes())};
-    if constexpr (!is_view<Total>) {
-      if (kernel.pieces == 1 && may_skip_launch<Exec>()) {
-        kernel.init(total);
-        kernel(0, total);
-        return kernel.final(total);
-      }
+  template <class Member>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Member& team,
+                                              typename Job::Value& value) const {
+    const Job& job = this->rule;
+    const Index thread = Index{team.league_rank()} * flat_team_threads + team.team_rank();
+    const Index group = groups == 1 ? (thread < lanes ? 0 : 1) : thread / lanes;
+    if (group >= groups) return;
+    for (Index run = group; run < job.runs(); run += groups) {
+      job.add_share(value, run, thread - group * lanes, lanes);
     }
-    Kokkos::parallel_reduce(label, Range<Exec>(exec, 0, kernel.pieces, Kokkos::ChunkSize(1)),
-                            kernel, total);
-  } else {
-    using Kernel = FlatTeams<Exec, Job>;
-    // Measured on an H200: one team for each multiprocessor has enough loads in flight, and the
-    // fewest partial results for the last warp to join.
-    const Index most = multiprocessors(exec) * Kernel::team_threads;
-    const Index lanes = lesser(most, greater<Index>(divide_up(job.length(), Job::batch), 1));
-    const Index groups = greater<Index>(lesser(job.runs(), most / lanes), 1);
-    const Index teams = divide_up(groups * lanes, Kernel::team_threads);
-    using Policy = TeamsOf<Exec, Kernel::team_threads, Kernel::team_threads>;
-    Kokkos::parallel_reduce(label, team_policy<Policy>(exec, teams, Kernel::team_threads, 1),
-                            Kernel{{{job}}, lanes, groups}, total);
   }
-}
+};
 
 /// Waits for `exec`.
 template <class Exec, class Job>
-typename Job::Value reduce_job(const Exec& exec, const std::string& label, const Job& job) {
-  typename Job::Value total;
-  reduce_into(exec, label, job, total);
-  return total;
+typename Job::Value reduce_job(const Exec& exec, const char* label, const Job& job) {
+  if constexpr (runs_on_host<Exec>) {
+    cpu::sum_kernels();
+    const Index pieces = host_threads_for(exec, job.bytes());
+    return reduce_range(exec, label, pieces, FlatPieces<Job>{{job}, pieces});
+  } else {
+    const auto kernel = FlatTeams<Job>::of(exec, job);
+    typename Job::Value total;
+    Kokkos::parallel_reduce(kernel_label(label),
+                            team_policy<typename FlatTeams<Job>::Bounds>(exec, kernel.teams()),
+                            kernel, total);
+    return total;
+  }
+}
+
+/// Each team leaves its value in workspace, and the last to arrive joins them in their order. A
+/// top-level parallel_reduce would use the instance's scratch memory, which a graph cannot keep.
+template <class Exec, class Job, class Finish>
+struct FlatTeamsInPlace {
+  using Value = typename Job::Value;
+
+  FlatTeams<Job> shares;
+  Finish finish;
+  Value* partials;
+  unsigned* arrivals;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team) const {
+    const auto threads = over_threads(team, flat_team_threads);
+    auto total = reduce_over<Value>(threads, [&](int, Value& value) { shares(team, value); });
+    if (team.league_size() > 1) {
+      once_per_team(team, [&] { partials[team.league_rank()] = total; });
+      if (!arrives_last(team, *arrivals, team.league_size())) return;
+      total = reduce_over<Value>(over_threads(team, team.league_size()),
+                                 [&](int other, Value& value) { value.join(partials[other]); });
+    }
+    once_per_team(team, [&] { finish(total); });
+  }
+};
+
+/// Calls finish(total) once, on `exec`. Does not block.
+template <class Exec, class Job, class Finish>
+void reduce_job(const Exec& exec, const char* label, const Job& job, const Finish& finish) {
+  if constexpr (runs_on_host<Exec>) {
+    finish(reduce_job(exec, label, job));
+  } else {
+    using Value = typename Job::Value;
+    FlatTeamsInPlace<Exec, Job, Finish> kernel{FlatTeams<Job>::of(exec, job), finish, nullptr,
+                                               nullptr};
+    const Teams teams = kernel.shares.teams();
+    std::optional<Workspace<Exec>> workspace;
+    if (teams.count > 1) {
+      kernel.partials = workspace.emplace(exec, teams.count * sizeof(Value)).template data<Value>();
+      kernel.arrivals = workspace->counters();
+    }
+    launch_teams<typename FlatTeams<Job>::Bounds>(exec, label, teams, kernel);
+  }
 }
 
 }  // namespace viewkit::detail::reduce

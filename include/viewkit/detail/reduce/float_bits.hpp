@@ -3,11 +3,8 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
-#include <type_traits>
 
-#include <viewkit/detail/core/bits.hpp>
-#include <viewkit/detail/core/strided.hpp>
+#include <viewkit/detail/backend/intrinsics.hpp>
 
 namespace viewkit::detail::reduce {
 
@@ -25,11 +22,11 @@ VIEWKIT_INLINE Word shift_rounded(Unsigned value, int shift) {
 /// A float or a double taken apart. A finite one is `significand() * 2^exponent()`.
 template <class Real>
 struct FloatBits {
-  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, Word>;
-  static constexpr int fraction_bits = std::numeric_limits<Real>::digits - 1;
-  static constexpr int special_field = 2 * std::numeric_limits<Real>::max_exponent - 1;
-  static constexpr int least_exponent = std::numeric_limits<Real>::min_exponent - 1 - fraction_bits;
-  static constexpr int sign_bit = 8 * sizeof(Real) - 1;
+  using Bits = BitsOf<Real>;
+  static constexpr int fraction_bits = FloatFormat<Real>::digits - 1;
+  static constexpr int special_field = 2 * FloatFormat<Real>::max_exponent - 1;
+  static constexpr int least_exponent = FloatFormat<Real>::min_exponent;
+  static constexpr int sign_bit = bit_count<Real> - 1;
 
   Bits bits;
 
@@ -72,10 +69,8 @@ struct FloatBits {
 /// Converts exactly, even where subnormal numbers are flushed to zero.
 VIEWKIT_INLINE double widen(double value) { return value; }
 VIEWKIT_INLINE double widen(float value) {
-#if defined(__CUDA_ARCH__)
-  double wide;
-  asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(value));
-  return wide;
+#if VIEWKIT_HAS_STRICT_DOUBLES
+  return strict_double(value);
 #else
   const auto parts = FloatBits<float>::of(value);
   if (!parts.is_subnormal()) return value;
@@ -85,8 +80,8 @@ VIEWKIT_INLINE double widen(float value) {
 
 /// The IEEE product, even where subnormal numbers are flushed to zero.
 VIEWKIT_INLINE double multiply(double a, double b) {
-#if defined(__CUDA_ARCH__)
-  return __dmul_rn(a, b);
+#if VIEWKIT_HAS_STRICT_DOUBLES
+  return rounded_product(a, b);
 #else
   using Parts = FloatBits<double>;
   const Parts x = Parts::of(a);

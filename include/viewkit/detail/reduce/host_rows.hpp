@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstring>
-#include <string>
 
 #include <viewkit/detail/reduce/flat.hpp>
 
@@ -34,7 +33,6 @@ struct Band : MemberJoin {
   Index runs() const { return 1; }
   Index length() const { return xs.columns; }
   Index bytes() const { return 2 * xs.rows * xs.columns * Index{sizeof(T)}; }
-  KOKKOS_INLINE_FUNCTION void finish(const Value&) const {}
 };
 
 /// Gives each row to the SIMD kernels. Sixteen use whole cache lines of a column-major matrix.
@@ -91,13 +89,14 @@ struct DownColumns : Band<Sum, T, 512> {
   }
 };
 
-template <class Exec, class Job, class T, class Out>
+template <class Job, class T, class Out>
 struct Bands {
   using Sums = typename Job::Value;
 
   Matrix<const T> xs;
   Matrix<const T> ys;
   Vector<Out> out;
+  Index pieces;
 
   /// Stores the sums that `reduce` gives for each band of the rows from `begin` to `end`.
   template <class Reduce>
@@ -110,34 +109,35 @@ struct Bands {
     }
   }
 
-  /// A team is one thread, whose only lane takes all the columns.
-  void operator()(const Team<Exec>& team) const {
-    const Index begin = piece_begin(out.size, team.league_rank(), team.league_size());
-    const Index end = piece_begin(out.size, team.league_rank() + 1, team.league_size());
-    for_each(begin, end, [&](const Job& job) {
-      return reduce_over<Sums>(Kokkos::ThreadVectorRange(team, 1),
-                               [&](int, Sums& sums) { job.add_range(sums, 0, 0, job.length()); });
-    });
+  /// One thread takes all the columns of a piece's rows.
+  void operator()(Index piece) const {
+    for_each(piece_begin(out.size, piece, pieces), piece_begin(out.size, piece + 1, pieces),
+             [&](const Job& job) {
+               Sums sums;
+               job.add_range(sums, 0, 0, job.length());
+               return sums;
+             });
   }
 };
 
 template <class Job, class Exec, class T, class Out>
 void launch_bands(const Exec& exec, const Matrix<const T>& xs, const Matrix<const T>& ys,
                   const Vector<Out>& out) {
-  static const std::string label = "viewkit::batched_dot";
-  const Bands<Exec, Job, T, Out> bands{xs, ys, out};
+  constexpr const char* label = "viewkit::batched_dot";
+
   const Index threads = host_threads_for(exec, xs.rows * (2 * xs.columns + 1) * Index{sizeof(T)});
+  const Bands<Job, T, Out> bands{xs, ys, out, threads};
   if (threads > 1 && xs.rows < threads * Job::height && xs.columns > Job::height) {
     bands.for_each(0, out.size, [&](const Job& job) { return reduce_job(exec, label, job); });
   } else {
-    Kokkos::parallel_for(label, team_policy<Kokkos::TeamPolicy<Exec>>(exec, threads, 1, 1), bands);
+    launch_range(exec, label, threads, bands);
   }
 }
 
 template <class Sum, class Exec, class T, class Out>
 void host_row_dots(const Exec& exec, const Matrix<const T>& xs, const Matrix<const T>& ys,
                    const Vector<Out>& out) {
-  cpu::prepare_sums();
+  cpu::sum_kernels();
   if constexpr (std::is_same_v<Sum, FastSumOf<T>>) {
     if (is_column_major(xs) && is_column_major(ys)) {
       return launch_bands<DownColumns<Sum, T>>(exec, xs, ys, out);

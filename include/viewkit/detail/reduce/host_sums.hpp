@@ -2,19 +2,17 @@
 // where the elements are strided, complex or of half precision.
 #pragma once
 
-#include <viewkit/detail/kokkos/spaces.hpp>
+#include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/reduce/cpu_sums.hpp>
 #include <viewkit/detail/reduce/sums.hpp>
+#include <viewkit/detail/reduce/tuning.hpp>
 
 namespace viewkit::detail::reduce {
-
-/// The least that is worth waking another thread for.
-inline constexpr Index bytes_per_host_thread = 1 << 17;
 
 template <class Exec>
 Index host_threads_for(const Exec& exec, Index bytes) {
   if (bytes < 2 * bytes_per_host_thread) return 1;
-  return lesser<Index>(exec.concurrency(), bytes / bytes_per_host_thread);
+  return lesser(concurrency_of(exec), bytes / bytes_per_host_thread);
 }
 
 /// Where the `part`-th of `parts` near-equal pieces of `size` elements begins. Whole cache lines,
@@ -26,8 +24,10 @@ inline Index piece_begin(Index size, Index part, Index parts) {
 
 inline constexpr Index buffer_reals = 1024;
 
-template <class T>
-inline constexpr Index reals_in = is_complex<T> ? 2 : 1;
+template <class Sum, class Real>
+void add_terms(Sum& sum, const Real* x, const Real* y, Index count) {
+  static_cast<const cpu::SumKernel<Sum, Real>&>(cpu::sum_kernels()).add(sum, x, y, count);
+}
 
 template <class T>
 bool is_ready_for_simd(const Vector<const T>& v) {
@@ -67,15 +67,15 @@ void add_products(Sum& sum, const Vector<const T>& x, const Vector<const T>& y) 
       const auto* const ys = contiguous_reals(y.slice(first, count), y_buffer);
       if constexpr (is_complex<T>) {
         // As real vectors, the real part is x . y and the imaginary part is (i x) . y.
-        cpu::add_terms(sum.real, xs, ys, 2 * count);
+        add_terms(sum.real, xs, ys, 2 * count);
         for (Index i = 0; i < 2 * count; i += 2) {
           const auto real = xs[i];
           x_buffer[i] = -xs[i + 1];
           x_buffer[i + 1] = real;
         }
-        cpu::add_terms(sum.imaginary, x_buffer, ys, 2 * count);
+        add_terms(sum.imaginary, x_buffer, ys, 2 * count);
       } else {
-        cpu::add_terms(sum, xs, ys, count);
+        add_terms(sum, xs, ys, count);
       }
     }
   }
@@ -97,7 +97,8 @@ void add_elements(Sum& sum, const Vector<const T>& v) {
         add_elements(sum.imaginary, Vector<const RealOf<T>>{reals + 1, count, 2 * v.stride});
       } else {
         alignas(64) Computed<T> buffer[buffer_reals];
-        cpu::add_terms(sum, contiguous_reals(v.slice(first, count), buffer), nullptr, count);
+        add_terms<Sum, Computed<T>>(sum, contiguous_reals(v.slice(first, count), buffer), nullptr,
+                                    count);
       }
     }
   }

@@ -5,18 +5,13 @@
 // aligned, and several where not, so a result never depends on strides or alignment.
 #pragma once
 
-#include <viewkit/detail/reduce/reducer.hpp>
+#include <viewkit/detail/core/packet.hpp>
 #include <viewkit/detail/reduce/sums.hpp>
 
 namespace viewkit::detail::reduce {
 
-inline constexpr int warp_size = 32;
 inline constexpr int packets_per_batch = 4;
 
-template <class T>
-inline constexpr int packet_size = sizeof(T) <= 4   ? 4
-                                   : sizeof(T) <= 8 ? 2
-                                                    : 1;
 template <class T>
 inline constexpr int batch_size = packets_per_batch * packet_size<T>;
 
@@ -61,20 +56,17 @@ struct Walk {
   template <bool may_pass_end>
   KOKKOS_FORCEINLINE_FUNCTION void load_checked(T (&batch)[count], const Vector<const T>& v,
                                                 const T& padding = T()) const {
-    struct alignas(packet * sizeof(T)) Packet {
-      T elements[packet];
-    };
-    if (v.stride == 1 && is_aligned(v.data, sizeof(Packet)) &&
+    if (v.stride == 1 && is_aligned(v.data, sizeof(Packet<T>)) &&
         (!may_pass_end || v.size % packet == 0)) {
       VIEWKIT_UNROLL
       for (int p = 0; p < packets; ++p) {
-        Packet loaded;
+        Packet<T> loaded;
         VIEWKIT_UNROLL
-        for (T& element : loaded.elements) element = padding;
+        for (T& element : loaded.at) element = padding;
         const Index i = first + p * step;
-        if (!may_pass_end || i < v.size) loaded = *reinterpret_cast<const Packet*>(v.data + i);
+        if (!may_pass_end || i < v.size) loaded = Packet<T>::of(v.data[i]);
         VIEWKIT_UNROLL
-        for (int k = 0; k < packet; ++k) batch[p * packet + k] = loaded.elements[k];
+        for (int k = 0; k < packet; ++k) batch[p * packet + k] = loaded.at[k];
       }
     } else {
       Index offset = first * v.stride;
@@ -163,21 +155,6 @@ KOKKOS_FORCEINLINE_FUNCTION void join_share(Sum& sum, const Vector<const Sum>& p
     VIEWKIT_UNROLL
     for (int k = 0; k < in_flight; ++k) sum.join(batch[k]);
   }
-}
-
-/// Teams of up to `threads` threads, compiled so that `resident` threads fit a multiprocessor.
-template <class Exec, int threads, int resident>
-using TeamsOf = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<threads, resident / threads>,
-                                   Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
-
-template <class Exec>
-using Team = typename Kokkos::TeamPolicy<Exec>::member_type;
-
-/// Kernels spell out their threads and lanes as nested ranges, so on a host one thread is a team.
-template <class Policy, class Exec>
-Policy team_policy(const Exec& exec, Index teams, int threads, int lanes) {
-  if constexpr (runs_on_host<Exec>) threads = lanes = 1;
-  return Policy(exec, static_cast<int>(teams), threads, lanes);
 }
 
 }  // namespace viewkit::detail::reduce

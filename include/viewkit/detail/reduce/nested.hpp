@@ -1,8 +1,8 @@
 // Reductions inside a user's kernel, by one thread or by a team.
 #pragma once
 
+#include <viewkit/detail/kokkos/team.hpp>
 #include <viewkit/detail/kokkos/views.hpp>
-#include <viewkit/detail/reduce/reducer.hpp>
 #include <viewkit/detail/reduce/sums.hpp>
 
 namespace viewkit::detail::reduce {
@@ -31,10 +31,12 @@ struct WholeTeam {
 
 template <class Sum, class Threads, class X, class Y>
 KOKKOS_INLINE_FUNCTION auto nested_dot_with(const Threads& threads, const X& x, const Y& y) {
-  using T = ElementOf<X>;
-  const auto count = static_cast<Index>(lesser<std::size_t>(x.extent(0), y.extent(0)));
-  return value_of<ResultOf<T>>(threads.template reduce<Sum>(
-      count, [&](Index i, Sum& sum) { add_one(sum, product_term<Sum, T>(x(i), y(i))); }));
+  using T = const KernelElementOf<X>;
+  const Vector<T> xs = vector_of<T>(x);
+  const Vector<T> ys = vector_of<T>(y);
+  return value_of<ResultOf<ElementOf<X>>>(threads.template reduce<Sum>(
+      lesser(xs.size, ys.size),
+      [&](Index i, Sum& sum) { add_one(sum, product_term<Sum>(xs[i], ys[i])); }));
 }
 
 template <class Threads, class X, class Y>

@@ -54,7 +54,7 @@ class Offsets {
 };
 
 /// Where a tile begins: the first segment that has not ended, and the first element not yet added.
-struct Split {
+struct PathPoint {
   Index segment;
   Index element;
 };
@@ -74,7 +74,7 @@ class SegmentPath {
 
   /// Whatever the offsets hold, both members are in bounds and the segment never falls as `tile`
   /// rises: searches that start from the same bounds part for good at their first difference.
-  VIEWKIT_INLINE Split split(Index tile) const {
+  VIEWKIT_INLINE PathPoint start_of(Index tile) const {
     const Index step = lesser(tile * tile_steps_, steps_);
     Index low = 0;
     for (Index high = offsets_.segments(); low < high;) {

@@ -7,7 +7,7 @@
 namespace viewkit::detail::reduce {
 
 /// There is at least one row.
-template <class Exec, class T, class Out>
+template <class Exec, class T, class Out = T>
 void row_dots(const Exec& exec, const Matrix<const T>& xs, const Matrix<const T>& ys,
               const Vector<Out>& out, Summation summation) {
   with_sum<T>("viewkit::batched_dot", summation, [&](auto empty) {
@@ -16,17 +16,14 @@ void row_dots(const Exec& exec, const Matrix<const T>& xs, const Matrix<const T>
       host_row_dots<Sum>(exec, xs, ys, out);
     } else {
       const RowPlan plan = plan_rows(
-          xs.rows, divide_up(xs.columns, batch_size<T>), summation == Summation::fast ? 2 : 16,
-          is_column_major(xs) && is_column_major(ys), exec.concurrency());
+          xs.rows, divide_up(xs.columns, batch_size<T>),
+          summation == Summation::fast ? batches_per_fast_lane : batches_per_reproducible_lane,
+          is_column_major(xs) && is_column_major(ys), exec.concurrency(), Backend<Exec>::warp_size);
       device_row_dots<Sum>(exec, RowProducts<T>{xs, ys}, out, plan);
     }
   });
 }
 
-#define VIEWKIT_INSTANTIATE_ROW_DOTS(Exec, T, PREFIX)                               \
-  PREFIX void row_dots(const Exec&, const Matrix<const T>&, const Matrix<const T>&, \
-                       const Vector<T>&, Summation);
-
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_ROW_DOTS, extern template)
+VIEWKIT_FOR_SCALARS(extern template, row_dots)
 
 }  // namespace viewkit::detail::reduce

@@ -3,7 +3,7 @@
 
 #include <initializer_list>
 
-#include <viewkit/detail/core/strided.hpp>
+#include <viewkit/detail/core/raw_view.hpp>
 
 namespace viewkit::detail::reduce {
 
@@ -12,21 +12,10 @@ class Runs {
  public:
   /// Without `keep_positions`, more dimensions merge and position() means nothing.
   Runs(const Strided<const T>& view, bool keep_positions) : data_(view.data) {
-    Shape memory = view.shape;
-    Shape logical = memory;
-    Index step = 1;
-    for (int d = logical.rank - 1; keep_positions && d >= 0; --d) {
-      logical.strides[d] = step;
-      step *= logical.extents[d];
-    }
-    logical = logical.in_memory_order_of(memory);
-    memory = memory.in_memory_order_of(memory);
-    for (int d = 0; d < memory.rank; ++d) {
-      if (memory.extents[d] != 1) append(memory.extents[d], memory.strides[d], logical.strides[d]);
-    }
-    if (starts_.rank == 0 || starts_.size() == 0) {
-      starts_ = positions_ = Shape{1, {memory.size()}, {1}};
-    }
+    const auto shapes =
+        merged_in_memory_order(view.shape, keep_positions ? packed(view.shape) : view.shape);
+    starts_ = shapes[0];
+    positions_ = shapes[1];
     take_run_dimension();
   }
 
@@ -41,18 +30,6 @@ class Runs {
   VIEWKIT_INLINE Index position_step() const { return position_step_; }
 
  private:
-  void append(Index extent, Index stride, Index position_step) {
-    int last = starts_.rank - 1;
-    if (last < 0 || starts_.strides[last] != extent * stride ||
-        positions_.strides[last] != extent * position_step) {
-      starts_.extents[++last] = 1;
-    }
-    starts_.rank = positions_.rank = last + 1;
-    positions_.extents[last] = starts_.extents[last] *= extent;
-    starts_.strides[last] = stride;
-    positions_.strides[last] = position_step;
-  }
-
   /// Runs follow the smallest stride, unless that makes them too short to pay for finding them.
   void take_run_dimension() {
     constexpr Index long_enough = 16;

@@ -8,7 +8,7 @@
 namespace viewkit::detail::reduce {
 
 /// The elements from `begin` to `end`, in pieces of the segments `first` to `last`, both included.
-struct Tile {
+struct SegmentTile {
   Index index;
   Index first;
   Index last;
@@ -21,31 +21,32 @@ struct SegmentTiles {
   Offsets offsets;
   Vector<Out> out;
   Index count;
-  Split* splits;  ///< One more than there are tiles.
-  Sum* heads;     ///< Each tile's piece of the first segment that ends in it.
-  Sum* tails;     ///< Each tile's piece of the segment that is still open at its end.
+  PathPoint* starts;  ///< One more than there are tiles.
+  Sum* heads;         ///< Each tile's piece of the first segment that ends in it.
+  Sum* tails;         ///< Each tile's piece of the segment that is still open at its end.
 
   /// Offsets that decrease could make a tile of any length, hence `most`.
-  KOKKOS_FORCEINLINE_FUNCTION Tile tile(Index index, Index most) const {
-    const Split from = splits[index];
-    const Split to = splits[index + 1];
+  KOKKOS_FORCEINLINE_FUNCTION SegmentTile tile(Index index, Index most) const {
+    const PathPoint from = starts[index];
+    const PathPoint to = starts[index + 1];
     const Index size = lesser(greater<Index>(to.element - from.element, 0), most);
     return {index, from.segment, to.segment, from.element, from.element + size};
   }
 
   /// For a GPU, where thousands of tiles follow one another.
-  KOKKOS_FORCEINLINE_FUNCTION void prepare(const Tile& tile) const {
+  KOKKOS_FORCEINLINE_FUNCTION void prepare(const SegmentTile& tile) const {
     heads[tile.index] = tails[tile.index] = Sum();  // Decreasing offsets may leave them unwritten.
-    // The data stream has pushed the splits out of the cache, and a tile starts by waiting for one.
-    prefetch_to_l2(splits + lesser(tile.index + 2048, count));
+    // The data stream has pushed the starts out of the cache, and a tile starts by waiting for one.
+    prefetch_to_l2(starts + lesser(tile.index + 2048, count));
   }
 
   /// Where a segment's piece begins; that of the next segment is where it ends.
-  KOKKOS_FORCEINLINE_FUNCTION Index edge(const Tile& tile, Index segment) const {
+  KOKKOS_FORCEINLINE_FUNCTION Index edge(const SegmentTile& tile, Index segment) const {
     return lesser(greater(offsets.unclamped(lesser(segment, out.size)), tile.begin), tile.end);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void store(const Tile& tile, Index segment, const Sum& sum) const {
+  KOKKOS_FORCEINLINE_FUNCTION void store(const SegmentTile& tile, Index segment,
+                                         const Sum& sum) const {
     if (segment == tile.last) {
       tails[tile.index] = sum;
     } else if (segment == tile.first) {

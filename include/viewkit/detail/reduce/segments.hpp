@@ -2,21 +2,18 @@
 // segments within each tile, and join the pieces of those that cross from one tile to another.
 #pragma once
 
-#include <string>
-
-#include <viewkit/detail/kokkos/workspace.hpp>
 #include <viewkit/detail/reduce/device_segments.hpp>
 #include <viewkit/detail/reduce/host_sums.hpp>
 
 namespace viewkit::detail::reduce {
 
-struct FindSplits {
+struct FindStarts {
   Offsets offsets;
   Index tiles;
-  Split* splits;
+  PathPoint* starts;
 
   KOKKOS_FUNCTION void operator()(Index tile) const {
-    splits[tile] = SegmentPath(offsets, tiles).split(tile);
+    starts[tile] = SegmentPath(offsets, tiles).start_of(tile);
   }
 };
 
@@ -28,7 +25,7 @@ struct HostSegments {
   Vector<const T> y;
 
   void operator()(Index index) const {
-    const Tile tile = tiles.tile(index, x.size);
+    const SegmentTile tile = tiles.tile(index, x.size);
     for (Index segment = tile.first; segment <= tile.last; ++segment) {
       const Index begin = tiles.edge(tile, segment);
       const Index size = greater<Index>(tiles.edge(tile, segment + 1) - begin, 0);
@@ -55,16 +52,16 @@ struct JoinSegments {
     };
     const Index begin = Index{team.league_rank()} * threads;
     const Index end = lesser(begin + threads, tiles.count);
-    const Index open = tiles.splits[begin].segment;
-    if (open == tiles.splits[end].segment) return;
+    const Index open = tiles.starts[begin].segment;
+    if (open == tiles.starts[end].segment) return;
 
     const Vector<const Sum> earlier = tails_of(open, 0, begin);
     const Sum carried = reduce_over<Sum>(
-        Kokkos::TeamThreadRange(team, lesser<Index>(threads, earlier.size)),
+        over_threads(team, lesser<Index>(threads, earlier.size)),
         [&](Index lane, Sum& share) { join_share(share, earlier, lane, threads); });
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, begin, end), [&](Index tile) {
-      const Index segment = tiles.splits[tile].segment;
-      if (segment == tiles.splits[tile + 1].segment) return;
+    for_each_in(over_threads(team, end, begin), [&](Index tile) {
+      const Index segment = tiles.starts[tile].segment;
+      if (segment == tiles.starts[tile + 1].segment) return;
       Sum sum = tiles.heads[tile];
       if (segment == open) sum.join(carried);
       join_share(sum, tails_of(segment, begin, tile), 0, 1);
@@ -77,40 +74,35 @@ struct JoinSegments {
 template <class Sum, bool use_teams, class Exec, class T, class Out>
 void launch_segments(const Exec& exec, const Vector<const T>& x, const Vector<const T>& y,
                      const Offsets& offsets, const Vector<Out>& out) {
-  static const std::string split_label = "viewkit::segmented_dot::split";
-  static const std::string label = "viewkit::segmented_dot";
-  static const std::string join_label = "viewkit::segmented_dot::join";
-  using Teams = DeviceSegments<Exec, Sum, T, Out>;
+  constexpr const char* label = "viewkit::segmented_dot";
+  using Kernel = DeviceSegments<Exec, Sum, T, Out>;
   using Join = JoinSegments<Exec, Sum, Out>;
 
   const Index steps = x.size + out.size;
-  const Index count = use_teams ? divide_up(steps, Teams::tile_steps)
+  const Index count = use_teams ? divide_up(steps, Kernel::tile_steps)
                                 : host_threads_for(exec, steps * 2 * Index{sizeof(T)});
-  const Workspace<Exec> workspace(exec, (count + 1) * sizeof(Split) + 2 * count * sizeof(Sum));
-  auto* const splits = workspace.template data<Split>();
-  auto* const sums = workspace.template data<Sum>((count + 1) * sizeof(Split));
-  const SegmentTiles<Sum, Out> tiles{offsets, out, count, splits, sums, sums + count};
+  const Workspace<Exec> workspace(exec, (count + 1) * sizeof(PathPoint) + 2 * count * sizeof(Sum));
+  auto* const starts = workspace.template data<PathPoint>();
+  auto* const sums = workspace.template data<Sum>((count + 1) * sizeof(PathPoint));
+  const SegmentTiles<Sum, Out> tiles{offsets, out, count, starts, sums, sums + count};
 
-  Kokkos::parallel_for(split_label, Range<Exec>(exec, 0, count + 1),
-                       FindSplits{offsets, count, splits});
+  launch_range(exec, "viewkit::segmented_dot::split", count + 1,
+               FindStarts{offsets, count, starts});
   if constexpr (use_teams) {
-    auto policy = team_policy<TeamsOf<Exec, Teams::threads, Teams::resident>>(
-        exec, count, Teams::threads / warp_size, warp_size);
-    policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(typename Teams::Scratch)));
-    Kokkos::parallel_for(label, policy, Teams{tiles, x, y});
+    constexpr int warp_size = Backend<Exec>::warp_size;
+    launch_teams<TeamBounds<Kernel::threads, Kernel::resident>, typename Kernel::Scratch>(
+        exec, label, {count, Kernel::threads / warp_size, warp_size}, Kernel{tiles, x, y});
   } else {
-    cpu::prepare_sums();
-    Kokkos::parallel_for(label, Range<Exec>(exec, 0, count, Kokkos::ChunkSize(1)),
-                         HostSegments<Sum, T, Out>{tiles, x, y});
+    cpu::sum_kernels();
+    launch_range(exec, label, count, HostSegments<Sum, T, Out>{tiles, x, y});
   }
-  using Policy = TeamsOf<Exec, Join::threads, Join::threads>;
-  Kokkos::parallel_for(join_label,
-                       team_policy<Policy>(exec, divide_up(count, Join::threads), Join::threads, 1),
-                       Join{tiles});
+  launch_teams<TeamBounds<Join::threads, Join::threads>>(
+      exec, "viewkit::segmented_dot::join", {divide_up(count, Join::threads), Join::threads},
+      Join{tiles});
 }
 
 /// There is at least one segment.
-template <class Exec, class T, class Out>
+template <class Exec, class T, class Out = T>
 void segment_dots(const Exec& exec, const Vector<const T>& x, const Vector<const T>& y,
                   const Offsets& offsets, const Vector<Out>& out, Summation summation) {
   with_sum<T>("viewkit::segmented_dot", summation, [&](auto empty) {
@@ -118,10 +110,6 @@ void segment_dots(const Exec& exec, const Vector<const T>& x, const Vector<const
   });
 }
 
-#define VIEWKIT_INSTANTIATE_SEGMENT_DOTS(Exec, T, PREFIX)                               \
-  PREFIX void segment_dots(const Exec&, const Vector<const T>&, const Vector<const T>&, \
-                           const Offsets&, const Vector<T>&, Summation);
-
-VIEWKIT_FOR_EACH_SPACE_AND_SCALAR(VIEWKIT_INSTANTIATE_SEGMENT_DOTS, extern template)
+VIEWKIT_FOR_SCALARS(extern template, segment_dots)
 
 }  // namespace viewkit::detail::reduce

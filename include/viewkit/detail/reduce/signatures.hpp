@@ -14,6 +14,11 @@
                     detail::reduce::is_view_of_numbers<X>,                            \
                 function ": " names " must hold numbers of the same type")
 
+#define VIEWKIT_ASSERT_REACHES(function, names, Exec, ...)                    \
+  static_assert(detail::can_access<Exec, __VA_ARGS__>,                        \
+                function ": the execution space must have access to " names); \
+  static_assert(detail::can_compute_all<Exec, __VA_ARGS__>, function ": a GPU has no long double")
+
 #define VIEWKIT_ASSERT_OUTPUT(function, name, Out, X, rank)                                 \
   static_assert(detail::is_view_of_rank<Out, rank>,                                         \
                 function ": " name " must be a Kokkos::View of rank " #rank);               \
@@ -57,9 +62,16 @@ void require_same_length(const char* function, const X& x, const Y& y) {
 }
 
 /// A View without memory has no elements, even if its extents are static or its rank is 0.
+template <class View, class T = ElementOf<View>>
+KOKKOS_INLINE_FUNCTION Strided<const T> elements_of(const View& view) {
+  return {reinterpret_cast<const T*>(view.data()),
+          view.data() ? shape_of(view) : Shape{1, {0}, {1}}};
+}
+
+/// The same as terms of a sum.
 template <class View>
-KOKKOS_INLINE_FUNCTION Strided<const ElementOf<View>> elements_of(const View& view) {
-  return {view.data(), view.data() ? shape_of(view) : Shape{1, {0}, {1}}};
+auto terms_of(const View& view) {
+  return elements_of<View, KernelElementOf<View>>(view);
 }
 
 template <class View>

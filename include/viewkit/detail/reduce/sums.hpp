@@ -4,40 +4,29 @@
 #include <type_traits>
 
 #include <viewkit/detail/core/fail.hpp>
-#include <viewkit/detail/kokkos/scalar.hpp>
+#include <viewkit/detail/kokkos/compat.hpp>
 #include <viewkit/detail/reduce/binned_sum.hpp>
 #include <viewkit/detail/reduce/fast_sums.hpp>
 #include <viewkit/summation.hpp>
 
 namespace viewkit::detail::reduce {
 
-/// Any 16-bit floating-point type: Kokkos's, CUDA's or the compiler's.
+/// Whether its values fit those of the accumulators.
 template <class T>
-inline constexpr bool is_half = sizeof(T) == 2 && !std::is_integral_v<T> && !std::is_enum_v<T> &&
-                                std::is_constructible_v<float, T>;
-
-template <class T>
-inline constexpr bool is_real_number =
-    (std::is_arithmetic_v<T> && sizeof(T) <= 8) || std::is_same_v<T, long double> || is_half<T>;
-
-template <class T>
-inline constexpr bool is_summable = is_real_number<RealOf<T>>;
-
-/// The real type in which arithmetic on a T is done.
-template <class T>
-using Computed = std::conditional_t<is_half<RealOf<T>>, float, RealOf<T>>;
+inline constexpr bool is_summable =
+    (is_real<RealOf<T>> || is_half<RealOf<T>>) && !(is_integer<T> && sizeof(T) > 8);
 
 /// What a sum of Ts is returned as.
 template <class T>
 using ResultOf =
-    std::conditional_t<std::is_integral_v<T>,
-                       std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>,
+    std::conditional_t<is_integer<T>,
+                       std::conditional_t<is_signed_integer<T>, std::int64_t, std::uint64_t>,
                        std::conditional_t<is_half<T>, float, T>>;
 
 /// Whether Out is of T's kind: integer, real or complex.
 template <class Out, class T>
-inline constexpr bool can_hold_sum = is_summable<Out> && is_complex<Out> == is_complex<T> &&
-                                     std::is_integral_v<Out> == std::is_integral_v<T>;
+inline constexpr bool can_hold_sum =
+    is_summable<Out> && is_complex<Out> == is_complex<T> && is_integer<Out> == is_integer<T>;
 
 /// What one complex element or product adds to the two parts of a sum.
 template <class Term, int count>
@@ -76,7 +65,7 @@ using SumWithParts = std::conditional_t<is_complex<T>, ComplexSum<Part>, Part>;
 
 template <class T>
 using FastSumOf =
-    std::conditional_t<std::is_integral_v<T>, IntegerSum,
+    std::conditional_t<is_integer<T>, IntegerSum,
                        SumWithParts<T, std::conditional_t<std::is_same_v<Computed<T>, float>,
                                                           FloatSum, CompensatedSum<Computed<T>>>>>;
 
@@ -89,18 +78,14 @@ template <class T>
 using ReproducibleSumOf =
     std::conditional_t<is_binned<T>, SumWithParts<T, BinnedSum>, FastSumOf<T>>;
 
-template <class T>
-void require_offered(const char* function, Summation summation) {
-  if (summation == Summation::fast || is_binned<T> || std::is_integral_v<T>) return;
-  fail(function, "Summation::reproducible is not offered for long double");
-}
-
 /// Calls `work` with an empty accumulator of the type that T and `summation` ask for.
 template <class T, class Work>
-auto with_sum(const char* function, Summation summation, const Work& work) {
-  require_offered<T>(function, summation);
+void with_sum(const char* function, Summation summation, const Work& work) {
   if (summation == Summation::fast) return work(FastSumOf<T>());
-  return work(ReproducibleSumOf<T>());
+  if (!is_binned<T> && !is_integer<T>) {
+    fail(function, "Summation::reproducible is not offered for long double");
+  }
+  work(ReproducibleSumOf<T>());
 }
 
 template <class Sum, class T>
@@ -113,14 +98,14 @@ KOKKOS_FORCEINLINE_FUNCTION auto element_term(const T& v) {
   }
 }
 
-/// Conjugates x.
+/// Conjugates x. The imaginary terms of a number with itself cancel exactly.
 template <class Sum, class T>
 KOKKOS_FORCEINLINE_FUNCTION auto product_term(const T& x, const T& y) {
   if constexpr (is_complex<T>) {
     using Part = typename Sum::Part;
     return ComplexTerm<typename Part::Term, 2>{
         {Part::product(x.real(), y.real()), Part::product(x.imag(), y.imag())},
-        {Part::product(x.real(), y.imag()), -Part::product(x.imag(), y.real())}};
+        {Part::unfused_product(x.real(), y.imag()), -Part::unfused_product(x.imag(), y.real())}};
   } else {
     return Sum::product(static_cast<Computed<T>>(x), static_cast<Computed<T>>(y));
   }
@@ -138,12 +123,39 @@ KOKKOS_FORCEINLINE_FUNCTION void add_one(Sum& sum, const Term& term) {
 template <class Out, class Sum>
 KOKKOS_FORCEINLINE_FUNCTION Out value_of(const Sum& sum) {
   if constexpr (is_complex<Out>) {
-    return Out(value_of<RealOf<Out>>(sum.real), value_of<RealOf<Out>>(sum.imaginary));
+    using Real = RealOf<Out>;
+    return convert<Out>(KernelType<Out>(value_of<Real>(sum.real), value_of<Real>(sum.imaginary)));
   } else if constexpr (std::is_same_v<Sum, BinnedSum> && !is_binned<Out>) {
     return sum.template value<double>();
   } else {
     return static_cast<Out>(sum.template value<Computed<Out>>());
   }
 }
+
+/// A sum of Ts of either kind, not yet rounded.
+template <class T>
+struct Total {
+  Summation summation = Summation::fast;
+  FastSumOf<T> fast;
+  ReproducibleSumOf<T> reproducible;
+
+  template <class Sum>
+  void set(const Sum& sum) {
+    if constexpr (std::is_same_v<Sum, FastSumOf<T>>) {
+      fast = sum;
+    } else {
+      reproducible = sum;
+    }
+  }
+  void join(const Total& other) {
+    fast.join(other.fast);
+    reproducible.join(other.reproducible);
+  }
+  template <class Out>
+  Out value() const {
+    const bool is_fast = summation == Summation::fast || !is_binned<T>;
+    return is_fast ? value_of<Out>(fast) : value_of<Out>(reproducible);
+  }
+};
 
 }  // namespace viewkit::detail::reduce

@@ -5,7 +5,9 @@
 #include <functional>
 #include <memory>
 
-#include <viewkit/detail/kokkos/spaces.hpp>
+#include <viewkit/detail/backend/backend.hpp>
+#include <viewkit/detail/random/fill.hpp>
+#include <viewkit/device.hpp>
 
 namespace viewkit::detail {
 
@@ -27,14 +29,34 @@ class Stopwatch {
 
 std::unique_ptr<Stopwatch> make_fencing_stopwatch(std::function<void()> fence);
 
+/// Uses events, so that only seconds() waits.
+template <class Exec>
+class GpuStopwatch : public Stopwatch {
+ public:
+  explicit GpuStopwatch(const Exec& exec) : exec_(exec) {}
+
+  void start() override { start_.record(stream_); }
+  void stop() override { stop_.record(stream_); }
+  double seconds() const override { return stop_.seconds_since(start_); }
+
+  std::size_t cache_bytes() const override { return gpu_cache_bytes(stream_.device); }
+  double theoretical_bandwidth() const override { return device_info(exec_).theoretical_bandwidth; }
+
+ private:
+  Exec exec_;
+  Stream stream_{exec_};
+  Event start_{"viewkit::Timer", stream_.device, true};
+  Event stop_{"viewkit::Timer", stream_.device, true};
+};
+
 template <class Exec>
 std::unique_ptr<Stopwatch> make_stopwatch(const Exec& exec) {
-  return make_fencing_stopwatch([exec] { fence(exec, "viewkit::Timer"); });
+  if constexpr (is_gpu<Exec>) {
+    return std::make_unique<GpuStopwatch<Exec>>(exec);
+  } else {
+    return make_fencing_stopwatch([exec] { wait_for(exec, "viewkit::Timer"); });
+  }
 }
-
-#ifdef KOKKOS_ENABLE_CUDA
-std::unique_ptr<Stopwatch> make_stopwatch(const Kokkos::Cuda& exec);
-#endif
 
 /// Evicts by reading. Writing would leave dirty lines, and the next run would pay to store them.
 template <class Exec>
@@ -49,16 +71,19 @@ struct ReadEverything {
 /// A function that queues the eviction of a cache of that size.
 template <class Exec>
 std::function<void()> make_cache_flush(const Exec& exec, std::size_t cache_bytes) {
-  const std::string label = "viewkit::measure::flush_cache";
-  const std::size_t count = 2 * cache_bytes / sizeof(int);
-  ReadEverything<Exec> kernel;
-  kernel.zeros = decltype(kernel.zeros)(Kokkos::view_alloc(exec, label), count);
-  return [=] { Kokkos::parallel_for(label, Range<Exec>(exec, 0, count), kernel); };
+  static constexpr const char* label = "viewkit::measure::flush_cache";
+  const auto count = static_cast<Index>(2 * cache_bytes / sizeof(int));
+  const typename Backend<Exec>::Scope scope(exec);
+  using Zeros = decltype(ReadEverything<Exec>::zeros);
+  const ReadEverything<Exec> kernel{
+      Zeros(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string(label)), count)};
+  write_values(exec, strided_of<int>(kernel.zeros), Constant<int>{0}, 0);
+  return [=] {
+    const typename Backend<Exec>::Scope launching(exec);
+    launch_range(exec, label, count, kernel);
+  };
 }
 
-#define VIEWKIT_INSTANTIATE_CACHE_FLUSH(Exec, PREFIX) \
-  PREFIX std::function<void()> make_cache_flush(const Exec&, std::size_t);
-
-VIEWKIT_FOR_EACH_SPACE(VIEWKIT_INSTANTIATE_CACHE_FLUSH, extern template)
+VIEWKIT_FOR_SPACES(extern template, make_cache_flush)
 
 }  // namespace viewkit::detail

@@ -3,7 +3,7 @@
 
 #include <viewkit/detail/kokkos/spaces.hpp>
 
-namespace viewkit::detail::reduce {
+namespace viewkit::detail {
 
 struct MemberJoin {
   template <class Value>
@@ -50,13 +50,4 @@ class Reducer : public Reduction<Value, Rule> {
   bool is_variable_;
 };
 
-/// A nested parallel_reduce that gives every thread of `range` the result.
-template <class Value, class NestedRange, class Body, class Rule = MemberJoin>
-KOKKOS_FORCEINLINE_FUNCTION Value reduce_over(const NestedRange& range, const Body& body,
-                                              const Rule& rule = {}) {
-  Value result;
-  Kokkos::parallel_reduce(range, body, Reducer<Value, Kokkos::AnonymousSpace, Rule>(result, rule));
-  return result;
-}
-
-}  // namespace viewkit::detail::reduce
+}  // namespace viewkit::detail

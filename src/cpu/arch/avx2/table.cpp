@@ -1,7 +1,9 @@
-// GEMM kernels for AVX2 with FMA: 12 of the 16 registers hold C.
+// The table for AVX2 with FMA: 12 of the 16 registers hold a tile of C.
 #include <immintrin.h>
 
+#include "cpu/arch/architecture.hpp"
 #include "cpu/gemm/microkernel.hpp"
+#include "cpu/reduce/kernels.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -63,12 +65,13 @@ struct Avx2<double> {
 
 }  // namespace
 
-template <class Real>
-const GemmKernels<Real>& avx2_gemm_kernels() {
-  return gemm_kernels_for<Avx2<Real>, 8, 6>;
-}
-
-template const GemmKernels<float>& avx2_gemm_kernels();
-template const GemmKernels<double>& avx2_gemm_kernels();
+// Measured on an Ice Lake Xeon.
+constexpr Architecture avx2{
+    "avx2",
+    gemm_kernels_for<Avx2<float>, 8, 6>,
+    gemm_kernels_for<Avx2<double>, 8, 6>,
+    {/*block_depth=*/256, /*block_bytes=*/512 << 10, /*block_rows=*/1024, /*unpacked_rows=*/12,
+     /*unpacked_bytes=*/32 << 10, /*parts_per_thread=*/8},
+    sum_kernels_for<Avx2<float>, Avx2<double>>};
 
 }  // namespace viewkit::detail::cpu

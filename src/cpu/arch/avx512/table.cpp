@@ -1,7 +1,9 @@
-// GEMM kernels for AVX-512: 24 of the 32 registers hold C.
+// The table for AVX-512: 24 of the 32 registers hold a tile of C.
 #include <immintrin.h>
 
+#include "cpu/arch/architecture.hpp"
 #include "cpu/gemm/microkernel.hpp"
+#include "cpu/reduce/kernels.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -55,12 +57,14 @@ struct Avx512<double> {
 
 }  // namespace
 
-template <class Real>
-const GemmKernels<Real>& avx512_gemm_kernels() {
-  return gemm_kernels_for<Avx512<Real>, 8, 8, 8, 6>;
-}
-
-template const GemmKernels<float>& avx512_gemm_kernels();
-template const GemmKernels<double>& avx512_gemm_kernels();
+// Measured on two Xeons: Ice Lake (2 cores, 1.25 MiB of level 2 each) and Emerald Rapids (16
+// hardware threads, 2 MiB of level 2 for each two).
+constexpr Architecture avx512{
+    "avx512",
+    gemm_kernels_for<Avx512<float>, 8, 8, 8, 6>,
+    gemm_kernels_for<Avx512<double>, 8, 8, 8, 6>,
+    {/*block_depth=*/512, /*block_bytes=*/512 << 10, /*block_rows=*/1024, /*unpacked_rows=*/24,
+     /*unpacked_bytes=*/64 << 10, /*parts_per_thread=*/8},
+    sum_kernels_for<Avx512<float>, Avx512<double>>};
 
 }  // namespace viewkit::detail::cpu

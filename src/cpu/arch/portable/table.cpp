@@ -1,7 +1,10 @@
-// GEMM kernels for any CPU, on the compiler's generic 16-byte vectors: SSE2, NEON, VSX or scalars.
+// The table for any CPU, on the compiler's generic 16-byte vectors: SSE2, NEON, VSX or scalars.
+#include <cmath>
 #include <cstring>
 
+#include "cpu/arch/architecture.hpp"
 #include "cpu/gemm/microkernel.hpp"
+#include "cpu/reduce/kernels.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -13,7 +16,15 @@ struct Portable {
   static constexpr int lanes = 16 / sizeof(T);
 
   static Pack broadcast(Real x) { return x - Pack{}; }
-  static Pack multiply_add(Pack a, Pack b, Pack c) { return a * b + c; }
+  static Pack multiply_add(Pack a, Pack b, Pack c) {
+#ifdef __FP_FAST_FMA
+    VIEWKIT_IN_REGISTERS
+    for (int i = 0; i < lanes; ++i) c[i] = std::fma(a[i], b[i], c[i]);
+    return c;
+#else
+    return a * b + c;
+#endif
+  }
   static Pack load(const Real* p) {
     Pack v;
     std::memcpy(&v, p, sizeof v);
@@ -45,12 +56,13 @@ struct Portable {
 
 }  // namespace
 
-template <class Real>
-const GemmKernels<Real>& portable_gemm_kernels() {
-  return gemm_kernels_for<Portable<Real>, 4, 4>;
-}
-
-template const GemmKernels<float>& portable_gemm_kernels();
-template const GemmKernels<double>& portable_gemm_kernels();
+// Measured on an Ice Lake Xeon.
+constexpr Architecture portable{
+    "portable",
+    gemm_kernels_for<Portable<float>, 4, 4>,
+    gemm_kernels_for<Portable<double>, 4, 4>,
+    {/*block_depth=*/256, /*block_bytes=*/512 << 10, /*block_rows=*/1024, /*unpacked_rows=*/12,
+     /*unpacked_bytes=*/32 << 10, /*parts_per_thread=*/8},
+    sum_kernels_for<Portable<float>, Portable<double>>};
 
 }  // namespace viewkit::detail::cpu

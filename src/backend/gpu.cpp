@@ -1,0 +1,106 @@
+// Devices, turns on a stream, events and page-locked memory.
+#include <map>
+
+#include "backend/runtime.hpp"
+
+#ifdef VIEWKIT_HAS_GPU
+
+namespace viewkit::detail {
+namespace {
+
+/// One for each stream that a call has used. Never destroyed, since calls may come at exit.
+std::recursive_mutex& turn_on(const Stream& stream) {
+  static std::mutex mutex;
+  static auto* const turns = new std::map<std::pair<void*, int>, std::recursive_mutex>;
+  const std::lock_guard lock(mutex);
+  return (*turns)[{stream.handle, stream.device}];
+}
+
+auto native_event(void* handle) { return static_cast<VIEWKIT_GPU(Event_t)>(handle); }
+
+}  // namespace
+
+CurrentDevice::CurrentDevice(int device) {
+  check_gpu("viewkit", VIEWKIT_GPU(GetDevice)(&callers_));
+  check_gpu("viewkit", VIEWKIT_GPU(SetDevice)(device));
+}
+
+CurrentDevice::~CurrentDevice() {
+  int current = callers_;
+  leave_for_next_check(VIEWKIT_GPU(GetDevice)(&current));
+  if (current != callers_) leave_for_next_check(VIEWKIT_GPU(SetDevice)(callers_));
+}
+
+GpuScope::GpuScope(const Stream& stream) : turn_(turn_on(stream)), device_(stream.device) {
+  auto mode = VIEWKIT_GPU(StreamCaptureModeRelaxed);
+  check_gpu("viewkit", VIEWKIT_GPU(ThreadExchangeStreamCaptureMode)(&mode));
+  callers_capture_mode_ = mode;
+}
+
+GpuScope::~GpuScope() {
+  auto mode = static_cast<VIEWKIT_GPU(StreamCaptureMode)>(callers_capture_mode_);
+  leave_for_next_check(VIEWKIT_GPU(ThreadExchangeStreamCaptureMode)(&mode));
+}
+
+Event::Event(const char* function, int device, bool is_timed) : function_(function) {
+  const CurrentDevice current(device);
+  VIEWKIT_GPU(Event_t) event{};
+  check_gpu(function,
+            VIEWKIT_GPU(EventCreateWithFlags)(
+                &event, is_timed ? VIEWKIT_GPU(EventDefault) : VIEWKIT_GPU(EventDisableTiming)));
+  handle_ = event;
+}
+
+Event::~Event() { leave_for_next_check(VIEWKIT_GPU(EventDestroy)(native_event(handle_))); }
+
+void Event::record(const Stream& stream) {
+  const CurrentDevice current(stream.device);  // A null stream means that of the current device.
+  check_gpu(function_, VIEWKIT_GPU(EventRecord)(native_event(handle_), native(stream)));
+}
+
+bool Event::has_passed() const {
+  const auto status = VIEWKIT_GPU(EventQuery)(native_event(handle_));
+  if (status != VIEWKIT_GPU(ErrorNotReady)) check_gpu(function_, status);
+  return status == VIEWKIT_GPU(Success);
+}
+
+void Event::hold_up(const Stream& stream) const {
+  check_gpu(function_, VIEWKIT_GPU(StreamWaitEvent)(native(stream), native_event(handle_), 0));
+}
+
+double Event::seconds_since(const Event& start) const {
+  check_gpu(function_, VIEWKIT_GPU(EventSynchronize)(native_event(handle_)));
+  check_gpu(function_, VIEWKIT_GPU(GetLastError)());  // Such a kernel would seem very fast.
+  float milliseconds = 0;
+  check_gpu(function_, VIEWKIT_GPU(EventElapsedTime)(&milliseconds, native_event(start.handle_),
+                                                     native_event(handle_)));
+  return 1e-3 * milliseconds;
+}
+
+std::size_t gpu_cache_bytes(int device) {
+  int bytes = 0;
+  check_gpu("viewkit::measure",
+            VIEWKIT_GPU(DeviceGetAttribute)(&bytes, cache_size_attribute, device));
+  return bytes;
+}
+
+std::shared_ptr<char[]> lend_pinned_buffer(std::size_t bytes) {
+  static std::atomic<bool> is_out{false};
+  if (is_out.exchange(true)) return nullptr;
+  const std::shared_ptr<char[]> loan(nullptr, [](char*) { is_out = false; });
+  // Kept until the end, since freeing page-locked memory waits for every stream.
+  static char* const buffer = [bytes] {
+    constexpr const char* label = "viewkit::staging";
+    void* const memory = PinnedSpace().allocate(label, bytes);
+    Kokkos::push_finalize_hook([memory, bytes] {
+      is_out = true;
+      PinnedSpace().deallocate(label, memory, bytes);
+    });
+    return static_cast<char*>(memory);
+  }();
+  return {loan, buffer};
+}
+
+}  // namespace viewkit::detail
+
+#endif

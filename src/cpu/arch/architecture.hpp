@@ -1,0 +1,42 @@
+// All that differs between the instruction sets of CPUs. Each folder here fills in one table.
+#pragma once
+
+#include <type_traits>
+
+#include <viewkit/detail/reduce/cpu_sums.hpp>
+
+#include "cpu/gemm/kernels.hpp"
+#include "cpu/gemm/tuning.hpp"
+
+namespace viewkit::detail::cpu {
+
+struct Architecture {
+  const char* name;
+  GemmKernels<float> float_gemm;
+  GemmKernels<double> double_gemm;
+  GemmTuning gemm_tuning;
+  SumKernels sums;
+
+  template <class Real>
+  const GemmKernels<Real>& gemm() const {
+    if constexpr (std::is_same_v<Real, float>) {
+      return float_gemm;
+    } else {
+      return double_gemm;
+    }
+  }
+};
+
+extern const Architecture avx512;
+extern const Architecture avx2;
+extern const Architecture portable;
+
+/// The best that the CPU has, but no better than the one named by the environment variable
+/// VIEWKIT_INSTRUCTION_SET. Throws Error if that names none.
+const Architecture& architecture();
+
+/// Whether a core reads memory faster from several places at once than from one. Measured: a third
+/// faster on Sapphire Rapids, and a sixth slower on Zen 4.
+bool prefers_several_streams();
+
+}  // namespace viewkit::detail::cpu

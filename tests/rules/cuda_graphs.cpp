@@ -1,0 +1,128 @@
+// Every call that does not block can be captured into a graph.
+#include <catch2/catch_test_macros.hpp>
+
+#include <thread>
+
+#if __has_include(<Kokkos_Graph.hpp>)
+#include <Kokkos_Graph.hpp>
+#endif
+
+#include "every_function.hpp"
+
+namespace viewkit::test {
+namespace {
+
+/// What a call queues on an instance. Only the executable copy of the graph is kept.
+class Replay {
+ public:
+  Replay(const Exec& exec, const std::function<void()>& call) {
+    cudaGraph_t graph{};
+    REQUIRE(cudaStreamBeginCapture(exec.cuda_stream(), cudaStreamCaptureModeGlobal) == cudaSuccess);
+    CHECK_NOTHROW(call());
+    REQUIRE(cudaStreamEndCapture(exec.cuda_stream(), &graph) == cudaSuccess);
+    REQUIRE(cudaGraphInstantiateWithFlags(&executable_, graph, 0) == cudaSuccess);
+    cudaGraphDestroy(graph);
+  }
+  ~Replay() { cudaGraphExecDestroy(executable_); }
+
+  void on(const Exec& exec) const {
+    REQUIRE(cudaGraphLaunch(executable_, exec.cuda_stream()) == cudaSuccess);
+  }
+
+ private:
+  cudaGraphExec_t executable_{};
+};
+
+/// Calls that all take workspace, and add to their results.
+struct Step {
+  static constexpr int k = 40000;
+
+  Kokkos::View<float**> a{"a", 24, k}, c{"c", 24, 24};
+  Kokkos::View<float*> rows{"rows", 24};
+  Kokkos::View<float> total{"total"};
+
+  void run(const Exec& exec) const {
+    for (const GemmPath path : {GemmPath::automatic, GemmPath::reduce, GemmPath::split}) {
+      gemm(exec, 1, a, transposed(a), 1, c, has_gemm_path<float>(path) ? path : GemmPath::tiled);
+    }
+    batched_dot(exec, a, a, rows);
+    const Kokkos::View<float*> flat(a.data(), a.size());
+    dot(exec, flat, flat, total);
+  }
+  void check(const Exec& exec, int value, int runs) const {
+    CHECK(compare(exec, c, 3 * runs * k * value * value).ok());
+    CHECK(compare(exec, rows, k * value * value).ok());
+    CHECK(compare(exec, total, 24 * k * value * value).ok());
+  }
+};
+
+TEST_CASE("every call that does not block can be captured, cold or warm") {
+  const Instance instance;
+  for (const Call& call : every_function(instance.exec())) {
+    if (call.returns != Returns::at_once) continue;
+    CAPTURE(call.label);
+    for (int round = 0; round < 2; ++round) {
+      Replay(instance.exec(), call.run).on(instance.exec());
+      call.run();
+    }
+    CHECK(cudaStreamSynchronize(instance.exec().cuda_stream()) == cudaSuccess);
+  }
+}
+
+TEST_CASE("a graph keeps its workspace, on any stream and beside other calls") {
+  constexpr int runs = 20;
+  const Instance first, second;
+  const Step replayed, launched;
+  fill(replayed.a, constant(1));
+  fill(launched.a, constant(2));
+  Kokkos::fence();
+
+  const Replay replay(first.exec(), [&] {
+    replayed.run(first.exec());
+    launched.run(second.exec());  // Not captured.
+  });
+  for (int run = 0; run < runs; ++run) {
+    replay.on(second.exec());
+    if (run == 0) second.exec().fence();
+    launched.run(first.exec());
+  }
+  Kokkos::fence();
+  replayed.check(second.exec(), 1, runs);
+  launched.check(first.exec(), 2, runs + 1);
+}
+
+TEST_CASE("the workspace of a graph that is gone is used again") {
+  const Instance instance;
+  const Step step;
+  Kokkos::fence();
+  const auto address_in_new_graph = [&] {
+    const void* address = nullptr;
+    Replay(instance.exec(), [&] {
+      step.run(instance.exec());
+      address = detail::Workspace(instance.exec(), 500 << 20).data<void>();
+    }).on(instance.exec());
+    instance.exec().fence();
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));  // The driver lets go later.
+    return address;
+  };
+  const void* const first = address_in_new_graph();
+  CHECK(address_in_new_graph() == first);
+}
+
+#if KOKKOS_VERSION >= 40700
+TEST_CASE("calls can be a node of a Kokkos::Graph") {
+  const Instance instance;
+  const Exec& exec = instance.exec();
+  const Step step;
+  fill(step.a, constant(1));
+  Kokkos::fence();
+  const auto graph = Kokkos::Experimental::create_graph(exec, [&](const auto& root) {
+    root.cuda_capture(exec, [&](const Exec& captured) { step.run(captured); });
+  });
+  for (int run = 0; run < 3; ++run) graph.submit(exec);
+  step.check(exec, 1, 3);
+}
+#endif
+
+}  // namespace
+}  // namespace viewkit::test

@@ -1,0 +1,72 @@
+// Memory that host and GPU share is ordered like device memory, and calls keep to their device.
+#include <catch2/catch_template_test_macros.hpp>
+
+#include <thread>
+
+#include "every_function.hpp"
+
+namespace viewkit::test {
+namespace {
+
+using Host = Kokkos::DefaultHostExecutionSpace;
+
+TEMPLATE_TEST_CASE("the host waits for the GPU before it touches shared memory", "",
+                   Kokkos::CudaUVMSpace, Kokkos::CudaHostPinnedSpace) {
+  const Kokkos::View<float**> a("a", 64, 64);
+  const Kokkos::View<float**, Kokkos::LayoutLeft, TestType> c("c", 64, 64);
+  const Kokkos::View<float**, Kokkos::LayoutLeft, Kokkos::HostSpace> host("host", 64, 64);
+  const auto column = Kokkos::subview(c, Kokkos::ALL, 0);
+  const Scratch scratch;
+  fill(a, constant(1));
+
+  const std::pair<const char*, std::function<bool()>> readers[] = {
+      {"copy", [&] { return copy(host, c), host(63, 63) == 64; }},
+      {"to_host", [&] { return to_host(Host(), c)(63, 63) == 64; }},
+      {"sum", [&] { return sum(Host(), c) == 64 * 64 * 64; }},
+      {"dot", [&] { return dot(Host(), column, column) == 64 * 64 * 64; }},
+      {"minmax", [&] { return minmax(Host(), c).min == 64; }},
+      {"compare", [&] { return fill(host, constant(64)), compare(host, c).ok(); }},
+      {"gemm", [&] { return gemm(Host(), 1, c, c, 0, host), host(0, 0) == 64 * 64 * 64; }},
+      {"print", [&] { return to_string(Host(), column).find("64 64") != std::string::npos; }},
+      {"save_npy",
+       [&] {
+         save_npy(Host(), scratch.path("c.npy"), c);
+         return load_npy<Kokkos::View<float**, Kokkos::HostSpace>>(scratch.path("c.npy"))(63, 63) ==
+                64;
+       }},
+      {"fill", [&] { return fill(Host(), c, constant(5)), Kokkos::fence(), c(63, 63) == 5; }}};
+  for (const auto& [label, sees_product] : readers) {
+    CAPTURE(label);
+    gemm(Exec(), 2, a, a, 0, c);
+    Kokkos::fence();
+    cudaLaunchHostFunc(
+        Exec().cuda_stream(),
+        [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(30)); }, nullptr);
+    gemm(Exec(), 1, a, a, 0, c);
+    CHECK(sees_product());
+    Kokkos::fence();
+  }
+}
+
+TEST_CASE("a call leaves the caller's current device and capture mode as they were") {
+  int count = 0;
+  REQUIRE(cudaGetDeviceCount(&count) == cudaSuccess);
+  const Instance instance;
+  const int other = (instance.exec().cuda_device() + 1) % count;
+  for (const Call& call : every_function(instance.exec())) {
+    if (call.returns == Returns::a_new_view) continue;  // Kokkos frees that one.
+    CAPTURE(call.label);
+    REQUIRE(cudaSetDevice(other) == cudaSuccess);
+    call.run();
+    int current = -1;
+    cudaGetDevice(&current);
+    CHECK(current == other);
+    cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    CHECK(mode == cudaStreamCaptureModeGlobal);
+  }
+  cudaSetDevice(instance.exec().cuda_device());
+}
+
+}  // namespace
+}  // namespace viewkit::test

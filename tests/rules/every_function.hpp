@@ -1,0 +1,89 @@
+// One call of each public function, for the tests of the rules that they all keep.
+#pragma once
+
+#include <functional>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include <viewkit/viewkit.hpp>
+
+#include "support/instance.hpp"
+#include "support/scratch.hpp"
+
+namespace viewkit::test {
+
+enum class Returns { at_once, a_result, a_new_view };
+
+struct Call {
+  std::string label;  ///< Of a region or kernel that it must show.
+  Returns returns;
+  std::function<void()> run;
+};
+
+inline std::vector<Call> every_function(const OwnExec& exec) {
+  const Kokkos::View<float**> a("a", 16, 3000), b("b", 3000, 16), c("c", 16, 16);
+  const Kokkos::View<float***> as("as", 64, 16, 16), cs("cs", 64, 16, 16);
+  const Kokkos::View<float*> x("x", 300000), out("out", 16), empty;
+  const Kokkos::View<float> result("result");
+  const auto gappy = Kokkos::subview(as, Kokkos::ALL, 1, Kokkos::ALL);
+  const auto host = Kokkos::create_mirror(a);
+  const auto offsets = random_segments(300000, 16, 1);
+  using Loaded = Kokkos::View<float**>;
+  constexpr Returns at_once = Returns::at_once, a_result = Returns::a_result,
+                    a_new_view = Returns::a_new_view;
+
+  std::vector<Call> calls;
+  const auto add = [&](const std::string& label, Returns returns, std::function<void()> run) {
+    calls.push_back({"viewkit::" + label, returns, std::move(run)});
+  };
+  add("gemm::scale", at_once,
+      [=] { gemm(exec, 1, Loaded(a.data(), 16, 0), Loaded(b.data(), 0, 16), 3, c); });
+  add("gemm::tuned", at_once, [=] { gemm(exec, 1, a, b, 0, c); });
+  for (const GemmPath path :
+       {GemmPath::reduce, GemmPath::tiled, GemmPath::tuned, GemmPath::split}) {
+    if (!has_gemm_path<float>(path)) continue;
+    add(std::string("gemm::") + name(path), at_once, [=] { gemm(exec, 1, a, b, 0, c, path); });
+  }
+  add("batched_gemm", at_once, [=] { batched_gemm(exec, 1, as, as, 0, cs); });
+
+  for (const Summation how : {Summation::fast, Summation::reproducible}) {
+    add("dot", a_result, [=] { dot(exec, x, x, how); });
+    add("dot", at_once, [=] { dot(exec, x, x, result, how); });
+    add("dot", at_once, [=] { dot(exec, empty, empty, result, how); });
+    add("sum", a_result, [=] { sum(exec, gappy, how); });
+    add("batched_dot", at_once, [=] { batched_dot(exec, a, a, out, how); });
+    add("segmented_dot", at_once, [=] { segmented_dot(exec, x, x, offsets, out, how); });
+  }
+  add("check_offsets", a_result, [=] { check_offsets(exec, offsets, 300000); });
+  add("minmax", a_result, [=] { minmax(exec, gappy); });
+
+  add("fill", at_once, [=] { fill(exec, gappy, uniform(0.0, 1.0, 1)); });
+  add("fill", a_result, [=] { measure(exec, [&] { fill(exec, out, constant(1)); }, {1, 1, 1}); });
+  add("random_segments", a_new_view, [=] { random_segments(exec, 1000, 10, 1); });
+  add("compare", a_result, [=] { static_cast<void>(compare(exec, as, cs)); });
+  add("compare", a_result, [=] { require_close(exec, a, host); });
+
+  add("copy", at_once, [=] { copy(exec, cs, as); });
+  add("copy", a_result, [=] {
+    copy(exec, Kokkos::subview(host, 1, Kokkos::ALL), Kokkos::subview(a, 1, Kokkos::ALL));
+  });
+  add("to_host", a_new_view, [=] { to_host(exec, gappy); });
+  add("to_device", a_new_view, [=] { to_device(exec, host); });
+  // Unmanaged, because Kokkos 3.4 reads a device View's label on the default stream.
+  add("print", a_result, [=] { to_string(exec, Loaded(a.data(), 16, 3000)); });
+  static const Scratch scratch;
+  const std::string npy = scratch.path("instances.npy"), csv = scratch.path("instances.csv");
+  add("save_npy", a_result, [=] { save_npy(exec, npy, gappy); });
+  add("load_npy", a_new_view, [=] { load_npy<Loaded>(exec, npy); });
+  add("save_csv", a_result, [=] { save_csv(exec, csv, gappy); });
+  add("load_csv", a_new_view, [=] { load_csv<Loaded>(exec, csv); });
+  add("write_csv", a_result, [=] {
+    std::ostringstream text;
+    write_csv(exec, text, gappy);
+  });
+  Kokkos::fence();
+  return calls;
+}
+
+}  // namespace viewkit::test

@@ -10,11 +10,14 @@ die() {
 
 os_release() { (. /etc/os-release && echo "${!1:-}") 2>/dev/null; }
 
+# The releases that are refused by name have Catch2 2.
 require_debian() {
-  [[ " $(os_release ID) $(os_release ID_LIKE) " =~ \ (debian|ubuntu)\  ]] ||
-    die "this set-up needs Debian or Ubuntu. Elsewhere, install CMake 3.22, Ninja, a C++17 compiler,
-Kokkos (3.4 to 5.2), Catch2 3, CLI11, nlohmann-json, libpng and NumPy (MPI and Kokkos Kernels are
-optional), then run: cmake --preset default && cmake --build --preset default"
+  [[ " $(os_release ID) $(os_release ID_LIKE) " =~ \ (debian|ubuntu)\  &&
+    ! "$(os_release VERSION_CODENAME) $(os_release UBUNTU_CODENAME)" =~ buster|bullseye|bionic|focal|jammy ]] ||
+    die "this set-up needs Debian 12 or Ubuntu 24.04, or a later release, and this is $(os_release PRETTY_NAME).
+Install CMake 3.22, Ninja, GCC 11 or later, Kokkos (3.4 to 5.2), Catch2 3, CLI11 2, nlohmann-json,
+libpng and NumPy (MPI and Kokkos Kernels are optional), then run:
+  cmake --preset default && cmake --build --preset default"
 }
 
 # install_packages NAME...: installs those that are missing, and says which.
@@ -26,7 +29,11 @@ install_packages() {
   done
   ((${#missing[@]})) || return 0
   say "Installing ${missing[*]}"
-  ((EUID == 0)) || as_root=(sudo)
+  if ((EUID != 0)); then
+    as_root=(sudo)
+    sudo true || die "nothing but this needs root. Have it run, then try again:
+  apt-get update && apt-get install --no-install-recommends ${missing[*]}"
+  fi
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null

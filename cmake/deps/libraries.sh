@@ -22,10 +22,17 @@ build_library() {
   echo "$*" >"$prefix/arguments"
 }
 
-# Kokkos 3.4 predates CUDA 13, Ada and Hopper. Each edit leaves an edited tree as it is.
+# The major version of the nvcc on the PATH; nothing if there is none.
+cuda_release() { nvcc --version 2>/dev/null | sed -n 's/.*release \([0-9]*\).*/\1/p'; }
+
+# update_kokkos_3_4 SOURCE BACKEND: it predates GCC 13, CUDA 13, Ada and Hopper. Each edit leaves an
+# edited tree as it is.
 update_kokkos_3_4() (
   cd "$1" || return
   grep -q 'Kokkos_VERSION_MAJOR 3' CMakeLists.txt || return 0
+  grep -q '<cstdint>' core/src/impl/Kokkos_MemoryPool.cpp ||
+    sed -i '/^#include <ostream>/i #include <cstdint>' core/src/impl/Kokkos_MemoryPool.cpp
+  [[ $2 == cuda ]] || return 0
   sed -i 's/^default_arch="sm_35"/default_arch="sm_75"/' bin/nvcc_wrapper
   grep -q HOPPER90 cmake/kokkos_arch.cmake ||
     sed -i -e '/^KOKKOS_ARCH_OPTION(AMPERE86/a KOKKOS_ARCH_OPTION(ADA89 GPU "CC 8.9")' \
@@ -36,7 +43,7 @@ update_kokkos_3_4() (
   sed -i 's/case 86: return 8;/case 86: case 89: case 90: return 8;/' \
     Kokkos_Cuda_BlockSize_Deduction.hpp
   sed -i 's/^#if (CUDA_VERSION < 11100)/#if 1/' Kokkos_Cuda_Half.hpp
-  if nvcc --version | grep -q 'release 1[3-9]'; then
+  if (($(cuda_release) >= 13)); then
     sed -i 's/\(PrefetchAsync(ptr, bytes,\) \(space.cuda_device()\),/\1 {cudaMemLocationTypeDevice, \2}, 0,/' \
       Kokkos_CudaSpace.cpp
   fi
@@ -64,9 +71,9 @@ build_kokkos() {
   local options=(-DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_SERIAL=ON)
   unpack_source trilinos "$(os_release VERSION_CODENAME)" "$source" \
     --wildcards --strip-components=2 '*/packages/kokkos/*' '*/packages/kokkos-kernels/*'
+  update_kokkos_3_4 "$source/kokkos" "$backend"
   if [[ $backend == cuda ]]; then
     architecture=$(cuda_architecture)
-    update_kokkos_3_4 "$source/kokkos"
     options+=(-DKokkos_ENABLE_CUDA=ON -DKokkos_ENABLE_CUDA_LAMBDA=ON "-DKokkos_ARCH_$architecture=ON")
   fi
   build_library "$source/kokkos" "$deps/$backend/kokkos" "${options[@]}"

@@ -333,7 +333,7 @@ TEST_CASE("require_close and Matches carry the report") {
   CHECK(Catch::Detail::stringify(values) + '\n' == viewkit::to_string(values));
 }
 
-// The program must still end cleanly, with a workspace cached.
-TEST_CASE("a failed assertion shows the report", "[!shouldfail]") {
+// tests.cmake runs it, and reads what it prints.
+TEST_CASE("a failed assertion shows the report", "[.failing]") {
   REQUIRE_THAT(view_of<double>({1, 2}), viewkit::Matches(1.0));
 }

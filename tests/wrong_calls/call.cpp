@@ -1,0 +1,30 @@
+// The arguments of the calls in calls.txt.
+#include <viewkit/viewkit.hpp>
+
+#ifndef CALL
+#define CALL gemm(1, matrix, matrix, 0, matrix)
+#endif
+
+namespace viewkit::test {
+
+struct Opaque {};
+
+struct Arguments {
+  Kokkos::View<float> scalar;
+  Kokkos::View<float*> vector;
+  Kokkos::View<float**> matrix;
+  Kokkos::View<float***> batch;
+  Kokkos::View<const float*> const_vector;
+  Kokkos::View<const float**> const_matrix;
+  Kokkos::View<double*> doubles;
+  Kokkos::View<double**> double_matrix;
+  Kokkos::View<int*> integers;
+  Kokkos::View<Kokkos::complex<float>*> complex_vector;
+  Kokkos::View<Opaque*> opaque;
+  std::vector<float> no_view;
+  Kokkos::complex<float> complex_number;
+
+  void call() const { CALL; }
+};
+
+}  // namespace viewkit::test

@@ -1,0 +1,26 @@
+"""Compiles each `call => message` of calls.txt, and expects that message as the first error."""
+import json
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from os import cpu_count
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+entries = json.loads(Path(sys.argv[1]).read_text())
+entry, = [entry for entry in entries if Path(entry["file"]).resolve() == HERE / "call.cpp"]
+
+
+def fault(line):
+    call, message = line.split(" => ")
+    command = shlex.split(entry["command"]) + ["-fsyntax-only", "-Wfatal-errors", f"-DCALL={call}"]
+    output = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True).stderr
+    first = next((line for line in output.splitlines() if "error: " in line), "it compiles")
+    if "static assert" not in first or f"viewkit::{message}" not in first:
+        return f"{call}\n  expected: viewkit::{message}\n  got: {first}\n"
+    return ""
+
+
+with ThreadPoolExecutor(cpu_count()) as pool:
+    sys.exit("".join(pool.map(fault, (HERE / "calls.txt").read_text().splitlines())) or None)

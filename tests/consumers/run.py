@@ -95,6 +95,20 @@ class Consumer(unittest.TestCase):
                                  f"-DKokkos_DIR={self.folder}", succeeds=False)
         self.assertIn("the project uses Kokkos 3.0.0 (SERIAL)", message)
 
+    def test_too_old(self) -> None:
+        stand_ins = {
+            "KokkosConfig.cmake": "set(Kokkos_VERSION 3.3.1)\nset(Kokkos_ENABLE_CUDA ON)",
+            "FindCUDAToolkit.cmake": "set(CUDAToolkit_VERSION 11.8.89)",
+            "charconv": "namespace std { int from_chars(const char*, const char*, int&); }",
+        }
+        for name, text in stand_ins.items():
+            (self.folder / name).write_text(text + "\n")
+        message = self.configure(str(CHECKOUT), f"-DKokkos_DIR={self.folder}",
+                                 f"-DCMAKE_MODULE_PATH={self.folder}",
+                                 f"-DCMAKE_CXX_FLAGS=-I{self.folder}", succeeds=False)
+        self.assertEqual(message.count("CMake Error"), 1)
+        self.assertRegex(message, "viewkit needs: Kokkos 3.4 .* 3.3.1 CUDA 12 .* 11.8.89 libstdc")
+
     def test_fetch_content(self) -> None:
         # A new repository, so that what is tested is the tree as it stands, committed or not.
         repository = self.folder / "repository"

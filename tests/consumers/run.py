@@ -15,6 +15,7 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parents[2]
 SETTINGS: dict[str, str] = json.loads(Path(sys.argv.pop(1)).read_text())
 CMAKE = Path(SETTINGS["cmake"])
+EMULATOR = SETTINGS["emulator"].split(";") if SETTINGS["emulator"] else []
 
 
 class Consumer(unittest.TestCase):
@@ -34,9 +35,11 @@ class Consumer(unittest.TestCase):
 
     def configure(self, project: str, *options: str, succeeds: bool = True) -> str:
         # No build type: without optimisation it compiles soonest.
-        return self.call(CMAKE, "-S", f"consumers/{project}", "-B", self.build,
+        return self.call(CMAKE, "-S", Path("consumers", project), "-B", self.build,
                          "-G", SETTINGS["generator"], "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
                          "-DCMAKE_BUILD_TYPE=", f"-DCMAKE_CXX_COMPILER={SETTINGS['compiler']}",
+                         f"-DCMAKE_TOOLCHAIN_FILE={SETTINGS['toolchain']}",
+                         f"-DCMAKE_CROSSCOMPILING_EMULATOR={SETTINGS['emulator']}",
                          f"-DCMAKE_CXX_FLAGS={SETTINGS['flags']}", *options, succeeds=succeeds)
 
     def compile(self, *targets: str) -> None:
@@ -56,7 +59,8 @@ class Consumer(unittest.TestCase):
 
     def run_command_in(self, prefix: Path) -> None:
         if SETTINGS["command"]:
-            self.assertIn("PASSED", self.call(prefix / SETTINGS["command"], "sweep", "--mmax", 9))
+            output = self.call(*EMULATOR, prefix / SETTINGS["command"], "sweep", "--mmax", 9)
+            self.assertIn("PASSED", output)
 
     def test_moved_prefix(self) -> None:
         self.call(CMAKE, "--install", SETTINGS["build"], "--prefix", self.folder / "first")

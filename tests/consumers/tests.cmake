@@ -15,6 +15,8 @@ file(CONFIGURE OUTPUT consumers.json CONTENT [[{
   "cmake": "@CMAKE_COMMAND@",
   "generator": "@CMAKE_GENERATOR@",
   "compiler": "@CMAKE_CXX_COMPILER@",
+  "toolchain": "@CMAKE_TOOLCHAIN_FILE@",
+  "emulator": "@CMAKE_CROSSCOMPILING_EMULATOR@",
   "flags": "@CMAKE_CXX_FLAGS@",
   "build": "@PROJECT_BINARY_DIR@",
   "kokkos": "@Kokkos_DIR@",

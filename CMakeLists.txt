@@ -12,6 +12,7 @@ if(NOT TARGET Kokkos::kokkos)
   find_package(Kokkos REQUIRED)
 endif()
 include(cmake/requirements.cmake)
+include(cmake/compilers.cmake)
 
 option(VIEWKIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VIEWKIT_BUILD_EXAMPLES "Build the examples and the viewkit command" ${PROJECT_IS_TOP_LEVEL})

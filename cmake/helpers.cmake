@@ -31,14 +31,5 @@ function(viewkit_add_program target output_path)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
   target_link_libraries(${target} PRIVATE viewkit::viewkit)
-  viewkit_compile_settings(${target})
-endfunction()
-
-# Sets RESULT, unless it is set already, to the compute capability that Kokkos compiles for: 90 for
-# sm_90. A Kokkos that uses CMake's CUDA language leaves that to CMAKE_CUDA_ARCHITECTURES.
-function(viewkit_kokkos_cuda_architecture result)
-  get_target_property(options Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
-  if(NOT DEFINED ${result} AND "${options};sm_${CMAKE_CUDA_ARCHITECTURES}" MATCHES "sm_([0-9]+)")
-    set(${result} ${CMAKE_MATCH_1} PARENT_SCOPE)
-  endif()
+  viewkit_compile_with_kokkos(${target})
 endfunction()

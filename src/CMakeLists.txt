@@ -18,7 +18,7 @@ target_include_directories(viewkit PUBLIC
 target_include_directories(viewkit PRIVATE .)
 target_compile_features(viewkit PUBLIC cxx_std_17)
 target_link_libraries(viewkit PUBLIC Kokkos::kokkos)
-viewkit_compile_settings(viewkit)
+viewkit_compile_with_kokkos(viewkit)
 # nvcc takes twenty seconds over the headers of Kokkos, so several sources share one reading.
 set_target_properties(viewkit PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
 if(VIEWKIT_WITH_KOKKOS_KERNELS)
@@ -33,7 +33,7 @@ function(viewkit_add_objects target)
   add_library(${target} OBJECT ${ARGN})
   target_include_directories(${target} PRIVATE
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-  viewkit_compile_settings(${target})
+  viewkit_compile_without_kokkos(${target})
   target_sources(viewkit PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 

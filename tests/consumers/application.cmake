@@ -1,7 +1,16 @@
 # What every consumer builds: a GEMM in a program, and the same in a shared library.
 enable_testing()
 
+# A Kokkos built with COMPILE_AS_CMAKE_LANGUAGE names the language of the sources that include it.
+set(language CXX)
+if(Kokkos_ENABLE_COMPILE_AS_CMAKE_LANGUAGE)
+  set(language ${Kokkos_COMPILE_LANGUAGE})
+  set(CMAKE_${language}_ARCHITECTURES ${Kokkos_${language}_ARCHITECTURES})
+  enable_language(${language})
+endif()
+
 add_library(product OBJECT ${CMAKE_CURRENT_LIST_DIR}/product.cpp)
+set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/product.cpp PROPERTIES LANGUAGE ${language})
 set_target_properties(product PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(product PUBLIC viewkit::viewkit)
 

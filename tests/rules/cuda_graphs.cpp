@@ -3,11 +3,11 @@
 
 #include <thread>
 
-#if __has_include(<Kokkos_Graph.hpp>)
+#include "every_function.hpp"
+
+#if KOKKOS_VERSION >= 40700
 #include <Kokkos_Graph.hpp>
 #endif
-
-#include "every_function.hpp"
 
 namespace viewkit::test {
 namespace {

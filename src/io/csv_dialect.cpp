@@ -1,7 +1,6 @@
 #include "io/csv_dialect.hpp"
 
 #include <algorithm>
-#include <string>
 
 #include <viewkit/detail/core/fail.hpp>
 
@@ -12,73 +11,31 @@ namespace viewkit::detail::io {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
-constexpr std::string_view separators = ",;|\t ";  // In the order in which they are tried.
-constexpr std::string_view digits = "0123456789";
 
 bool is_space(char c) { return c == ' ' || c == '\t'; }
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-bool is_among(char c, std::string_view set) { return set.find(c) != npos; }
 
 std::string_view trim_end(std::string_view text) {
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
   return text;
 }
 
+std::size_t count_tabs(std::string_view line) { return std::count(line.begin(), line.end(), '\t'); }
+
+std::size_t count_leading_empty(const Cells& cells) {
+  return std::find_if(cells.begin(), cells.end(), [](auto cell) { return !cell.empty(); }) -
+         cells.begin();
+}
+
+void drop_trailing_empty(Cells& cells, std::size_t kept) {
+  while (cells.size() > kept && cells.back().empty()) cells.pop_back();
+}
+
+}  // namespace
+
 std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   return trim_end(text);
 }
-
-/// Three letters in a row, which no slip of a finger makes.
-bool has_word(std::string_view cell) {
-  int run = 0;
-  for (const char c : cell) {
-    run = is_letter(c) || static_cast<unsigned char>(c) >= 0x80 ? run + 1 : 0;
-    if (run == 3) return true;
-  }
-  return false;
-}
-
-bool is_spreadsheet_error(std::string_view cell) {
-  if (cell == "#N/A" || cell == "#N/D" || cell == "#NV" || cell == "#NA") return true;
-  return cell.size() > 3 && cell[0] == '#' && is_among(cell.back(), "!?") &&
-         cell.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0", 1) == cell.size() - 1;
-}
-
-/// What other programs write where a number would be.
-bool is_placeholder(std::string_view cell) {
-  constexpr std::string_view words[] = {"NA",   "N/A",  "n/a",  "na",    "null",  "NULL", "None",
-                                        "true", "True", "TRUE", "false", "False", "FALSE"};
-  return cell.find_first_not_of("-?*.") == npos || is_spreadsheet_error(cell) ||
-         std::find(std::begin(words), std::end(words), cell) != std::end(words);
-}
-
-/// Also the full-width digits that East Asian keyboards type.
-bool has_digit(std::string_view cell) {
-  for (std::size_t i = 0; (i = cell.find("\xef\xbc", i)) != npos && i + 2 < cell.size(); ++i) {
-    const auto last = static_cast<unsigned char>(cell[i + 2]);
-    if (last >= 0x90 && last <= 0x99) return true;
-  }
-  return cell.find_first_of(digits) != npos;
-}
-
-/// "about 5" and "approx. 1.5".
-bool is_remark_and_number(std::string_view cell, NumberType type) {
-  const std::size_t space = cell.find(' ');
-  return space != npos && is_number(cell.substr(space + 1), type);
-}
-
-/// 1.5x, $3, l.5, O7 and NA, but not x1.
-bool resembles_number(std::string_view cell) {
-  if (is_placeholder(cell)) return true;
-  if (!has_digit(cell)) return false;
-  if (!is_letter(cell[0])) return true;
-  const std::string_view rest = cell.substr(1);
-  return is_number(rest, NumberType::float64) &&
-         (is_among(cell[0], "OoIl") || rest.find_first_not_of(digits) != npos);
-}
-
-}  // namespace
 
 void check_options(const char* function, const CsvOptions& options) {
   const auto shown = [](char c) { return quoted_excerpt({&c, 1}); };
@@ -104,7 +61,9 @@ void split(std::string_view line, char separator, Cells& cells) {
       ++start;
     }
     std::size_t end = start;
-    if (start < line.size() && line[start] == '"') end = line.find('"', start + 1);
+    if (start < line.size() && (line[start] == '"' || line[start] == '(')) {
+      end = line.find(line[start] == '(' ? ')' : '"', start + 1);
+    }
     end = separator == ' ' ? line.find_first_of(" \t", end) : line.find(separator, end);
     std::string_view cell = trim_end(line.substr(start, end - start));
     if (cell.size() > 1 && cell.front() == '"' && cell.back() == '"') {
@@ -116,17 +75,30 @@ void split(std::string_view line, char separator, Cells& cells) {
   }
 }
 
-bool is_blank(std::string_view line) { return trim_end(line).empty(); }
+bool is_empty_row(std::string_view line) {
+  // A lone "" is how pandas keeps a missing value apart from a blank line.
+  return consists_of(line, ",;|\t \"") && trim(line) != "\"\"";
+}
 
-bool is_comment(std::string_view line) {
-  line = trim(line);
-  return !line.empty() && line[0] == '#' &&
-         !is_spreadsheet_error(line.substr(0, line.find_first_of(separators)));
+char with_decimal_point(std::string_view cell, const CsvOptions& options, std::string& text) {
+  text = cell;
+  // The comma in (1.5,2) parts a complex number. With decimal commas that is (1,5;2), or (1,5+2j).
+  const bool is_bracketed = !cell.empty() && cell[0] == '(';
+  if (is_bracketed && cell.find_first_of(";j") == npos && cell.rfind("i)") == npos &&
+      options.decimal_mark != ',') {
+    return is_among('.', cell) ? '.' : 0;
+  }
+  char mark = 0;
+  for (char& c : text) {
+    if (mark == 0 && (c == '.' || c == ',')) mark = c;
+    c = c == ',' ? '.' : c == ';' ? ',' : c;
+  }
+  return mark;
 }
 
 bool is_number(std::string_view cell, NumberType type) {
-  std::string text(cell);
-  std::replace(text.begin(), text.end(), ',', '.');
+  std::string text;
+  with_decimal_point(cell, {}, text);
   std::complex<double> value;
   return parse_number(text, is_complex_type(type) ? type : NumberType::float64, &value) !=
          Parsed::not_a_number;
@@ -139,51 +111,72 @@ bool may_be_grouped(std::string_view cell) {
          cell.find_first_not_of(digits, mark + 1) == npos;
 }
 
-std::optional<char> separator_of_row(std::string_view line, const CsvOptions& options,
-                                     NumberType type) {
+Dialect::Dialect(std::string_view row, char separator, const CsvOptions& options)
+    : separator_(separator),
+      may_align_(separator == '\t' && !options.separator),
+      tabs_(count_tabs(row)) {
   Cells cells;
-  const auto fits = [&](char separator, std::size_t fewest_cells) {
-    split(line, separator, cells);
-    return cells.size() >= fewest_cells && std::all_of(cells.begin(), cells.end(), [&](auto cell) {
-             return is_number(cell, type);
-           });
+  split(row, separator, cells);
+  const std::size_t width = cells.size();
+  drop_trailing_empty(cells, 1);
+  if (may_align_) indent_ = lesser(count_leading_empty(cells), cells.size() - 1);
+  columns_ = cells.size() - indent_;
+  is_padded_ = columns_ < width;
+}
+
+std::optional<Dialect> Dialect::of_row(std::string_view line, const CsvOptions& options,
+                                       NumberType type) {
+  Cells cells;
+  const auto fits = [&](const Dialect& dialect) {
+    dialect.split_line(line, cells);
+    return std::all_of(cells.begin(), cells.end(),
+                       [&](auto cell) { return is_number(cell, type); });
   };
-  if (options.separator) return fits(*options.separator, 1) ? options.separator : std::nullopt;
-  for (const char separator : separators) {
+  for (const char separator : options.separator ? "" : separators) {
     // An empty cell between tabs must not pass for a run of spaces and shift its row.
-    if (separator == ' ' && trim(line).find(' ') == npos) continue;
-    if (separator != options.decimal_mark && fits(separator, 2)) return separator;
+    if (separator == options.decimal_mark || !is_among(separator, trim(line))) continue;
+    const Dialect dialect(line, separator, options);
+    if ((dialect.columns_ > 1 || dialect.is_padded_) && fits(dialect)) return dialect;
   }
-  const char separator = likely_separator(line, options);
-  return fits(separator, 1) ? std::optional(separator) : std::nullopt;
+  const Dialect dialect = guess(line, options);
+  return fits(dialect) ? std::optional(dialect) : std::nullopt;
 }
 
-char likely_separator(std::string_view line, const CsvOptions& options) {
-  if (options.separator) return *options.separator;
+Dialect Dialect::guess(std::string_view line, const CsvOptions& options) {
+  if (options.separator) return {line, *options.separator, options};
+  // The comma in (1.5,2) separates no cells.
+  std::string_view rest = trim(line);
+  if (rest.rfind('(', 0) == 0) {
+    rest.remove_prefix(rest.find(')') + 1);
+    rest = rest.substr(0, rest.find('('));
+  }
   for (const char separator : std::string_view(";|\t,")) {
-    if (separator != options.decimal_mark && is_among(separator, line)) return separator;
+    if (separator != options.decimal_mark && is_among(separator, separator == '\t' ? line : rest)) {
+      return {line, separator, options};
+    }
   }
-  return is_among(' ', trim(line)) ? ' ' : options.decimal_mark == ',' ? ';' : ',';
+  const char unused = options.decimal_mark == ',' ? ';' : ',';
+  return {line, is_among(' ', rest) ? ' ' : unused, options};
 }
 
-bool may_be_row(const Cells& cells, std::size_t columns, char separator, bool is_last,
-                NumberType type) {
-  const auto count = [&](const auto& test) {
-    return static_cast<std::size_t>(std::count_if(cells.begin(), cells.end(), test));
-  };
-  const std::size_t numbers = count([&](auto cell) { return is_number(cell, type); });
-  const std::size_t near_numbers = count(resembles_number);
-
-  if (cells.size() == columns) {
-    // A lone cell has no neighbour to give it away.
-    if (columns == 1 && is_last && is_remark_and_number(cells[0], type)) return true;
-    // Any sentence splits at spaces: "Experiment 3 results" is a title.
-    const bool is_sentence = separator == ' ' && count(has_word) > numbers;
-    return near_numbers == columns || (numbers > 0 && !is_sentence);
+void Dialect::split_line(std::string_view line, Cells& cells) const {
+  split(line, separator_, cells);
+  drop_trailing_empty(cells, columns_);
+  if (indent_ == 0) return;
+  if (count_leading_empty(cells) >= indent_) {
+    cells.erase(cells.begin(), cells.begin() + indent_);
+  } else if (count_tabs(line) == tabs_) {  // The indent was a cell after all: this line fills it.
+    cells.resize(greater(cells.size(), indent_ + columns_));
   }
-  return is_last && (is_number(cells[0], type) ||
-                     (near_numbers > 0 && count(has_digit) > 0 && count(has_word) == 0) ||
-                     (is_placeholder(cells[0]) && numbers > 0));
+}
+
+void Dialect::split_row(std::string_view line, Cells& cells) const {
+  // A spreadsheet writes equally many tabs in each row, and then every one of them counts.
+  if (may_align_ && count_tabs(line) != tabs_) {
+    split(line, ' ', cells);
+    if (cells.size() == columns_) return;
+  }
+  split_line(line, cells);
 }
 
 }  // namespace viewkit::detail::io

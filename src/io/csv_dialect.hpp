@@ -1,7 +1,8 @@
-// How a line of a table splits into cells, and which lines are not part of the table.
+// How a line of a table splits into cells, and how a cell spells its number.
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,16 +13,29 @@ namespace viewkit::detail::io {
 
 using Cells = std::vector<std::string_view>;
 
+inline constexpr std::string_view separators = ",;|\t ";  // In the order in which they are tried.
+inline constexpr std::string_view digits = "0123456789";
+
+inline bool is_among(char c, std::string_view set) { return set.find(c) != set.npos; }
+
+inline bool consists_of(std::string_view text, std::string_view set) {
+  return text.find_first_not_of(set) == text.npos;
+}
+
+/// Without the spaces and tabs at either end.
+std::string_view trim(std::string_view text);
+
 void check_options(const char* function, const CsvOptions& options);
 
-/// Cells come without their quotes and the spaces around them. The separator ' ' stands for any
-/// run of spaces and tabs.
+/// Cells come without their quotes and the spaces around them. Quotes and parentheses hold a cell
+/// together. The separator ' ' stands for any run of spaces and tabs.
 void split(std::string_view line, char separator, Cells& cells);
 
-bool is_blank(std::string_view line);
+/// A blank line, or a row of empty cells.
+bool is_empty_row(std::string_view line);
 
-/// A line that starts with '#', unless with a spreadsheet's error value such as #N/A or #DIV/0!.
-bool is_comment(std::string_view line);
+/// Writes the cell to `text` as `parse_number` takes it, and returns its decimal mark, or 0.
+char with_decimal_point(std::string_view cell, const CsvOptions& options, std::string& text);
 
 /// With either decimal mark, and whether or not `type` can hold it; complex only if `type` is.
 bool is_number(std::string_view cell, NumberType type);
@@ -29,16 +43,37 @@ bool is_number(std::string_view cell, NumberType type);
 /// Whether the cell's one mark may just as well separate thousands, as in 1,234 and 1.234.
 bool may_be_grouped(std::string_view cell);
 
-/// The separator under which the line is nothing but numbers, if there is one.
-std::optional<char> separator_of_row(std::string_view line, const CsvOptions& options,
-                                     NumberType type);
+/// The shape of a table's rows, as one of them shows it.
+class Dialect {
+ public:
+  /// That of a line of nothing but numbers, or nothing for any other line.
+  static std::optional<Dialect> of_row(std::string_view line, const CsvOptions& options,
+                                       NumberType type);
 
-/// The separator that a line with faults most likely has.
-char likely_separator(std::string_view line, const CsvOptions& options);
+  /// The one that a line with faults most likely has.
+  static Dialect guess(std::string_view line, const CsvOptions& options);
 
-/// Whether a line above a table of `columns` may be a row with a fault, and so is no title or
-/// header to skip. `is_last` says that no other text stands between the line and the table.
-bool may_be_row(const Cells& cells, std::size_t columns, char separator, bool is_last,
-                NumberType type);
+  char separator() const { return separator_; }
+  std::size_t columns() const { return columns_; }
+
+  /// Whether the row has empty cells at an end, which other rows may yet fill.
+  bool is_padded() const { return is_padded_; }
+
+  /// The cells of any line, without the empty ones around the table.
+  void split_line(std::string_view line, Cells& cells) const;
+
+  /// The same for a line that has to be a row, where spaces may stand in for tabs.
+  void split_row(std::string_view line, Cells& cells) const;
+
+ private:
+  Dialect(std::string_view row, char separator, const CsvOptions& options);
+
+  char separator_;
+  bool may_align_;  // The separator is a tab that the caller did not ask for.
+  std::size_t tabs_;
+  std::size_t indent_ = 0;  // Tabs before the first column.
+  std::size_t columns_;
+  bool is_padded_;
+};
 
 }  // namespace viewkit::detail::io

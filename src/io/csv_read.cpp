@@ -1,4 +1,4 @@
-// Reads a table in one pass. Its first row of numbers settles the separator and the width.
+// Reads a table in one pass. The lines on top settle its dialect, and where its rows begin.
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -6,6 +6,7 @@
 #include <viewkit/detail/io/io.hpp>
 
 #include "io/csv_dialect.hpp"
+#include "io/csv_remarks.hpp"
 #include "io/lines.hpp"
 #include "io/number.hpp"
 #include "io/staging.hpp"
@@ -16,7 +17,12 @@ namespace {
 struct Line {
   Index number;
   std::string text;
+
+  bool is_comment() const { return starts_with_hash(text); }
 };
+
+/// The lines on top of a file that are not empty.
+using Head = std::vector<Line>;
 
 struct Place {
   Index line;
@@ -26,17 +32,19 @@ struct Place {
 class Table {
  public:
   Table(InputFile& file, NumberType type, const CsvOptions& options)
-      : file_(file), type_(type), element_size_(size_of(type)), options_(options) {
-    mark_ = options.decimal_mark.value_or(0);
+      : file_(file),
+        type_(type),
+        element_size_(size_of(type)),
+        options_(options),
+        dialect_(Dialect::guess("", options)),
+        mark_(options.decimal_mark.value_or(0)) {
     Lines lines(file);
     for (const auto skipped = options.skip_lines.value_or(0); lines.number() < skipped;) {
       if (!lines.next())
         file.fail("skip_lines is ", skipped, ", but the file ends after line ", lines.number());
     }
-    if (!read_first_row(lines)) return;
-    while (const auto line = lines.next()) {
-      if (!is_ignored(*line)) add_row(lines.number(), *line);
-    }
+    read_head(lines);
+    while (const auto line = lines.next()) add_line(lines.number(), *line);
     if (doubtful_) {
       fail_at(doubtful_->first, quoted_excerpt(doubtful_->second), " is ambiguous: '", mark_,
               "' may mark decimals or thousands, and no other cell tells; if it marks decimals, "
@@ -45,108 +53,135 @@ class Table {
   }
 
   Index rows() const { return rows_; }
-  Index columns() const { return static_cast<Index>(columns_); }
+  Index columns() const { return rows_ == 0 ? 0 : static_cast<Index>(dialect_.columns()); }
   char* data() { return values_.data(); }
 
  private:
   static constexpr std::size_t max_title_lines = 1000;
+
+  char separator() const { return dialect_.separator(); }
 
   template <class... Parts>
   [[noreturn]] void fail_at(Place place, const Parts&... parts) const {
     file_.fail("line ", place.line, ", column ", place.column + 1, ": ", parts...);
   }
 
-  /// As many tabs as a row has are not a blank line but a row of empty cells.
-  bool is_ignored(std::string_view line) const {
-    if (!is_blank(line)) return is_comment(line);
-    const auto tabs = static_cast<std::size_t>(std::count(line.begin(), line.end(), '\t'));
-    return separator_ != '\t' || tabs == 0 || tabs + 1 != columns_;
-  }
-
-  /// Returns false for a file of nothing but blank lines and comments.
-  bool read_first_row(Lines& lines) {
-    std::vector<Line> above;
-    while (const auto line = lines.next()) {
-      if (is_comment(*line) || line->find_first_not_of(' ') == line->npos) continue;
-      std::optional<char> separator = separator_of_row(*line, options_, type_);
-      if (!separator && options_.skip_lines && !is_blank(*line)) {
-        separator = likely_separator(*line, options_);
-      }
-      if (separator) {
-        take_dialect(*separator, lines.number(), *line);
-        check_titles(above);
-        add_row(lines.number(), *line);
-        return true;
-      }
-      above.push_back({lines.number(), std::string(*line)});
-      if (above.size() > max_title_lines) break;
+  /// Reads up to a row that shows the table's width. One with empty cells at an end may be a title
+  /// or lack values, so it counts only if no full row follows.
+  void read_head(Lines& lines) {
+    Head head;
+    std::optional<Dialect> found;
+    for (std::size_t texts = 0; texts <= max_title_lines;) {
+      const auto line = lines.next();
+      if (!line) break;
+      const std::string_view text = without_comment(*line);
+      if (is_empty_row(text)) continue;
+      if (head.emplace_back(Line{lines.number(), std::string(text)}).is_comment()) continue;
+      ++texts;
+      std::optional<Dialect> dialect = Dialect::of_row(text, options_, type_);
+      if (!dialect && options_.skip_lines) dialect = Dialect::guess(text, options_);
+      if (!dialect) continue;
+      const bool is_final = !dialect->is_padded() || options_.skip_lines;
+      if (!found || is_final) found = dialect;
+      if (is_final) break;
     }
-    fail_without_rows(above);
-    return false;
+    if (!found) return require_only_comments(head);
+
+    dialect_ = *found;
+    const auto first_row =
+        std::find_if(head.begin(), head.end() - 1, [&](const Line& line) { return is_row(line); });
+    first_line_ = first_row->number;
+    check_titles(head.begin(), first_row);
+    for (auto line = first_row; line != head.end(); ++line) add_line(line->number, line->text);
   }
 
-  void take_dialect(char separator, Index line, std::string_view row) {
-    separator_ = separator;
-    split(row, separator_, cells_);
-    columns_ = cells_.size();
-    first_line_ = line;
+  bool is_row(const Line& line) {
+    dialect_.split_row(line.text, cells_);
+    return cells_.size() == dialect_.columns() &&
+           std::all_of(cells_.begin(), cells_.end(),
+                       [&](auto cell) { return is_number(cell, type_); });
   }
 
   /// Throws rather than skip a line that may be a row.
-  void check_titles(const std::vector<Line>& above) {
-    bool is_last = true;
+  void check_titles(Head::const_iterator top, Head::const_iterator first_row) {
+    const auto names_columns = [&](const Line& line) {
+      return is_header(line.text, dialect_, type_);
+    };
+    const auto header_or_comment = std::find_if(top, first_row, names_columns);
+    const auto header = std::find_if(header_or_comment, first_row, [&](const Line& line) {
+      return !line.is_comment() && names_columns(line);
+    });
+
     const Line* suspect = nullptr;
-    const Line* empty_row = nullptr;
-    for (auto line = above.rbegin(); line != above.rend(); ++line) {
-      if (is_ignored(line->text)) continue;
-      split(line->text, separator_, cells_);
-      // A spreadsheet pads titles and blank lines to the table's width.
-      while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
-      if (cells_.empty()) {
-        if (is_last) empty_row = &*line;
-      } else if (may_be_row(cells_, columns_, separator_, is_last, type_)) {
+    const Line* last_title = nullptr;
+    for (auto line = first_row; line != top;) {
+      if ((--line)->is_comment()) {
+        if (is_error_row(line->text, dialect_, line > header, type_)) suspect = &*line;
+      } else if (may_be_row(line->text, dialect_, {!last_title, line > header_or_comment}, type_)) {
         suspect = &*line;
-      } else {
-        // Below a title an empty row is spacing; below a header it is in the table.
-        if (is_last && cells_.size() < columns_) empty_row = nullptr;
-        is_last = false;
+      } else if (!last_title) {
+        last_title = &*line;
       }
     }
-    if (!suspect) suspect = empty_row;
-    if (!suspect) return;
-    advice_ =
-        "; if this line is a title or header, set skip_lines to " + std::to_string(first_line_ - 1);
-    add_row(suspect->number, suspect->text);
-    fail_at({suspect->number, 0}, "the line is not like the rows below it", advice_);
+    if (suspect) {
+      advice_ = "; if this line is a title or header, set skip_lines to " +
+                std::to_string(first_line_ - 1);
+      add_row(suspect->number, suspect->text);
+      fail_at({suspect->number, 0}, "the line is not like the rows below it", advice_);
+    }
+    if (last_title) check_named_columns(*last_title, *first_row);
+  }
+
+  /// An empty column at the table's edge is no padding if the header has a name for it.
+  void check_named_columns(const Line& header, const Line& row) {
+    Cells names;
+    split(header.text, separator(), names);
+    split(row.text, separator(), cells_);
+    if (names.size() != cells_.size()) return;
+    if (names.size() - std::count(names.begin(), names.end(), "") <= dialect_.columns()) return;
+    const std::size_t column = std::find(cells_.begin(), cells_.end(), "") - cells_.begin();
+    fail_at({row.number, column}, "the cell is empty; write nan for a missing value or, to leave ",
+            "out a column without values, set skip_lines to ", row.number - 1);
   }
 
   /// No line is all numbers: names the fault of the first that comes close.
-  void fail_without_rows(const std::vector<Line>& lines) {
+  void require_only_comments(const Head& head) {
     const Line* first_text = nullptr;
-    for (const Line& line : lines) {
-      if (is_blank(line.text)) continue;
-      if (!first_text) first_text = &line;
-      take_dialect(likely_separator(line.text, options_), line.number, line.text);
-      if (may_be_row(cells_, columns_, separator_, true, type_)) add_row(line.number, line.text);
+    for (const Line& line : head) {
+      dialect_ = Dialect::guess(line.text, options_);
+      first_line_ = line.number;
+      const bool comes_close = line.is_comment()
+                                   ? is_error_row(line.text, dialect_, first_text != nullptr, type_)
+                                   : may_be_row(line.text, dialect_, {true, false}, type_);
+      if (comes_close) add_row(line.number, line.text);
+      if (!first_text && !line.is_comment()) first_text = &line;
     }
     if (!first_text) return;
     fail_at({first_text->number, 0}, quoted_excerpt(first_text->text),
-            " is text, and no row of numbers follows within ", max_title_lines, " lines");
+            " is text, and no row of numbers follows within ", max_title_lines,
+            " lines; if one comes later, set skip_lines");
+  }
+
+  void add_line(Index line, std::string_view text) {
+    text = without_comment(text);
+    if (is_empty_row(text)) return;
+    if (!starts_with_hash(text) || is_error_row(text, dialect_, true, type_)) add_row(line, text);
   }
 
   void add_row(Index line, std::string_view text) {
-    split(text, separator_, cells_);
+    dialect_.split_row(text, cells_);
+    const std::size_t columns = dialect_.columns();
     const std::size_t start = values_.size();
-    const std::size_t count = lesser(cells_.size(), columns_);
+    const std::size_t count = lesser(cells_.size(), columns);
     values_.resize(start + count * element_size_);
     for (std::size_t column = 0; column < count; ++column) {
       parse_cell({line, column}, cells_[column], values_.data() + start + column * element_size_);
     }
-    if (cells_.size() != columns_) {
-      const bool may_be_decimal = separator_ == ',' && columns_ <= 2 && cells_.size() <= 2;
+    if (cells_.size() != columns) {
+      const bool may_be_decimal = separator() == ',' && columns <= 2 && cells_.size() <= 2;
       fail_at({line, count}, "the row has ", cells_.size(), " cells, but line ", first_line_,
-              " has ", columns_, may_be_decimal ? "; for decimal commas, set decimal_mark" : "",
-              advice_);
+              " has ", columns, may_be_decimal ? "; for decimal commas, set decimal_mark" : "",
+              way_out("give every row the same length"));
     }
     ++rows_;
   }
@@ -154,27 +189,45 @@ class Table {
   void parse_cell(Place place, std::string_view cell, char* value) {
     if (mark_ == '.' && !doubtful_ && parse_number(cell, type_, value) == Parsed::ok) return;
 
-    if (cell.empty()) fail_at(place, "the cell is empty; write nan for a missing value", advice_);
-    std::string_view text = cell;
-    const std::size_t mark =
-        std::find_if(cell.begin(), cell.end(), [](char c) { return c == '.' || c == ','; }) -
-        cell.begin();
-    if (mark < cell.size()) {
-      with_point_ = cell;
-      std::replace(with_point_.begin(), with_point_.end(), ',', '.');
-      text = with_point_;
+    const char mark = with_decimal_point(cell, options_, with_point_);
+    const Parsed result = parse_number(with_point_, type_, value);
+    if (result == Parsed::not_a_number) fail_at_text(place, cell);
+    if (mark != 0) note_mark(place, cell, mark);
+    if (result == Parsed::does_not_fit) {
+      fail_at(place, quoted_excerpt(cell), " does not fit the View's ", name_of(type_),
+              "; load it as a type that holds it");
     }
-    const Parsed result = parse_number(text, type_, value);
-    if (result == Parsed::not_a_number) {
-      const bool has_separator = cell.find_first_of(",;|\t") != cell.npos;
-      fail_at(place, quoted_excerpt(cell), " is not a number",
-              has_separator ? "; the separator is " + quoted_excerpt({&separator_, 1}) : "",
+  }
+
+  [[noreturn]] void fail_at_text(Place place, std::string_view cell) const {
+    if (cell.empty()) {
+      fail_at(place, "the cell is empty; write nan for a missing value",
+              separator() == '\t' ? "; if the tabs only align columns, set separator to ' '" : "",
               advice_);
     }
-    if (mark < cell.size()) note_mark(place, cell, cell[mark]);
-    if (result == Parsed::does_not_fit) {
-      fail_at(place, quoted_excerpt(cell), " does not fit the View's ", name_of(type_));
+    const std::string text = quoted_excerpt(cell);
+    if (cell[0] == '#') {
+      fail_at(place, text, " is not a number; write nan for a missing value, or put a space ",
+              "after the '#' of a comment");
     }
+    // Parentheses alone may be an accountant's minus, as in (1,234).
+    if (is_number(cell, NumberType::complex128) && cell.find_first_of(",;ij") != cell.npos) {
+      fail_at(place, text, " is not a real number; if it is complex, load a complex type", advice_);
+    }
+    const char own = separator();
+    const bool has_separator = cell.find_first_of(",;|\t") != cell.npos;
+    fail_at(place, text, " is not a number",
+            has_separator ? "; the separator is " + quoted_excerpt({&own, 1}) : "",
+            way_out("correct it, or write nan for a missing value"));
+  }
+
+  /// The end of the message about a fault in `cells_`.
+  std::string way_out(const std::string& usual) const {
+    if (!advice_.empty()) return advice_;
+    // What passed for the first rows may be the counts that programs write on top.
+    const bool breaks_off = cells_.size() != dialect_.columns() || !is_number(cells_[0], type_);
+    if (rows_ == 0 || rows_ > 3 || !breaks_off) return "; " + usual;
+    return "; " + usual + "; if the lines above only hold counts, set skip_lines to pass them";
   }
 
   /// A file has one decimal mark. Where the separator does not imply it, some cell must show that
@@ -183,7 +236,7 @@ class Table {
     if (mark_ == 0) {
       mark_ = mark;
       const bool is_implied =
-          mark == '.' ? separator_ != ';' || options_.separator : separator_ == ';';
+          mark == '.' ? separator() != ';' || options_.separator : separator() == ';';
       if (!is_implied) doubtful_.emplace(place, cell);
     }
     if (mark != mark_) {
@@ -199,14 +252,13 @@ class Table {
   std::size_t element_size_;
   CsvOptions options_;
 
-  char separator_ = 0;
-  char mark_ = 0;  // 0 until a cell has one.
+  Dialect dialect_;
+  char mark_;  // 0 until a cell has one.
   std::optional<std::pair<Place, std::string>> doubtful_;
   Index first_line_ = 0;
   std::string advice_;  // Ends the message about a line that may be a header.
 
   Index rows_ = 0;
-  std::size_t columns_ = 0;
   std::vector<char> values_;
 
   Cells cells_;

@@ -1,8 +1,11 @@
 // Numbers to and from text, through <charconv>, which no locale affects.
 #include <algorithm>
 #include <charconv>
+#include <locale>
+#include <sstream>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include "io/number.hpp"
 
@@ -65,24 +68,35 @@ Parsed read_plain(std::string_view text, T& value) {
   return error == std::errc() ? Parsed::ok : Parsed::does_not_fit;
 }
 
-/// Also takes a leading plus and Fortran's exponent letter, and rounds tiny values to zero.
+/// Fortran writes 1.0D+00 and 1.0Q+00, and where the exponent has three digits, 1.0-114.
+std::string with_exponent_letter_e(std::string_view text) {
+  std::string plain(text);
+  const std::size_t end = plain.find_first_not_of("0123456789.", 1);
+  if (end == std::string::npos) return plain;
+  const std::string_view exponent = text.substr(end);
+  if (exponent.find_first_of("dDqQ") == 0) {
+    plain[end] = 'e';
+  } else if (exponent.find_first_of("+-") == 0 && exponent.size() == 4 && text.find('.') < end) {
+    plain.insert(end, 1, 'e');
+  }
+  return plain;
+}
+
+/// Also takes a leading plus and Fortran's exponents, and rounds tiny values.
 template <class T>
 Parsed read_float(std::string_view text, T& value) {
   if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
   if (read_plain(text, value) == Parsed::ok) return Parsed::ok;
 
-  std::string plain(text);
-  const std::size_t exponent = plain.find_first_of("dDeE");
-  if (exponent != std::string::npos) plain[exponent] = 'e';
+  const std::string plain = with_exponent_letter_e(text);
   const Parsed result = read_plain(plain, value);
   if (result != Parsed::does_not_fit) return result;
 
-  Wide wide = plain[0] == '-' ? -Wide{0} : Wide{0};
-  const bool is_tiny = read_plain(plain, wide) == Parsed::ok
-                           ? std::abs(wide) < 1
-                           : plain.find("e-") != std::string::npos;
-  value = static_cast<T>(wide);
-  return is_tiny ? Parsed::ok : Parsed::does_not_fit;
+  // from_chars gives no value for an underflow, which for some types includes the subnormals.
+  std::istringstream stream(plain);
+  stream.imbue(std::locale::classic());
+  stream >> value;
+  return std::abs(value) < 1 ? Parsed::ok : Parsed::does_not_fit;
 }
 
 template <class T>
@@ -109,23 +123,31 @@ Parsed read(std::string_view text, NumberType, ShortFloat<fraction_bits>& number
   return std::isinf(number.value()) == std::isinf(value) ? Parsed::ok : Parsed::does_not_fit;
 }
 
-/// 1, 2j, 1+2j or (1+2j); also with i.
-template <class T>
-Parsed read(std::string_view text, NumberType, std::complex<T>& value) {
+std::string_view without_spaces(std::string_view text) {
+  text.remove_prefix(lesser(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+/// The real and the imaginary part of 1, 2j, 1+2j, (1+2j) or (1,2); also with i.
+std::pair<std::string_view, std::string_view> parts_of_complex(std::string_view text) {
   if (text.size() > 2 && text.front() == '(' && text.back() == ')') {
     text = text.substr(1, text.size() - 2);
+    if (const std::size_t comma = text.find(','); comma != std::string_view::npos) {
+      return {without_spaces(text.substr(0, comma)), without_spaces(text.substr(comma + 1))};
+    }
   }
-  std::string_view real_text = text;
-  std::string_view imaginary_text = "0";
-  if (!text.empty() && (text.back() == 'j' || text.back() == 'i')) {
-    const auto is_among = [&](std::size_t i, std::string_view set) {
-      return set.find(text[i]) != std::string_view::npos;
-    };
-    std::size_t sign = text.size() - 1;
-    while (sign > 0 && (!is_among(sign, "+-") || is_among(sign - 1, "eEdD"))) --sign;
-    real_text = sign == 0 ? "0" : text.substr(0, sign);
-    imaginary_text = text.substr(sign, text.size() - 1 - sign);
-  }
+  if (text.empty() || (text.back() != 'j' && text.back() != 'i')) return {text, "0"};
+  const auto is_among = [&](std::size_t i, std::string_view set) {
+    return set.find(text[i]) != std::string_view::npos;
+  };
+  std::size_t sign = text.size() - 1;
+  while (sign > 0 && (!is_among(sign, "+-") || is_among(sign - 1, "eEdDqQ"))) --sign;
+  return {sign == 0 ? "0" : text.substr(0, sign), text.substr(sign, text.size() - 1 - sign)};
+}
+
+template <class T>
+Parsed read(std::string_view text, NumberType, std::complex<T>& value) {
+  const auto [real_text, imaginary_text] = parts_of_complex(text);
   T real{};
   T imaginary{};
   const Parsed first = read_float(real_text, real);

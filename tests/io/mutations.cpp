@@ -86,8 +86,13 @@ TEST_CASE("a damaged .npy file gives an error or a value") {
 
 TEST_CASE("a damaged table gives an error or a value") {
   const std::vector<std::string> tables{
-      "1,0,1\n0,1,1\n", "\xef\xbb\xbftitle\r\nx;y\r\n1,5;2e3\r\n# c\r\n\"3\";nan\r\n",
-      " 1.0D+00  -inf\n\n +2 .5", "1\t2\n3\t4\n", "(1+2j),3i\n"};
+      "1,0,1\n0,1,1\n",
+      "\xef\xbb\xbftitle\r\nx;y\r\n1,5;2e3\r\n# c\r\n\"3\";nan\r\n",
+      " 1.0D+00  -inf\n\n +2 .5",
+      "1\t2\n3\t4\n",
+      "(1+2j),3i\n",
+      "\t(1, 2)\t3.5-114 # c\n\t1\t0\n",
+      "a;b;\n1;0;\n;;\n#N/B;1;\n"};
   const std::vector<std::string> tokens{",",
                                         ";",
                                         "\t",
@@ -152,4 +157,22 @@ TEST_CASE("every 16-bit float reads back from its text") {
     }
     CHECK(wrong == 0);
   }
+}
+
+TEST_CASE("subnormal numbers read back from their text") {
+  const auto check = [](auto value, const std::string& text) {
+    decltype(value) back = 0;
+    CAPTURE(text);
+    CHECK(io::parse_number(text, number_type_of<decltype(value)>(), &back) == io::Parsed::ok);
+    CHECK(back == value);
+  };
+  const auto check_range = [&](auto limits) {
+    for (const auto value : {limits.denorm_min(), -limits.min() / 3}) {
+      check(value, number_text(number_type_of<decltype(limits.min())>(), &value, 0));
+    }
+  };
+  check_range(std::numeric_limits<float>());
+  check_range(std::numeric_limits<double>());
+  check_range(std::numeric_limits<long double>());
+  check(1e-4940L, "1e-4940");
 }

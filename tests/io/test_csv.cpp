@@ -96,7 +96,34 @@ TEST_CASE("load_csv reads a table however it was saved") {
            "sep=;\nNa;K\n1,5;-2\n3;40\n",
            "Results of run 3\n1.5 -2\n3 40\n",
            "+1.5,-2.\n+3e0,.4E+2\n",
-           "0.15D+01 -0.2d1\n3.0D+00 4.0D1\n",
+           "0.15D+01 -0.2d1\n3.0D+00 4.0Q1\n",
+           // Rows of units.
+           "x,y\nmm,mm\n1.5,-2\n3,40\n",
+           "x,y\n-,nA\n1.5,-2\n3,40\n",
+           "x y\n[nA] [nA]\n1.5 -2\n3 40\n",
+           "x y\n-------\n1.5 -2\n3 40\n",
+           // Rows, and columns on the right, with nothing in them.
+           "a;b\n1,5;-2\n3;40\n;\n;\n",
+           "x,y\n,\n1.5,-2\n\"\",\"\"\n3,40\n",
+           "1.5\t-2\n\t\n3\t40\n",
+           "a;b;;\n1,5;-2;;\n;;;\n3;40;;\n",
+           "1.5, -2,\n3, 40\n",
+           "1.5,-2\n3,40,,\n",
+           "2024,\nx,y\n1.5,-2\n3,40\n",
+           // Tabs and spaces that only align.
+           "\t1.5\t-2\n\t3\t40\n",
+           "\tx\ty\n\t1.5\t-2\n\t\t3\t40\n",
+           "\t1.5\t-2\n3\t40\n",
+           "1.5\t-2\n3 40\n",
+           "1.5\t-2\n3\t\t40\n",
+           // Comments after a row, and comments that resemble one.
+           "1.5 -2\n3 40 # restart\n",
+           "1.5 -2 #OK\n3 40#5 6\n",
+           "1.5,-2, # a, b\n3,40 #c\n",
+           "1.5\t-2\t#a\n3\t40\t# N/A\n",
+           "x;y\n1,5;-2\n#5;7\n##5;7\n#nan;7\n#INF;7\n# N/B;7\n#TODO\n#####\n3;40\n",
+           "#rate,100\n#ID,X\n1.5,-2\n3,40\n",
+           "#T/K P/PA\n#STEP 1\n1.5 -2\n#STEP 2\n#t 0.5\n3 40\n",
        }) {
     CAPTURE(text);
     const Matrix table = load(text);
@@ -110,12 +137,8 @@ TEST_CASE("load_csv names line and column, and never drops or shifts a row") {
   const std::pair<const char*, const char*> cases[] = {
       {"1,\n3,4\n", "line 1, column 2: the cell is empty"},
       {",2\n3,4\n", "line 1, column 1: the cell is empty"},
-      {"1,2\n,\n3,4\n", "line 2, column 1: the cell is empty"},
-      {"x,y\n,\n3,4\n", "line 2, column 1: the cell is empty"},
       {"1\t\t3\n4\t\t6\n", "line 1, column 2: the cell is empty"},
       {"\t2\n3\t\n", "line 1, column 1: the cell is empty"},
-      {"1\t2\n\t\n3\t4\n", "line 2, column 1: the cell is empty"},
-      {"x\ty\n\t\n3\t4\n", "line 2, column 1: the cell is empty"},
       {"1,2,3\r\n\r\n4,5\r\n", "line 3, column 3: the row has 2 cells, but line 1 has 3"},
       {"1 2\n3 4 5\n", "line 2, column 3: the row has 3 cells"},
       {"1,2\nx,y\n3,4\n", "line 2, column 1: \"x\" is not a number"},
@@ -145,6 +168,25 @@ TEST_CASE("load_csv names line and column, and never drops or shifts a row") {
       {"1x2,3\n4,5,6\n", "line 1, column 1"},
       {"1 abc\n3 4\n", "line 1, column 2"},
       {"null null 3\n4 5 6\n", "line 1, column 1"},
+      {"x y z\nnone none 3\n1 2 3\n", "line 2, column 1"},
+      {"x y z\nfailed failed 3\n1 2 3\n", "line 2, column 1"},
+      {"# x y z\nfailed failed 3\n1 2 3\n", "line 2, column 1"},
+      {"x,y\n<NA>,<NA>\n1,2\n", "line 2, column 1"},
+      {"x,y\n<NA>,\n1,2\n", "line 2, column 1"},
+      {"x;y\nErr:502;n.a.\n1;2\n", "line 2, column 1"},
+      // An empty cell at the edge is missing if another row or the header fills its place.
+      {"1,2,\n3,4,5\n", "line 1, column 3: the cell is empty"},
+      {"1,2,3\n4,5,\n", "line 2, column 3: the cell is empty"},
+      {"x,y,z\n1,2,\n3,4,\n", "line 2, column 3: the cell is empty"},
+      {"x\ty\tz\n\t1\t2\n", "line 2, column 1: the cell is empty"},
+      {"\t1\t2\n3\t4\t\n", "line 1, column 1: the cell is empty"},
+      {"1\n\"\"\n2\n", "line 2, column 1: the cell is empty"},
+      // No comments.
+      {"1;#Fehler;3\n", "line 1, column 2"},
+      {"1 2 #N/A\n", "line 1, column 3"},
+      {"1\t#NV\n", "line 1, column 2"},
+      {"1 1.#INF\n", "line 1, column 2"},
+      {"#N/A;#N/A\n", "line 1, column 1"},
       // Decimals or thousands?
       {"1.234;5\n6;7\n", "line 1, column 1: \"1.234\" is ambiguous"},
       {"5\t1,234\n6\t7\n", "line 1, column 2: \"1,234\" is ambiguous"},
@@ -159,6 +201,62 @@ TEST_CASE("load_csv names line and column, and never drops or shifts a row") {
   }
   CHECK_THAT(load_error({"\xff\xfe\x31\0", 4}), ContainsSubstring("is UTF-16"));
   CHECK_THAT(load_error({"1,2\n\0", 5}), ContainsSubstring("NUL bytes"));
+}
+
+TEST_CASE("a spreadsheet's error value is no comment, in any language") {
+  for (const std::string cell : {"#N/B", "#NV", "#YOK", "#WAARDE!", "#¡DIV/0!", "#ДЕЛ/0!", "#Δ/Υ",
+                                 "#HIÁNYZIK", "#NOM ?", "#N/A N/A"}) {
+    for (const std::string rest : {";7", "\t7", ";", "\t", ""}) {
+      const std::string row = rest.empty() ? "1\n" : '1' + rest.substr(0, 1) + "2\n";
+      const std::string header = rest.empty() ? "x\n" : 'x' + rest.substr(0, 1) + "y\n";
+      for (std::string text : {header, row}) {
+        text.append(cell).append(rest).append("\n").append(row);
+        CAPTURE(text);
+        CHECK_THAT(load_error(text), ContainsSubstring("line 2, column 1: \"#"));
+      }
+    }
+  }
+  CHECK_THAT(load_error("1;2\n#Fehler;7\n"), ContainsSubstring("line 2, column 1"));
+  CHECK_THAT(load_error("#####;7\n1;2\n"), ContainsSubstring("line 1, column 1"));
+  CHECK(load_vector<double>("#TIME\n1\n#note\n#5\n#####\n#время\n2\n") == Values{1, 2});
+}
+
+TEST_CASE("an error names the way out") {
+  for (const char* text : {"2 3\n10 20 30\n40 50 60\n", "2\n10 20 30\n", "2\n3\n10,20,30\n",
+                           "1 3\nx y z\n10 20 30\n", "1,3\n10;20;30\n"}) {
+    CAPTURE(text);
+    CHECK_THAT(load_error(text), ContainsSubstring("set skip_lines"));
+  }
+  CHECK_THAT(load_error("1\t\t2\n"), ContainsSubstring("set separator to ' '"));
+  CHECK(load_vector<double>("1\t\t2\n", {' '}) == Values{1, 2});
+  CHECK_THAT(load_error("x,y\n1,\n"), ContainsSubstring("set skip_lines to 1"));
+  CHECK(load_vector<double>("x,y\n1,\n", {{}, {}, 1}) == Values{1});
+  CHECK_THAT(load_error("(1.5,2) (3,-4)\n"), ContainsSubstring("load a complex type"));
+}
+
+TEST_CASE("padding is judged alike below the lines that settle the dialect") {
+  std::string padded, indented;
+  for (int row = 0; row < 1500; ++row) padded += "1;2;\n", indented += "\t1\t2\n";
+  CHECK(load(padded).size() == 3000);
+  CHECK(load(indented).size() == 3000);
+  CHECK_THAT(load_error(padded + "3;4;5\n"), ContainsSubstring("line 1501, column 3"));
+  CHECK_THAT(load_error(indented + "3\t4\t\n"), ContainsSubstring("line 1501, column 3"));
+}
+
+TEST_CASE("numbers as Fortran and C++ write them") {
+  CHECK(load_vector<double>("2.0E+00 3.5-114 -0.1+101") == Values{2, 3.5e-114, -1e100});
+  for (const char* text : {"1 35-114", "1 3.5-11", "1 3.5-1.4"}) {
+    CHECK_THAT(load_error(text), ContainsSubstring("column 2"));
+  }
+  using Complex = Kokkos::complex<double>;
+  for (const char* text : {"(1.5,2) (3,-4)", "(1.5,2),(3,-4)", "z\n(1.5,2)\n(3,-4)",
+                           "  ( 0.15D+01 , 2.0 )  (3.0, -4.0)", "(1,5;2,0) (3,0;-4,0)",
+                           "(1,5;2,0);(3,0;-4,0)", "(1,5;2,0)\n(3,0;-4,0)", "(1,5+2j);(3-4i)"}) {
+    CAPTURE(text);
+    CHECK((load_vector<Complex>(text) == std::vector<Complex>{{1.5, 2}, {3, -4}}));
+  }
+  CHECK((load_vector<Complex>("(1,5)", {{}, ','}) == std::vector<Complex>{{1.5, 0}}));
+  CHECK_THAT(load_error<Kokkos::View<Complex*>>("(1,5,2)"), ContainsSubstring("not a number"));
 }
 
 TEST_CASE("options settle what a file leaves open") {

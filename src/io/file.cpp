@@ -1,31 +1,72 @@
 #include "io/file.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
+#include <cstdio>
 #include <filesystem>
+#include <iostream>
 #include <system_error>
-#include <tuple>
 #include <utility>
+
+#include "io/access.hpp"
 
 namespace viewkit::detail::io {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Where a chain of symbolic links ends, whether or not a file is there yet. Empty for a link to
-/// an open descriptor, whose file must keep its identity.
-fs::path replaceable_path(fs::path path) {
+bool is_in_proc(const fs::path& path) {
+  std::error_code error;
+  return fs::canonical(path.parent_path(), error).native().rfind("/proc/", 0) == 0;
+}
+
+/// Where a chain of symbolic links ends, whether or not a file is there yet. A link in /proc is
+/// not followed: it stands for an open descriptor, whose file must keep its identity.
+fs::path end_of_links(fs::path path) {
   constexpr int max_links = 40;
   std::error_code error;
-  for (int link = 0; link < max_links && fs::is_symlink(path, error); ++link) {
-    if (fs::canonical(path.parent_path(), error).native().rfind("/proc/", 0) == 0) return {};
+  for (int link = 0; link < max_links && fs::is_symlink(path, error) && !is_in_proc(path); ++link) {
     path = path.parent_path() / fs::read_symlink(path, error);
   }
   return path;
+}
+
+bool is_own_descriptor(const fs::path& path) {
+  std::error_code error;
+  return fs::is_symlink(path, error) &&
+         (fs::equivalent(path.parent_path(), "/proc/self/fd", error) ||
+          fs::equivalent(path.parent_path(), "/proc/thread-self/fd", error));
+}
+
+/// Returns false, with the cause in errno, if not all could be written.
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const Index count = ::write(descriptor, bytes.data(), bytes.size());
+    if (count >= 0) {
+      bytes.remove_prefix(count);
+    } else if (errno == EAGAIN) {  // A descriptor that the program has made non-blocking.
+      pollfd request{descriptor, POLLOUT, 0};
+      ::poll(&request, 1, -1);
+    } else if (errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Calls `consume(bytes)` for the rest of the file, a block at a time.
+template <class Consume>
+void for_each_block(InputFile& file, const Consume& consume) {
+  std::string block(1 << 20, '\0');
+  while (const Index count = file.read(block.data(), static_cast<Index>(block.size()))) {
+    consume(std::string_view(block).substr(0, count));
+  }
 }
 
 }  // namespace
@@ -43,13 +84,11 @@ std::string quoted_excerpt(std::string_view text) {
   return result + (text.size() > limit ? "...\"" : "\"");
 }
 
+bool Descriptor::close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
+
 File::File(const char* function, std::string path) : function_(function), path_(std::move(path)) {
   if (path_.empty()) detail::fail(function, "the path is empty");
   if (path_.find('\0') != std::string::npos) detail::fail(function, "the path has a NUL character");
-}
-
-File::~File() {
-  if (descriptor_ >= 0) ::close(descriptor_);
 }
 
 void File::require(bool succeeded, const char* action) const {
@@ -57,7 +96,7 @@ void File::require(bool succeeded, const char* action) const {
 }
 
 InputFile::InputFile(const char* function, std::string path) : File(function, std::move(path)) {
-  descriptor_ = ::open(path_.c_str(), O_RDONLY | O_CLOEXEC);
+  descriptor_ = Descriptor(::open(path_.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
   require(descriptor_ >= 0 && ::fstat(descriptor_, &status) == 0, "open the file");
   if (S_ISDIR(status.st_mode)) fail("is a directory");
@@ -75,14 +114,28 @@ Index InputFile::read(char* data, Index bytes) {
   return done;
 }
 
+void InputFile::drain_pipe() {
+  struct stat status{};
+  if (::fstat(descriptor_, &status) != 0 || !S_ISFIFO(status.st_mode)) return;
+  Descriptor memory(::memfd_create("viewkit", MFD_CLOEXEC));
+  require(memory >= 0, "keep the pipe's contents");
+  for_each_block(*this, [&](std::string_view bytes) {
+    require(write_all(memory, bytes), "keep the pipe's contents");
+  });
+  descriptor_ = std::move(memory);
+  size_ = ::lseek(descriptor_, 0, SEEK_CUR);
+  rewind();
+}
+
+void InputFile::rewind() { require(::lseek(descriptor_, 0, SEEK_SET) == 0, "read the file again"); }
+
 OutputFile::OutputFile(const char* function, std::string path)
-    : File(function, std::move(path)), final_path_(replaceable_path(path_)) {
+    : File(function, std::move(path)), final_path_(end_of_links(path_)) {
   struct stat old{};
   const bool exists = ::stat(path_.c_str(), &old) == 0;
   require(exists || errno == ENOENT, "create the file");
-  if (final_path_.empty() || (exists && !S_ISREG(old.st_mode))) {
-    descriptor_ = ::open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-    require(descriptor_ >= 0, "open the file for writing");
+  if (is_in_proc(final_path_) || (exists && !S_ISREG(old.st_mode))) {
+    open_directly();
     return;
   }
   // Renaming asks only the folder's permission, and would replace a write-protected file.
@@ -94,15 +147,24 @@ OutputFile::OutputFile(const char* function, std::string path)
     const std::string name =
         ".viewkit-" + std::to_string(::getpid()) + '-' + std::to_string(counter++) + ".tmp";
     temporary_path_ = fs::path(final_path_).replace_filename(name);
-    descriptor_ = ::open(temporary_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                         exists ? 0600 : 0666);
+    descriptor_ = Descriptor(::open(temporary_path_.c_str(),
+                                    O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666));
   } while (descriptor_ < 0 && errno == EEXIST);
   require(descriptor_ >= 0, "create a file in its folder");
-  if (exists) {  // As far as this user and this file system allow.
-    std::ignore = ::fchown(descriptor_, static_cast<uid_t>(-1), old.st_gid);
-    ::fchmod(descriptor_, old.st_mode & 0777);
-    std::ignore = ::fchown(descriptor_, old.st_uid, static_cast<gid_t>(-1));
-  }
+}
+
+void OutputFile::open_directly() {
+  // What the program has printed so far comes first.
+  std::cout.flush();
+  std::clog.flush();
+  std::fflush(stdout);
+  std::fflush(stderr);
+  // Opened anew, a descriptor's file would have a second position, and later output overwrite ours.
+  descriptor_ =
+      Descriptor(is_own_descriptor(final_path_)
+                     ? ::fcntl(std::stoi(fs::path(final_path_).filename()), F_DUPFD_CLOEXEC, 0)
+                     : ::open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+  require(descriptor_ >= 0, "open the file for writing");
 }
 
 OutputFile::~OutputFile() {
@@ -115,19 +177,39 @@ void OutputFile::reserve(Index bytes) {
 }
 
 void OutputFile::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const Index count = ::write(descriptor_, bytes.data(), bytes.size());
-    require(count >= 0 || errno == EINTR, "write the file");
-    bytes.remove_prefix(greater<Index>(count, 0));
-  }
+  require(write_all(descriptor_, bytes), "write the file");
 }
 
 void OutputFile::commit() {
+  const bool is_direct = temporary_path_.empty();
+  const bool may_rename = !is_direct && give_access_of(final_path_, descriptor_);
   // Network file systems report a full disk only here.
-  require(::close(std::exchange(descriptor_, -1)) == 0, "write the file");
-  if (temporary_path_.empty()) return;
+  require(descriptor_.close(), "write the file");
+  if (is_direct) return;
+  if (!may_rename) return copy_over_old_file();
   require(::rename(temporary_path_.c_str(), final_path_.c_str()) == 0, "replace the file");
   temporary_path_.clear();
+}
+
+/// For a file whose owner or group this user cannot give to a new one.
+void OutputFile::copy_over_old_file() {
+  InputFile complete(function_, temporary_path_);
+  const Index size = complete.size().value_or(0);
+  descriptor_ = Descriptor(::open(final_path_.c_str(), O_WRONLY | O_CLOEXEC));
+  require(descriptor_ >= 0, "replace the file");
+  // A full disk must show while the old contents are whole.
+  require(size == 0 || ::fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, 0, size) == 0 ||
+              errno == EOPNOTSUPP,
+          "replace the file");
+
+  // From here on a failure spoils the old contents, so the new ones are kept.
+  const std::string kept = std::exchange(temporary_path_, {});
+  const std::string action = "copy its new contents from " + kept;
+  for_each_block(complete, [&](std::string_view bytes) {
+    require(write_all(descriptor_, bytes), action.c_str());
+  });
+  require(::ftruncate(descriptor_, size) == 0 && descriptor_.close(), action.c_str());
+  temporary_path_ = kept;
 }
 
 }  // namespace viewkit::detail::io

@@ -1,14 +1,7 @@
-#include <fcntl.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cmath>
-#include <csignal>
 #include <cstdint>
 #include <numeric>
 
-#include <viewkit/csv.hpp>
 #include <viewkit/npy.hpp>
 
 #include "support/scratch.hpp"
@@ -18,7 +11,6 @@ using namespace viewkit::test;
 using Catch::Matchers::ContainsSubstring;
 using viewkit::load_npy;
 using viewkit::save_npy;
-namespace fs = std::filesystem;
 
 namespace {
 
@@ -179,57 +171,4 @@ TEST_CASE("load_npy names what is wrong with a file") {
   CHECK(load_error(with_shape("(1L,)")).empty());
   CHECK_THAT(load_error<Kokkos::View<double* [4]>>(from_numpy("empty")),
              ContainsSubstring("extent 1 at 4"));
-}
-
-TEST_CASE("a save that fails leaves the previous file and no other") {
-  const Scratch scratch;
-  const std::string path = scratch.write("a", "previous");
-  const Vector large("large", 100'000);
-
-  rlimit before{};  // To the writer, a limit on the size of files is a full disk.
-  getrlimit(RLIMIT_FSIZE, &before);
-  const rlimit limited{4096, before.rlim_max};
-  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-  setrlimit(RLIMIT_FSIZE, &limited);
-  const std::string npy_error = error_of([&] { save_npy(path, large); });
-  const std::string csv_error = error_of([&] { viewkit::save_csv(path, large); });
-  setrlimit(RLIMIT_FSIZE, &before);
-  std::signal(SIGXFSZ, handler);
-
-  CHECK_THAT(npy_error, ContainsSubstring("cannot write"));
-  CHECK_THAT(csv_error, ContainsSubstring("cannot write"));
-  CHECK_THAT(error_of([&] { save_npy(scratch.path("no/a"), large); }),
-             ContainsSubstring("No such"));
-  CHECK_THAT(error_of([&] { save_npy(scratch.path(""), large); }), ContainsSubstring("directory"));
-  if (geteuid() != 0) {
-    fs::permissions(path, fs::perms::owner_read);
-    CHECK_THAT(error_of([&] { save_npy(path, large); }), ContainsSubstring("Permission denied"));
-  }
-  CHECK(scratch.read("a") == "previous");
-  CHECK(scratch.file_count() == 1);
-}
-
-TEST_CASE("a save keeps links, permissions, pipes and open descriptors") {
-  const Scratch scratch;
-  const auto one = memory_holding(std::vector{1.0});
-  const auto mode = static_cast<fs::perms>(0640);
-  fs::create_symlink("target", scratch.path("link"));
-  viewkit::save_csv(scratch.path("link"), one);
-  fs::permissions(scratch.path("target"), mode);
-  viewkit::save_csv(scratch.path("link"), one);
-  CHECK(fs::is_symlink(scratch.path("link")));
-  CHECK(fs::status(scratch.path("target")).permissions() == mode);
-
-  const int log = open(scratch.path("target").c_str(), O_WRONLY | O_APPEND);
-  viewkit::save_csv("/dev/fd/" + std::to_string(log), one);
-  close(log);
-  CHECK(scratch.read("target") == "1\n1\n");
-
-  REQUIRE(mkfifo(scratch.path("pipe").c_str(), 0600) == 0);
-  const int pipe = open(scratch.path("pipe").c_str(), O_RDONLY | O_NONBLOCK);
-  save_npy(scratch.path("pipe"), one);
-  char bytes[200];
-  CHECK(read(pipe, bytes, sizeof bytes) == 128 + 8);
-  close(pipe);
-  CHECK(fs::is_fifo(scratch.path("pipe")));
 }

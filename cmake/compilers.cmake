@@ -35,8 +35,10 @@ endif()
 # For a target whose sources include Kokkos.
 function(viewkit_compile_with_kokkos target)
   viewkit_compile_settings(${target})
-  # At the end of the folder, when the target has all its sources.
-  cmake_language(EVAL CODE "cmake_language(DEFER CALL viewkit_set_language ${target})")
+  if(NOT viewkit_language STREQUAL CXX)
+    # At the end of the folder, when the target has all its sources.
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL viewkit_set_language ${target})")
+  endif()
 endfunction()
 
 function(viewkit_set_language target)

@@ -15,7 +15,7 @@ namespace viewkit::detail::io {
 
 /// Holds every value of every real type exactly.
 using Wide = long double;
-static_assert(std::numeric_limits<Wide>::digits >= 64);
+static_assert(VIEWKIT_ON_DEVICE || std::numeric_limits<Wide>::digits >= 64);
 
 /// A truth value as files hold it: any byte may occur.
 struct Boolean {

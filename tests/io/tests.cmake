@@ -8,10 +8,11 @@ list(FILTER readers EXCLUDE REGEX "/(print|csv_write)[.]cpp$")
 add_executable(viewkit_test_mutations io/mutations.cpp ${readers}
                ${PROJECT_SOURCE_DIR}/src/core/fail.cpp)
 set_target_properties(viewkit_test_mutations PROPERTIES OUTPUT_NAME test_mutations)
-viewkit_compile_settings(viewkit_test_mutations)
+viewkit_compile_without_kokkos(viewkit_test_mutations)
 target_include_directories(viewkit_test_mutations PRIVATE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+# nvcc_wrapper would split a list at its comma.
+set(sanitizers -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 target_compile_options(viewkit_test_mutations PRIVATE -O0 ${sanitizers})
 target_compile_definitions(viewkit_test_mutations PRIVATE _GLIBCXX_ASSERTIONS)
 target_link_options(viewkit_test_mutations PRIVATE ${sanitizers})

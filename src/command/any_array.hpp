@@ -1,44 +1,33 @@
-// An array whose rank and element type are those of its file. A View needs both at compile time,
-// so this goes to the library's untyped layer rather than instantiate over a hundred kinds.
+// An array whose rank and element type are known only at run time. A View needs both at compile
+// time, so this goes to the library's untyped layer rather than instantiate over a hundred kinds.
 #pragma once
 
 #include <memory>
 #include <string>
 
-#include <viewkit/detail/io/io.hpp>
-
-namespace CLI {
-class App;
-}
+#include "array_file.hpp"
 
 namespace viewkit::driver {
 
-struct InputOptions {
-  std::string path;
-  std::string type;              ///< Empty: the file's own, or float64 for text.
-  int rank = 0;                  ///< Of a table. 0: a vector for one column, else a matrix.
-  std::int64_t skip_lines = -1;  ///< Negative: skip titles and headers.
-  CsvOptions csv;
-};
-
-/// The positional argument for the file, and the options that say how to read it.
-void add_input(CLI::App& app, InputOptions& input);
-
+/// Row-major and without gaps, in host memory.
 class AnyArray {
  public:
-  explicit AnyArray(const InputOptions& input);
+  /// Throws Error for a file of another rank, and for text without numbers.
+  AnyArray(ArrayFile& file, NumberType type, int rank, const CsvOptions& options = {});
 
-  const detail::Shape& shape() const { return source_.view.shape; }
+  NumberType type() const { return source_.type; }
   bool is_complex() const;
+  const detail::Shape& shape() const { return source_.view.shape; }
+  const detail::io::Source& source() const { return source_; }
+
+  /// Makes it a vector or, if it has one element, an array of rank 0.
+  void flatten(int rank = 1) { source_.view.shape = {rank, {shape().size()}, {1}}; }
 
   /// The element at a row-major position, exactly; of a complex one, its magnitude.
   long double level(detail::Index position) const;
   std::string text(detail::Index position, int precision) const;
 
   void print(std::ostream& out, const PrintOptions& options) const;
-
-  /// In the format of the path's extension.
-  void save(const std::string& path) const;
 
  private:
   const char* address(detail::Index position) const;

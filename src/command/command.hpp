@@ -36,6 +36,10 @@ struct Subcommand {
 /// Standard output, unless --quiet was given: for progress and remarks. Results go to std::cout.
 std::ostream& notes();
 
+/// Throws if standard output has failed. Call it before a save, since no file may have changed when
+/// the command ends in an error.
+void flush_output();
+
 /// An option that takes a decimal integer from `least` to `most`; `value` holds its default.
 CLI::Option* add_integer(CLI::App& app, const std::string& name, std::int64_t& value,
                          std::int64_t least, std::int64_t most, const std::string& help);

@@ -6,14 +6,14 @@
 
 #include <viewkit/compare.hpp>
 
-#include "arrays.hpp"
+#include "any_array.hpp"
 #include "command.hpp"
+#include "half.hpp"
 
 namespace viewkit::driver {
 namespace {
 
 using detail::Int128;
-using detail::Shape;
 using Host = Kokkos::DefaultHostExecutionSpace;
 
 struct CompareOptions {
@@ -25,91 +25,67 @@ struct CompareOptions {
   bool equal_nan = false;
 };
 
-/// A file's elements in row-major order, in a type that holds them exactly.
-struct Array {
-  template <class T>
-  using Flat = Kokkos::View<T*, Host>;
-
-  Shape shape;
-  std::variant<Flat<Int128>, Flat<float>, Flat<double>, Flat<Kokkos::complex<float>>,
-               Flat<Kokkos::complex<double>>>
-      elements;
-};
-
-/// A View's rank is fixed at compile time, so this goes to the library's untyped layer.
-template <class T>
-Array load_as(const std::string& path) {
-  const bool is_npy = format_of(path) == Format::npy;
-  Shape shape;
-  Array::Flat<T> flat;
-  detail::io::Target target{detail::number_type_of<T>(), {}, {}, {}};
-  target.required.rank = is_npy ? static_cast<int>(npy_info(path).extents.size()) : 2;
-  std::fill_n(target.required.extents, detail::max_rank, detail::io::Target::any_extent);
-  target.copy = detail::copier_for<Host>(Host(), "viewkit compare");
-  target.allocate = [&](const Shape& extents) {
-    shape = detail::packed(extents);
-    flat = Array::Flat<T>(path, shape.size());
-    detail::RawView raw = detail::raw_view_of<Host>(flat);
-    raw.shape = shape;
-    return raw;
-  };
-  is_npy ? detail::io::load_npy(path, target) : detail::io::load_csv(path, target, {});
-  if (!is_npy && shape.size() == 0) throw Error(path + ": the file has no numbers");
-
-  if constexpr (std::is_integral_v<T>) {
-    const Array::Flat<Int128> wide(path, flat.size());
-    std::copy_n(flat.data(), flat.size(), wide.data());
-    return {shape, wide};
-  } else {
-    return {shape, flat};
-  }
-}
-
-/// NumPy's name for the elements, or "text".
-std::string type_of(const std::string& path) {
-  return format_of(path) == Format::npy ? npy_info(path).element_type : "text";
-}
-
-bool is_complex(const std::string& type) { return type.rfind("complex", 0) == 0; }
-bool is_floating(const std::string& type) {
-  return type.rfind("float", 0) == 0 || is_complex(type);
-}
+bool is_floating(NumberType type) { return type >= NumberType::float16; }
 
 /// Text takes the precision of the other file. Whole numbers stay integers, which lose no digits,
 /// unless steps are to be counted between two texts.
-Array load_text(const std::string& path, const std::string& other, bool in_ulps) {
-  std::vector<Array (*)(const std::string&)> attempts;
-  if (other == "float16" || other == "float32") attempts = {load_as<float>};
-  if (other == "complex64") attempts = {load_as<Kokkos::complex<float>>};
-  if (!is_floating(other) && !(in_ulps && other == "text")) {
-    attempts = {load_as<std::int64_t>, load_as<std::uint64_t>};
+AnyArray load_text(ArrayFile& file, const ArrayFile& other, bool in_ulps) {
+  std::vector<NumberType> types;
+  if (is_floating(other.type())) {
+    types = {other.type()};
+  } else if (!(in_ulps && other.is_text())) {
+    types = {NumberType::int64, NumberType::uint64};
   }
-  attempts.push_back(load_as<double>);
-  for (const auto attempt : attempts) {
+  types.push_back(NumberType::float64);
+  for (const NumberType type : types) {
     try {
-      return attempt(path);
+      return {file, type, 2};
     } catch (const Error&) {
       continue;  // If no type fits, the widest one below names the fault.
     }
   }
-  return load_as<Kokkos::complex<double>>(path);
+  return {file, NumberType::complex128, 2};
 }
 
-Array load_beside(const std::string& path, const std::string& other_path, bool in_ulps) {
-  const std::string type = type_of(path);
-  if (type == "text") return load_text(path, type_of(other_path), in_ulps);
-  if (type == "float16" || type == "float32") return load_as<float>(path);
-  if (type == "float64") return load_as<double>(path);
-  if (type == "complex64") return load_as<Kokkos::complex<float>>(path);
-  if (type == "complex128") return load_as<Kokkos::complex<double>>(path);
-  return type == "uint64" ? load_as<std::uint64_t>(path) : load_as<std::int64_t>(path);
+AnyArray load_beside(ArrayFile& file, const ArrayFile& other, bool in_ulps) {
+  return file.is_text() ? load_text(file, other, in_ulps)
+                        : AnyArray(file, file.type(), file.rank());
 }
 
 /// Text cannot say that it is a vector, so one row or one column is, unless the other is a matrix.
-void fit_text(const std::string& path, Shape& shape, const Shape& other) {
-  if (format_of(path) == Format::npy || other.rank > 1) return;
-  if (shape.extents[0] == 1 || shape.extents[1] == 1) shape = {1, {shape.size()}, {1}};
-  if (shape.size() == 1) shape.rank = other.rank;
+void fit_text(AnyArray& text, int other_rank) {
+  const detail::Shape& shape = text.shape();
+  if (other_rank > 1 || (shape.extents[0] != 1 && shape.extents[1] != 1)) return;
+  text.flatten(shape.size() == 1 ? other_rank : 1);
+}
+
+template <class T>
+using Flat = Kokkos::View<T*, Host>;
+
+/// An array's elements in their own floating-point type, whose steps are its ULPs. All integers
+/// share one type, since each pair of types costs a kernel.
+using Elements =
+    std::variant<Flat<Int128>, Flat<Half>, Flat<float>, Flat<double>, Flat<long double>,
+                 Flat<Kokkos::complex<float>>, Flat<Kokkos::complex<double>>>;
+
+Elements elements_of(const AnyArray& array) {
+  const detail::Index size = array.shape().size();
+  const auto in_place = [&](auto zero) -> Elements {
+    using T = decltype(zero);
+    return Flat<T>(reinterpret_cast<T*>(array.source().view.data), size);
+  };
+  switch (array.type()) {
+    case NumberType::float16: return in_place(Half());
+    case NumberType::float32: return in_place(0.0F);
+    case NumberType::float64: return in_place(0.0);
+    case NumberType::long_double: return in_place(0.0L);
+    case NumberType::complex64: return in_place(Kokkos::complex<float>());
+    case NumberType::complex128: return in_place(Kokkos::complex<double>());
+    default: break;
+  }
+  const Flat<Int128> integers("viewkit::compare::integers", size);
+  for (detail::Index i = 0; i < size; ++i) integers(i) = static_cast<Int128>(array.level(i));
+  return integers;
 }
 
 bool run(const CompareOptions& options) {
@@ -118,29 +94,32 @@ bool run(const CompareOptions& options) {
       in_ulps ? Tolerance::ulps(options.ulps) : Tolerance::relative(options.rtol, options.atol);
   if (options.equal_nan) tolerance = tolerance.equal_nan();
 
-  Array actual = load_beside(options.actual, options.expected, in_ulps);
-  Array expected = load_beside(options.expected, options.actual, in_ulps);
-  fit_text(options.actual, actual.shape, expected.shape);
-  fit_text(options.expected, expected.shape, actual.shape);
+  Inputs inputs;
+  ArrayFile& actual_file = inputs.open(options.actual);
+  ArrayFile& expected_file = inputs.open(options.expected);
+  AnyArray actual = load_beside(actual_file, expected_file, in_ulps);
+  AnyArray expected = load_beside(expected_file, actual_file, in_ulps);
+  if (actual_file.is_text()) fit_text(actual, expected_file.rank());
+  if (expected_file.is_text()) fit_text(expected, actual_file.rank());
 
   detail::Findings findings;
-  if (!actual.shape.has_extents_of(expected.shape)) {
-    findings.shape_error = detail::argument_text("actual", options.actual, actual.shape) + " and " +
-                           detail::argument_text("expected", options.expected, expected.shape) +
-                           " differ in shape";
+  if (!actual.shape().has_extents_of(expected.shape())) {
+    findings.shape_error =
+        detail::argument_text("actual", options.actual, actual.shape()) + " and " +
+        detail::argument_text("expected", options.expected, expected.shape()) + " differ in shape";
   } else {
     findings = std::visit(
         [&](const auto& a, const auto& e) { return detail::examine(Host(), a, e, tolerance); },
-        actual.elements, expected.elements);
+        elements_of(actual), elements_of(expected));
   }
-  const Comparison result = detail::make_comparison(findings, actual.shape, tolerance);
+  const Comparison result = detail::make_comparison(findings, actual.shape(), tolerance);
   std::cout << (result.ok() ? "PASSED: " : "FAILED: ") << result << '\n';
   return result.ok();
 }
 
 Action define_compare(CLI::App& app) {
   const auto options = std::make_shared<CompareOptions>();
-  app.add_option("A", options->actual, "The .npy or .csv file to check")->required();
+  app.add_option("A", options->actual, "The .npy or text file to check")->required();
   app.add_option("B", options->expected, "What it should hold")->required();
   auto* const rtol = app.add_option("--rtol", options->rtol, "Allow this share of |B|");
   auto* const atol = app.add_option("--atol", options->atol, "Allow this much besides");

@@ -1,8 +1,8 @@
 // viewkit convert: an array from one file format to another.
 #include <memory>
 
-#include "any_array.hpp"
 #include "command.hpp"
+#include "input_options.hpp"
 
 namespace viewkit::driver {
 namespace {
@@ -18,7 +18,7 @@ Action define_convert(CLI::App& app) {
   app.add_option("output", options->output, "The file to write, in the format of its extension")
       ->required();
   return [options] {
-    AnyArray(options->input).save(options->output);
+    save(options->output, load_input(options->input).source());
     return true;
   };
 }

@@ -3,14 +3,15 @@
 #include <iostream>
 #include <memory>
 
+#include <viewkit/csv.hpp>
 #include <viewkit/device.hpp>
 #include <viewkit/dot.hpp>
 #include <viewkit/fill.hpp>
 #include <viewkit/mirror.hpp>
 #include <viewkit/timer.hpp>
 
-#include "arrays.hpp"
 #include "command.hpp"
+#include "element_types.hpp"
 
 namespace viewkit::driver {
 namespace {
@@ -94,23 +95,24 @@ bool run_on_random_vectors(const DotOptions& options) {
 
 /// A file's vectors as rows. A single column is one vector too.
 template <class T>
-Matrix<T> load_vectors(const std::string& path) {
+Matrix<T> load_vectors(ArrayFile& file) {
   const auto as_row = [&](const auto& elements) {
-    Matrix<T> row(path, 1, elements.size());
+    Matrix<T> row(file.path(), 1, elements.size());
     copy(row, Matrix<T>(elements.data(), 1, elements.size()));
     return row;
   };
-  if (format_of(path) == Format::npy && npy_info(path).extents.size() == 1) {
-    return as_row(load_npy<Kokkos::View<T*>>(path));
-  }
-  const auto table = load<Matrix<T>>(path);
+  if (file.rank() == 1) return as_row(file.load<Kokkos::View<T*>>());
+  const auto table = file.load<Matrix<T>>();
   return table.extent(1) == 1 ? as_row(table) : table;
 }
 
 bool run_on_files(const DotOptions& options) {
-  return with_floating_type(common_element_type({options.x, options.y}), [&](auto zero) {
-    const auto xs = load_vectors<decltype(zero)>(options.x);
-    const auto ys = load_vectors<decltype(zero)>(options.y);
+  Inputs inputs;
+  ArrayFile& x = inputs.open(options.x);
+  ArrayFile& y = inputs.open(options.y);
+  return with_floating_type(common_element_type({&x, &y}), [&](auto zero) {
+    const auto xs = load_vectors<decltype(zero)>(x);
+    const auto ys = load_vectors<decltype(zero)>(y);
     if (xs.extent(0) != ys.extent(0) || xs.extent(1) != ys.extent(1)) {
       detail::fail("viewkit dot", "'", options.x, "' has ", xs.extent(0), " x ", xs.extent(1),
                    " elements, but '", options.y, "' has ", ys.extent(0), " x ", ys.extent(1));
@@ -122,7 +124,7 @@ bool run_on_files(const DotOptions& options) {
 Action define_dot(CLI::App& app) {
   const auto options = std::make_shared<DotOptions>();
   constexpr auto most = std::numeric_limits<std::int64_t>::max();
-  auto* const x = app.add_option("X", options->x, "A .npy or .csv file: a vector, or one per row");
+  auto* const x = app.add_option("X", options->x, "A .npy or text file: a vector, or one per row");
   x->needs(app.add_option("Y", options->y, "A file of the same shape"));
   add_integer(app, "--vectors", options->vectors, 1, most, "Random pairs")->excludes(x);
   add_integer(app, "--length", options->length, 1, most, "Elements in each")->excludes(x);

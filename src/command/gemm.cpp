@@ -5,11 +5,11 @@
 #include <memory>
 
 #include <viewkit/gemm.hpp>
-#include <viewkit/mirror.hpp>
 #include <viewkit/timer.hpp>
 
-#include "arrays.hpp"
 #include "command.hpp"
+#include "element_types.hpp"
+#include "integer_range.hpp"
 #include "path_option.hpp"
 
 namespace viewkit::driver {
@@ -28,16 +28,24 @@ struct GemmOptions {
 };
 
 template <class T>
-T factor(const char* option, std::complex<double> value, ElementType type) {
+const char* element_name() {
+  return detail::io::name_of(detail::number_type_of<T>());
+}
+
+template <class T>
+T factor(const char* option, std::complex<double> value) {
   using Real = detail::RealOf<T>;
   const auto fits = [](double part) {
     // Past 2^53, the double that was parsed may not be the integer that was typed.
     if (std::is_integral_v<T> && (part != std::trunc(part) || std::abs(part) >= 0x1p53))
       return false;
-    return std::abs(part) <= static_cast<double>(std::numeric_limits<Real>::max());
+    using Limits = std::numeric_limits<Real>;
+    return part >= static_cast<double>(Limits::lowest()) &&
+           part <= static_cast<double>(Limits::max());
   };
   if (!fits(value.real()) || !fits(value.imag()) || (!detail::is_complex<T> && value.imag() != 0)) {
-    detail::fail(command, option, " must be a finite value of the files' type, ", name(type));
+    detail::fail(command, option, " must be a finite value of the files' type, ",
+                 element_name<T>());
   }
   if constexpr (detail::is_complex<T>) {
     return T(value.real(), value.imag());
@@ -47,36 +55,11 @@ T factor(const char* option, std::complex<double> value, ElementType type) {
 }
 
 template <class T>
-auto rounded_to_double(const Matrix<T>& matrix) {
-  const auto exact = to_host(matrix);
-  Kokkos::View<double**, Kokkos::LayoutRight, Kokkos::HostSpace> rounded(
-      matrix.label(), matrix.extent(0), matrix.extent(1));
-  std::copy_n(exact.data(), exact.size(), rounded.data());
-  return rounded;
-}
-
-/// Integers would wrap around in silence, so the product is first estimated in floating point.
-template <class T>
-void require_no_overflow(T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta,
-                         const Matrix<T>& c, ElementType type) {
-  const auto estimate = rounded_to_double(c);
-  gemm(static_cast<double>(alpha), rounded_to_double(a), rounded_to_double(b),
-       static_cast<double>(beta), estimate);
-  const double limit = std::min(static_cast<double>(std::numeric_limits<T>::max()), 0x1.fffffp62);
-  for (std::size_t i = 0; i < estimate.size(); ++i) {
-    if (std::abs(estimate.data()[i]) <= limit) continue;
-    detail::fail(command, "entry (", i / c.extent(1), ", ", i % c.extent(1), ") would be about ",
-                 estimate.data()[i], ", which overflows ", name(type),
-                 "; save the inputs in a wider type");
-  }
-}
-
-template <class T>
-void multiply(const GemmOptions& options, ElementType type) {
-  const T alpha = factor<T>("--alpha", options.alpha, type);
-  const T beta = options.c.empty() ? T(0) : factor<T>("--beta", options.beta, type);
-  const auto a = load<Matrix<T>>(options.a);
-  const auto b = load<Matrix<T>>(options.b);
+void multiply(const GemmOptions& options, Inputs& inputs) {
+  const T alpha = factor<T>("--alpha", options.alpha);
+  const T beta = options.c.empty() ? T(0) : factor<T>("--beta", options.beta);
+  const auto a = inputs.open(options.a).load<Matrix<T>>();
+  const auto b = inputs.open(options.b).load<Matrix<T>>();
   const std::size_t m = a.extent(0);
   const std::size_t n = b.extent(1);
   const std::size_t k = a.extent(1);
@@ -85,28 +68,30 @@ void multiply(const GemmOptions& options, ElementType type) {
                  options.b, "' (", b.extent(0), " x ", n, ") has rows");
   }
   require_memory(static_cast<double>(m) * n * sizeof(T), "the product");
-  const auto c = options.c.empty() ? Matrix<T>("C", m, n) : load<Matrix<T>>(options.c);
+  const auto c =
+      options.c.empty() ? Matrix<T>("C", m, n) : inputs.open(options.c).load<Matrix<T>>();
   if (c.extent(0) != m || c.extent(1) != n) {
     detail::fail(command, "'", options.c, "' (", c.extent(0), " x ", c.extent(1), ") must be ", m,
                  " x ", n, ", like the product");
   }
-  if constexpr (std::is_integral_v<T>) require_no_overflow(alpha, a, b, beta, c, type);
+  if constexpr (std::is_integral_v<T>) require_no_overflow(alpha, a, b, beta, c);
 
   Timer timer;
   timer.start();
   gemm(alpha, a, b, beta, c, options.path);
   timer.stop();
+  notes() << options.output << ": " << m << " x " << n << ' ' << element_name<T>()
+          << ", multiplied in " << 1e3 * timer.seconds() << " ms\n";
   save(options.output, c);
-  notes() << options.output << ": " << m << " x " << n << ' ' << name(type) << ", multiplied in "
-          << 1e3 * timer.seconds() << " ms\n";
 }
 
 bool run(const GemmOptions& options) {
-  format_of(options.output);  // A wrong name should be refused before the work, not after.
-  std::vector<std::string> inputs{options.a, options.b};
-  if (!options.c.empty()) inputs.push_back(options.c);
-  const ElementType type = common_element_type(inputs);
-  with_element_type(type, [&](auto zero) { multiply<decltype(zero)>(options, type); });
+  check_output_name(options.output);  // A wrong name should be refused before the work, not after.
+  Inputs inputs;
+  std::vector<const ArrayFile*> files{&inputs.open(options.a), &inputs.open(options.b)};
+  if (!options.c.empty()) files.push_back(&inputs.open(options.c));
+  with_element_type(common_element_type(files),
+                    [&](auto zero) { multiply<decltype(zero)>(options, inputs); });
   return true;
 }
 
@@ -117,7 +102,7 @@ Action define_gemm(CLI::App& app) {
   const auto add_factor = [&](const char* option, std::complex<double>& value, const char* help) {
     return app.add_option(option, value, help)->type_size(1)->type_name("X")->check(not_empty);
   };
-  app.add_option("A", options->a, "A .npy or .csv file, m x k")->required();
+  app.add_option("A", options->a, "A .npy or text file, m x k")->required();
   app.add_option("B", options->b, "k x n")->required();
   app.add_option("-o,--output", options->output, "The .npy or .csv file to write")->required();
   const auto* const c = app.add_option("--c", options->c, "C0, m x n")->check(not_empty);

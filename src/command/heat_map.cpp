@@ -7,8 +7,7 @@
 #include <cmath>
 #include <vector>
 
-#include "arrays.hpp"
-#include "io/file.hpp"
+#include <viewkit/error.hpp>
 
 namespace viewkit::driver {
 namespace {
@@ -50,9 +49,7 @@ std::vector<long double> block_means(const AnyArray& matrix, Index height, Index
   return sums;
 }
 
-void save_png(const std::string& path, const std::vector<Colour>& pixels, Index height,
-              Index width) {
-  detail::io::OutputFile file("viewkit show", path);
+std::string encode_png(const std::vector<Colour>& pixels, Index height, Index width) {
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
   image.width = static_cast<png_uint_32>(width);
@@ -61,16 +58,15 @@ void save_png(const std::string& path, const std::vector<Colour>& pixels, Index 
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
   if (!png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels.data(), 0, nullptr)) {
-    file.fail("cannot encode the image: ", image.message);
+    throw Error(std::string("cannot encode the image: ") + image.message);
   }
-  file.write({bytes.data(), size});
-  file.commit();
+  bytes.resize(size);
+  return bytes;
 }
 
 }  // namespace
 
-void save_heat_map(const std::string& path, const AnyArray& matrix) {
-  if (extension_of(path) != ".png") throw Error("--image: '" + path + "' must end in .png");
+std::string heat_map(const AnyArray& matrix) {
   const detail::Shape& shape = matrix.shape();
   if (shape.rank != 2 || shape.size() == 0) {
     throw Error("--image needs a matrix with elements, but the array is " +
@@ -98,7 +94,7 @@ void save_heat_map(const std::string& path, const AnyArray& matrix) {
                     std::isfinite(mean) ? colour_of(level) : Colour{230, 30, 30});
     }
   }
-  save_png(path, pixels, height * zoom, width * zoom);
+  return encode_png(pixels, height * zoom, width * zoom);
 }
 
 }  // namespace viewkit::driver

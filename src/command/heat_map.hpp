@@ -7,8 +7,8 @@
 
 namespace viewkit::driver {
 
-/// Writes a PNG with row 0 on top, from dark blue at the least finite value to yellow at the
+/// The bytes of a PNG with row 0 on top, from dark blue at the least finite value to yellow at the
 /// greatest, and with NaN and infinities in red. Complex numbers count by their magnitude.
-void save_heat_map(const std::string& path, const AnyArray& matrix);
+std::string heat_map(const AnyArray& matrix);
 
 }  // namespace viewkit::driver

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <charconv>
 #include <iostream>
+#include <limits>
 #include <map>
 
 #include <CLI/CLI.hpp>
@@ -27,6 +28,35 @@ int device_count() {
   }
 #endif
   return count;
+}
+
+std::int64_t whole_number(const std::string& option, const std::string& text, std::int64_t least,
+                          std::int64_t most) {
+  std::int64_t value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc() || stop != end || value < least || value > most) {
+    throw Error(option + " must be a whole number from " + std::to_string(least) + " to " +
+                std::to_string(most) + ", not '" + text + "'");
+  }
+  return value;
+}
+
+/// Given no number, Kokkos aborts or throws an error that names nothing, depending on its version.
+void check_kokkos_number(const std::string& argument) {
+  const std::string option = argument.substr(0, argument.find('='));
+  const std::string value = argument.substr(std::min(option.size() + 1, argument.size()));
+  const auto check = [&](const std::string& text) {
+    whole_number(option, text, 0, std::numeric_limits<int>::max());
+  };
+  for (const char* name : {"threads", "num-threads", "numa", "device", "device-id"}) {
+    if (option == std::string("--kokkos-") + name) check(value);
+  }
+  if (option == "--kokkos-num-devices" || option == "--kokkos-ndevices") {
+    const std::size_t comma = value.find(',');  // A device to skip may follow.
+    check(value.substr(0, comma));
+    if (comma != std::string::npos) check(value.substr(comma + 1));
+  }
 }
 
 bool run_under_kokkos(std::vector<std::string> arguments, const Action& action) {
@@ -64,7 +94,7 @@ ExitStatus run(int argc, char** argv) {
   std::vector<const char*> own{argv[0]};
   for (int i = 1; i < argc; ++i) {
     if (std::string(argv[i]).rfind("--kokkos-", 0) == 0) {
-      for_kokkos.emplace_back(argv[i]);
+      check_kokkos_number(for_kokkos.emplace_back(argv[i]));
     } else {
       own.push_back(argv[i]);
     }
@@ -96,6 +126,10 @@ std::ostream& notes() {
   return quiet ? nowhere : std::cout;
 }
 
+void flush_output() {
+  if (!std::cout.flush()) throw Error("cannot write to standard output");
+}
+
 std::vector<const Subcommand*>& Subcommand::all() {
   static std::vector<const Subcommand*> subcommands;
   return subcommands;
@@ -105,12 +139,7 @@ CLI::Option* add_integer(CLI::App& app, const std::string& name, std::int64_t& v
                          std::int64_t least, std::int64_t most, const std::string& help) {
   // CLI11's own conversion would read 010 as eight.
   const auto read = [=, &value](const std::string& text) {
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
-    if (error != std::errc() || stop != end || value < least || value > most) {
-      throw Error(name + " must be a whole number from " + std::to_string(least) + " to " +
-                  std::to_string(most) + ", not '" + text + "'");
-    }
+    value = whole_number(name, text, least, most);
   };
   return app.add_option_function<std::string>(name, read, help)
       ->type_name("N")
@@ -132,7 +161,7 @@ void require_memory(double bytes, const std::string& purpose) {
 int main(int argc, char** argv) {
   try {
     const int status = viewkit::driver::run(argc, argv);
-    if (!std::cout.flush()) throw viewkit::Error("cannot write to standard output");
+    viewkit::driver::flush_output();
     return status;
   } catch (const std::exception& error) {
     std::string message = error.what();

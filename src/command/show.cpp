@@ -4,9 +4,10 @@
 #include <memory>
 #include <tuple>
 
-#include "any_array.hpp"
 #include "command.hpp"
 #include "heat_map.hpp"
+#include "input_options.hpp"
+#include "io/file.hpp"
 
 namespace viewkit::driver {
 namespace {
@@ -49,13 +50,23 @@ void print_range(const AnyArray& array, int precision) {
 }
 
 bool show(const ShowOptions& options) {
-  const AnyArray array(options.input);
-  if (!options.image.empty()) save_heat_map(options.image, array);
+  const bool draws = !options.image.empty();
+  if (draws && extension_of(options.image) != ".png") {
+    throw Error("--image: '" + options.image + "' must end in .png");
+  }
+  const AnyArray array = load_input(options.input);
+  const std::string png = draws ? heat_map(array) : "";
   PrintOptions print_options;
   print_options.precision = static_cast<int>(options.precision);
   print_options.everything = options.everything;
   array.print(std::cout, print_options);
   print_range(array, print_options.precision);
+  if (draws) {
+    flush_output();
+    detail::io::OutputFile file("viewkit show", options.image);
+    file.write(png);
+    file.commit();
+  }
   return true;
 }
 

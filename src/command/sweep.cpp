@@ -2,17 +2,18 @@
 #include <unistd.h>
 
 #include <filesystem>
-#include <fstream>
 #include <iostream>
 #include <memory>
+#include <sstream>
 
 #include <viewkit/compare.hpp>
 #include <viewkit/fill.hpp>
 #include <viewkit/gemm.hpp>
 #include <viewkit/mirror.hpp>
 
-#include "arrays.hpp"
+#include "array_file.hpp"
 #include "command.hpp"
+#include "io/file.hpp"
 #include "path_option.hpp"
 
 namespace viewkit::driver {
@@ -114,11 +115,12 @@ bool run(const SweepOptions& options) {
   std::filesystem::create_directories(options.folder, error);
   if (error) detail::fail(command, "cannot create '", options.folder, "': ", error.message());
   const std::string path = (std::filesystem::path(options.folder) / "sweep.csv").string();
-  std::ofstream report(path);
-  // Line by line, so that an interrupted sweep keeps what it found.
+  detail::io::OutputFile report(command, path);
+  // Line by line, so that an interrupted sweep leaves what it found in the temporary file.
   const auto write = [&](const auto& first, const auto&... rest) {
-    ((report << first), ..., (report << ',' << rest)) << std::endl;
-    if (!report) detail::fail(command, "cannot write '", path, "'");
+    std::ostringstream line;
+    ((line << first), ..., (line << ',' << rest)) << '\n';
+    report.write(line.str());
   };
   write("size", "mismatches", "max_abs_error", "max_rel_error", "relative_l2_error");
 
@@ -140,6 +142,8 @@ bool run(const SweepOptions& options) {
     for (const Index m : failed) std::cout << ' ' << m;
   }
   std::cout << '\n';
+  flush_output();
+  report.commit();
   return failed.empty();
 }
 

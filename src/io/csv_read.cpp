@@ -9,6 +9,7 @@
 #include "io/csv_remarks.hpp"
 #include "io/lines.hpp"
 #include "io/number.hpp"
+#include "io/readers.hpp"
 #include "io/staging.hpp"
 
 namespace viewkit::detail::io {
@@ -267,9 +268,8 @@ class Table {
 
 }  // namespace
 
-void load_csv(const std::string& path, const Target& target, const CsvOptions& options) {
-  check_options("viewkit::load_csv", options);
-  InputFile file("viewkit::load_csv", path);
+void read_csv(InputFile& file, const Target& target, const CsvOptions& options) {
+  check_options(file.function(), options);
   Table table(file, target.type, options);
 
   Shape shape{2, {table.rows(), table.columns()}};
@@ -285,6 +285,11 @@ void load_csv(const std::string& path, const Target& target, const CsvOptions& o
   }
   const RawView view = create_view(file, target, shape);
   target.copy(view, view.packed_at(table.data()));
+}
+
+void load_csv(const std::string& path, const Target& target, const CsvOptions& options) {
+  InputFile file("viewkit::load_csv", path);
+  read_csv(file, target, options);
 }
 
 }  // namespace viewkit::detail::io

@@ -37,6 +37,8 @@ class File {
   File(const File&) = delete;
   File& operator=(const File&) = delete;
 
+  const char* function() const { return function_; }
+
   /// Throws Error("<function>: <path>: <parts...>").
   template <class... Parts>
   [[noreturn]] void fail(const Parts&... parts) const {

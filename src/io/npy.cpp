@@ -5,6 +5,7 @@
 
 #include "io/npy_header.hpp"
 #include "io/number.hpp"
+#include "io/readers.hpp"
 #include "io/staging.hpp"
 
 namespace viewkit::detail::io {
@@ -64,8 +65,7 @@ void save_npy(const std::string& path, const Source& source) {
   file.commit();
 }
 
-void load_npy(const std::string& path, const Target& target) {
-  InputFile file("viewkit::load_npy", path);
+void read_npy(InputFile& file, const Target& target) {
   const NpyHeader header = read_npy_header(file);
   const RawView view = in_file_order(create_view(file, target, header.shape), header);
   const Index size = size_of(header.type);
@@ -83,6 +83,11 @@ void load_npy(const std::string& path, const Target& target) {
                 "), which the View's ", name_of(target.type), " cannot hold exactly");
     }
   });
+}
+
+void load_npy(const std::string& path, const Target& target) {
+  InputFile file("viewkit::load_npy", path);
+  read_npy(file, target);
 }
 
 }  // namespace viewkit::detail::io

@@ -42,6 +42,27 @@ class Compare(CommandTest):
             self.output(f"compare {line}")
         self.assertIn("differ in shape", self.output("compare matrix.npy row.csv", 1))
 
+    def test_each_floating_type_matches_its_text_and_has_its_own_steps(self) -> None:
+        for dtype in ["float16", "float32", "float64", "longdouble"]:
+            limits = np.finfo(dtype)
+            a = np.array([1, limits.smallest_subnormal * 3, limits.max], dtype) / np.array(3, dtype)
+            self.save(a=a, next=np.nextafter(a, limits.max))
+            self.output("compare a.npy a.npy")
+            self.output("convert a.npy a.csv")
+            self.output("compare a.npy a.csv")
+            self.assertEqual(self.output("compare a.csv next.npy", 1).count(" 1 ULP"), 3, dtype)
+            self.output("compare a.npy next.npy --ulps 1")
+            self.output("compare a.npy next.npy --ulps 0", 1)
+
+    def test_every_pair_of_types(self) -> None:
+        dtypes = ["bool", "int64", "float16", "float32", "float64", "longdouble", "complex64",
+                  "complex128"]
+        self.save(**{dtype: np.array([1, 0], dtype) for dtype in dtypes})
+        self.save(**{f"{dtype}_": np.array([1, 1], dtype) for dtype in dtypes})
+        for left in dtypes:
+            for right in dtypes:
+                self.assertIn("1 of 2", self.output(f"compare {left}.npy {right}_.npy", 1))
+
     def test_whole_numbers_in_text_keep_every_digit(self) -> None:
         self.write("a.csv", "9007199254740993\n1\n")
         self.write("b.csv", "9007199254740992\n2\n")

@@ -51,6 +51,13 @@ class Files(CommandTest):
         self.assertNotIn("...", self.output("show long.npy --all"))
         self.assertEqual(self.output("show none.npy"), '"none.npy": float64, 0 x 2\n[]\n')
 
+    def test_any_other_name_is_text(self) -> None:
+        for name in ["table.dat", "run.out", "fort.10", "results"]:
+            (self.folder / name).write_text("1 2\n3 4\n")
+            self.assertIn("max: 4 at (1, 1)", self.output(f"show {name}"))
+        np.savez(self.folder / "a.npz", a=np.zeros(2))
+        self.assert_refused("show a.npz", "a.npz", "binary")
+
     def test_image(self) -> None:
         self.save(a=np.array([[0, 1, 2, 3], [4, np.nan, 6, 7]]), cube=np.zeros((1, 1, 1)),
                   long=np.where(np.arange(5000) == 1, np.inf, 1.0).reshape(1, -1))

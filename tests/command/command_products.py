@@ -3,6 +3,7 @@
 import os
 import subprocess
 import tempfile
+import threading
 import unittest
 from pathlib import Path
 from typing import Any
@@ -34,22 +35,28 @@ class CommandTest(unittest.TestCase):
     def load(self, name: str) -> Array:
         return np.asarray(np.load(self.folder / f"{name}.npy"))
 
-    def run_command(self, line: str, status: int) -> "subprocess.CompletedProcess[str]":
-        result = subprocess.run([PROGRAM, *line.split()], cwd=self.folder, capture_output=True,
-                                text=True, timeout=120)
+    def pipe(self, name: str, data: bytes) -> None:
+        """A FIFO that gives the data to its first reader."""
+        os.mkfifo(self.folder / name)
+        threading.Thread(target=(self.folder / name).write_bytes, args=[data], daemon=True).start()
+
+    def run_command(self, line: str, status: int,
+                    stdout: Any = subprocess.PIPE) -> "subprocess.CompletedProcess[str]":
+        result = subprocess.run([PROGRAM, *line.split()], cwd=self.folder, stdout=stdout,
+                                stderr=subprocess.PIPE, text=True, timeout=120)
         self.assertEqual(result.returncode, status, f"{line}\n{result.stdout}{result.stderr}")
         return result
 
     def output(self, line: str, status: int = 0) -> str:
         return self.run_command(line, status).stdout
 
-    def assert_refused(self, line: str, *causes: str) -> None:
+    def assert_refused(self, line: str, *causes: str, stdout: Any = subprocess.PIPE) -> None:
         """One line on standard error names the causes, and no file changes."""
         def contents() -> dict[Path, bytes]:
             return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
 
         before = contents()
-        message = self.run_command(line, 2).stderr
+        message = self.run_command(line, 2, stdout).stderr
         self.assertEqual(message.count("\n"), 1, message)
         for cause in causes:
             self.assertIn(cause, message)
@@ -73,6 +80,28 @@ class Frame(CommandTest):
         self.assert_refused("dot --fast", "--fast")
         self.assert_refused("dot --device 999", "--device 999")
         self.assertIn("--kokkos-fast", self.run_command("dot --kokkos-fast", 2).stderr)
+        for option in ["threads=abc", "threads=2x", "threads=99999999999", "threads", "numa=",
+                       "num-threads=-1", "device-id=x", "num-devices=1,x"]:
+            self.assert_refused(f"dot --kokkos-{option}", "--kokkos-" + option.split("=")[0])
+
+    def test_no_file_changes_if_standard_output_fails(self) -> None:
+        self.save(a=np.ones((2, 2)), out=np.zeros(1))
+        for name in ["out.png", "sweep.csv"]:
+            (self.folder / name).write_text("kept")
+        with open("/dev/full", "w") as full:
+            for line in ["gemm a.npy a.npy -o out.npy", "show a.npy --image out.png",
+                         "sweep --mmax 3 --savedir ."]:
+                self.assert_refused(line, "standard output", stdout=full)
+
+    def test_inputs_may_be_pipes(self) -> None:
+        self.save(a=np.full((2, 2), 0.5))
+        lines = {"compare {0} a.npy": "PASSED", "compare {0} {0}": "PASSED", "show {0}": "max: 0.5",
+                 "dot {0} {0} -q": "0.5\n0.5\n", "gemm {0} {0} -o out.npy": "2 x 2 float64"}
+        for number, (line, expected) in enumerate(lines.items()):
+            self.pipe(f"{number}.npy", (self.folder / "a.npy").read_bytes())
+            self.assertIn(expected, self.output(line.format(f"{number}.npy")))
+            self.pipe(f"{number}.csv", b"0.5,0.5\n0.5,0.5\n")
+            self.assertIn(expected, self.output(line.format(f"{number}.csv")))
 
 
 class Dot(CommandTest):
@@ -164,6 +193,29 @@ class Gemm(CommandTest):
         self.assertEqual((self.load("out").dtype, self.load("out")[0, 0]), ("int32", 2**30 - 5))
         self.assert_refused("gemm narrow.npy small.npy -o out.npy --alpha 3", "overflows int32")
         self.assert_refused("gemm a.npy b.npy -o out.npy --alpha 0.5", "--alpha", "int64")
+
+    def test_integers_are_judged_by_their_exact_product(self) -> None:
+        big, least = 2**62, -2**63
+        for dtype, row, column, alpha, c in [
+                ("int64", [big + 100, -big], [big, big], 1, 0),
+                ("int64", [big + 1, -big], [big, big], 1, 0),
+                ("int64", [least] * 4, [least] * 4, 1, 0),  # 2^128, which wraps to 0.
+                ("int64", [least] * 4, [least] * 4, 0, 5),
+                ("int64", [least] * 8, [least] * 4 + [-least - 1] * 4, 1, 0),
+                ("int64", [least] * 6, [least] * 3 + [-least - 1] * 2 + [-least - 2], 1, 0),
+                ("int64", [big], [2], 1, -1), ("int64", [big], [2], 1, 0),
+                ("int64", [big], [2], -1, 0), ("int64", [big], [2], -1, -1),
+                ("int32", [-2**31], [1], 1, 0), ("int32", [-2**31], [-1], 1, 0),
+                ("int32", [1], [1], -2**31, 0)]:
+            self.save(a=np.array([row], dtype), b=np.array([column], dtype).T,
+                      c=np.array([[c]], dtype))
+            line = f"gemm a.npy b.npy --alpha={alpha} --c c.npy -o out.npy"
+            exact = alpha * sum(x * y for x, y in zip(row, column)) + c
+            if np.iinfo(dtype).min <= exact <= np.iinfo(dtype).max:
+                self.output(line)
+                self.assertEqual(self.load("out").tolist(), [[exact]])
+            else:
+                self.assert_refused(line, f"overflows {dtype}")
 
     def test_text_files(self) -> None:
         np.savetxt(self.folder / "a.txt", [[1, 2], [3, 4]])

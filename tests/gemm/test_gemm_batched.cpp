@@ -92,6 +92,22 @@ TEMPLATE_TEST_CASE("batched_gemm agrees with the reference", "", float, double, 
   check_batch<TestType>(random, 2, large, large, large, Storage::padded_rows, multiply);
 }
 
+TEMPLATE_TEST_CASE_SIG("interleaved products go to the lanes of a warp of any width", "",
+                       ((int warp_size), warp_size), 32, 64) {
+  using detail::strided_of;
+  using Kernel =
+      detail::BatchedKernel<detail::GemmBatch<float>, 4, 2, 1, warp_size, detail::Blocks::any>;
+  const auto multiply = [](float alpha, const Stack<float>& as, const Stack<float>& bs, float beta,
+                           const Stack<float>& cs) {
+    const auto batch = detail::gemm_batch(alpha, strided_of<const float>(as),
+                                          strided_of<const float>(bs), beta, strided_of<float>(cs));
+    Kernel::launch(Exec(), batch.with_row_major_c(), "test");
+  };
+  std::mt19937 random(3);
+  for (const Index count : {1, warp_size - 1, warp_size, warp_size + 1, 3 * warp_size + 5})
+    check_batch<float>(random, count, 9, 5, 3, Storage::column_major, multiply);
+}
+
 TEST_CASE("batched_gemm with alpha 0 only scales") {
   const Kokkos::View<double***> as("as", 3, 2, 2), cs("cs", 3, 2, 2);
   Kokkos::deep_copy(as, NAN);

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <random>
 #include <sstream>
 #include <vector>
 
@@ -227,6 +228,25 @@ TEST_CASE("integers are compared exactly") {
   CHECK(compare_one(std::int64_t{1}, -2.75).max_abs_error == 3.75);
   const __int128_t huge = __int128_t{big} << 60;
   CHECK(compare_one(huge + 3, huge).max_abs_error == 3);
+}
+
+TEST_CASE("arithmetic on 128 bits agrees with the compiler's") {
+  using namespace viewkit::detail;
+  std::mt19937_64 random(1);
+  int wrong = 0;
+  for (int trial = 0; trial < 100000; ++trial) {
+    // One bit more than a double holds, so that many values are ties or just beside one.
+    const Uint128 value = (Uint128{random() >> 10} << random() % 75) + random() % 3 - 1;
+    wrong += wide_to_double(value) != static_cast<double>(value);
+    wrong += wide_to_double(Int128(value)) != static_cast<double>(Int128(value));
+
+    const double real = std::ldexp(static_cast<double>(random() >> 11), trial % 130 - 54);
+    wrong += wide_floor(real) != static_cast<Uint128>(real);
+
+    const std::uint64_t divisor = (random() >> (1 + trial % 63)) | 1, quotient = random();
+    wrong += wide_quotient(Uint128{quotient} * divisor + random() % divisor, divisor) != quotient;
+  }
+  CHECK(wrong == 0);
 }
 
 TEST_CASE("structs compare by member, and other types by ==") {

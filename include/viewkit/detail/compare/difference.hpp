@@ -71,11 +71,11 @@ KOKKOS_FORCEINLINE_FUNCTION auto integer_distance(A actual, E expected) {
 template <class Integer>
 KOKKOS_INLINE_FUNCTION double mixed_distance(Integer integer, double real) {
   const double size = std::fabs(real);
-  if (size >= 0x1p128) return greater(std::fabs(real - static_cast<double>(integer)), 1.0);
-  const auto whole = static_cast<Uint128>(size);
-  const double rest = size - static_cast<double>(whole);
+  if (size >= 0x1p128) return greater(std::fabs(real - convert<double>(integer)), 1.0);
+  const Uint128 whole = wide_floor(size);
+  const double rest = size - convert<double>(whole);
   const auto apart = SignedWord<Uint128>{whole, real < 0}.minus(SignedWord<Uint128>::of(integer));
-  return std::fabs(static_cast<double>(apart.magnitude) +
+  return std::fabs(convert<double>(apart.magnitude) +
                    (apart.negative == (real < 0) ? rest : -rest));
 }
 
@@ -102,7 +102,7 @@ KOKKOS_FORCEINLINE_FUNCTION double distance(const A& actual, const E& expected) 
     return modulus(distance(real_part(actual), real_part(expected)),
                    distance(imaginary_part(actual), imaginary_part(expected)));
   } else if constexpr (is_integer<A> && is_integer<E>) {
-    return static_cast<double>(integer_distance(actual, expected));
+    return convert<double>(integer_distance(actual, expected));
   } else if constexpr (is_long_double<A> || is_long_double<E>) {
     using Long = std::conditional_t<is_number<A>, E, A>;
     return std::fabs(static_cast<double>(convert<Long>(actual) - convert<Long>(expected)));
@@ -207,9 +207,12 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_within(const Allowance& allowance, const A& 
                                          : ldexp(allowance.absolute, -gap.exponent) +
                                                allowance.relative * gap.reference;
   if constexpr (is_integer<A> && is_integer<E>) {
-    using Word = decltype(integer_distance(actual, expected));
-    return bound >= (sizeof(Word) == 8 ? 0x1p64 : 0x1p128) ||
-           integer_distance(actual, expected) <= static_cast<Word>(bound);
+    const auto apart = integer_distance(actual, expected);
+    if constexpr (sizeof(apart) == 8) {
+      return bound >= 0x1p64 || apart <= static_cast<std::uint64_t>(bound);
+    } else {
+      return bound >= 0x1p128 || apart <= wide_floor(bound);
+    }
   } else {
     return gap.error <= bound && bound > 0;  // A subnormal error may have been flushed to zero.
   }

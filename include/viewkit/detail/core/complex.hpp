@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include <viewkit/detail/core/number.hpp>
+#include <viewkit/detail/core/wide.hpp>
 
 namespace viewkit::detail {
 
@@ -76,6 +77,8 @@ VIEWKIT_INLINE To convert(const From& from) {
 #else
     return To(parts[0], parts[1]);
 #endif
+  } else if constexpr (std::is_same_v<To, double> && is_integer<From> && sizeof(From) == 16) {
+    return wide_to_double(from);
   } else {
     constexpr bool narrow = (is_half<To> && is_float<To>) || (is_half<From> && is_float<From>);
     using Between = std::conditional_t<narrow, float, From>;

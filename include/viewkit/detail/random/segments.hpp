@@ -2,6 +2,7 @@
 #pragma once
 
 #include <viewkit/detail/backend/backend.hpp>
+#include <viewkit/detail/core/wide.hpp>
 #include <viewkit/detail/random/box_muller.hpp>
 #include <viewkit/detail/random/philox.hpp>
 
@@ -38,8 +39,9 @@ struct ScaleSegmentSums {
   Index item_count;
 
   KOKKOS_FUNCTION void operator()(Index i) const {
-    offsets[i] =
-        i == count ? item_count : static_cast<Index>(Uint128(offsets[i]) * item_count / *total);
+    offsets[i] = i == count
+                     ? item_count
+                     : static_cast<Index>(wide_quotient(Uint128(offsets[i]) * item_count, *total));
   }
 };
 

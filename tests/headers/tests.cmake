@@ -19,6 +19,6 @@ foreach(header IN LISTS headers)
 endforeach()
 target_link_libraries(viewkit_headers PRIVATE viewkit::catch2)
 target_compile_options(viewkit_headers PRIVATE -O0)
-viewkit_compile_settings(viewkit_headers)
+viewkit_compile_with_kokkos(viewkit_headers)
 set_target_properties(viewkit_headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # For clang-tidy.
 add_dependencies(viewkit_tests viewkit_headers)

@@ -19,7 +19,9 @@ std::string_view trim_end(std::string_view text) {
   return text;
 }
 
-std::size_t count_tabs(std::string_view line) { return std::count(line.begin(), line.end(), '\t'); }
+std::size_t count_tab_cells(std::string_view line) {
+  return std::count(line.begin(), line.end(), '\t') + 1;
+}
 
 std::size_t count_leading_empty(const Cells& cells) {
   return std::find_if(cells.begin(), cells.end(), [](auto cell) { return !cell.empty(); }) -
@@ -112,16 +114,13 @@ bool may_be_grouped(std::string_view cell) {
 }
 
 Dialect::Dialect(std::string_view row, char separator, const CsvOptions& options)
-    : separator_(separator),
-      may_align_(separator == '\t' && !options.separator),
-      tabs_(count_tabs(row)) {
+    : separator_(separator), may_align_(separator == '\t' && !options.separator) {
   Cells cells;
   split(row, separator, cells);
-  const std::size_t width = cells.size();
+  width_ = separator == '\t' ? count_tab_cells(row) : cells.size();
   drop_trailing_empty(cells, 1);
   if (may_align_) indent_ = lesser(count_leading_empty(cells), cells.size() - 1);
   columns_ = cells.size() - indent_;
-  is_padded_ = columns_ < width;
 }
 
 std::optional<Dialect> Dialect::of_row(std::string_view line, const CsvOptions& options,
@@ -136,7 +135,7 @@ std::optional<Dialect> Dialect::of_row(std::string_view line, const CsvOptions& 
     // An empty cell between tabs must not pass for a run of spaces and shift its row.
     if (separator == options.decimal_mark || !is_among(separator, trim(line))) continue;
     const Dialect dialect(line, separator, options);
-    if ((dialect.columns_ > 1 || dialect.is_padded_) && fits(dialect)) return dialect;
+    if ((dialect.columns_ > 1 || dialect.is_padded()) && fits(dialect)) return dialect;
   }
   const Dialect dialect = guess(line, options);
   return fits(dialect) ? std::optional(dialect) : std::nullopt;
@@ -165,14 +164,15 @@ void Dialect::split_line(std::string_view line, Cells& cells) const {
   if (indent_ == 0) return;
   if (count_leading_empty(cells) >= indent_) {
     cells.erase(cells.begin(), cells.begin() + indent_);
-  } else if (count_tabs(line) == tabs_) {  // The indent was a cell after all: this line fills it.
+  } else if (count_tab_cells(line) ==
+             width_) {  // The indent was a cell after all: this line fills it.
     cells.resize(greater(cells.size(), indent_ + columns_));
   }
 }
 
 void Dialect::split_row(std::string_view line, Cells& cells) const {
   // A spreadsheet writes equally many tabs in each row, and then every one of them counts.
-  if (may_align_ && count_tabs(line) != tabs_) {
+  if (may_align_ && count_tab_cells(line) != width_) {
     split(line, ' ', cells);
     if (cells.size() == columns_) return;
   }

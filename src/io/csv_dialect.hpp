@@ -57,7 +57,12 @@ class Dialect {
   std::size_t columns() const { return columns_; }
 
   /// Whether the row has empty cells at an end, which other rows may yet fill.
-  bool is_padded() const { return is_padded_; }
+  bool is_padded() const { return indent_ > 0 || (separator_ != '\t' && columns_ < width_); }
+
+  /// Whether the row is as wide as `other`, and has numbers where that is padded.
+  bool fills(const Dialect& other) const {
+    return width_ == other.width_ && (columns_ > other.columns_ || indent_ < other.indent_);
+  }
 
   /// The cells of any line, without the empty ones around the table.
   void split_line(std::string_view line, Cells& cells) const;
@@ -69,11 +74,10 @@ class Dialect {
   Dialect(std::string_view row, char separator, const CsvOptions& options);
 
   char separator_;
-  bool may_align_;  // The separator is a tab that the caller did not ask for.
-  std::size_t tabs_;
+  bool may_align_;          // The separator is a tab that the caller did not ask for.
   std::size_t indent_ = 0;  // Tabs before the first column.
   std::size_t columns_;
-  bool is_padded_;
+  std::size_t width_;  // In cells, with the empty ones.
 };
 
 }  // namespace viewkit::detail::io

@@ -67,8 +67,8 @@ class Table {
     file_.fail("line ", place.line, ", column ", place.column + 1, ": ", parts...);
   }
 
-  /// Reads up to a row that shows the table's width. One with empty cells at an end may be a title
-  /// or lack values, so it counts only if no full row follows.
+  /// Reads up to the row that settles the dialect. A first one with empty cells at an end may be a
+  /// title or lack values, so it yields to a second that fills those cells.
   void read_head(Lines& lines) {
     Head head;
     std::optional<Dialect> found;
@@ -82,8 +82,8 @@ class Table {
       std::optional<Dialect> dialect = Dialect::of_row(text, options_, type_);
       if (!dialect && options_.skip_lines) dialect = Dialect::guess(text, options_);
       if (!dialect) continue;
-      const bool is_final = !dialect->is_padded() || options_.skip_lines;
-      if (!found || is_final) found = dialect;
+      const bool is_final = found || !dialect->is_padded() || options_.skip_lines;
+      if (!found || dialect->fills(*found)) found = dialect;
       if (is_final) break;
     }
     if (!found) return require_only_comments(head);

@@ -46,13 +46,15 @@ std::int64_t whole_number(const std::string& option, const std::string& text, st
 void check_kokkos_number(const std::string& argument) {
   const std::string option = argument.substr(0, argument.find('='));
   const std::string value = argument.substr(std::min(option.size() + 1, argument.size()));
-  const auto check = [&](const std::string& text) {
-    whole_number(option, text, 0, std::numeric_limits<int>::max());
+  const auto is = [&](auto... names) {
+    return ((option == std::string("--kokkos-") + names) || ...);
   };
-  for (const char* name : {"threads", "num-threads", "numa", "device", "device-id"}) {
-    if (option == std::string("--kokkos-") + name) check(value);
-  }
-  if (option == "--kokkos-num-devices" || option == "--kokkos-ndevices") {
+  const auto check = [&](const std::string& text, int least = 0) {
+    whole_number(option, text, least, std::numeric_limits<int>::max());
+  };
+  if (is("threads", "num-threads")) check(value, 1);
+  if (is("numa", "device", "device-id")) check(value);
+  if (is("num-devices", "ndevices")) {
     const std::size_t comma = value.find(',');  // A device to skip may follow.
     check(value.substr(0, comma));
     if (comma != std::string::npos) check(value.substr(comma + 1));

@@ -81,7 +81,7 @@ class Frame(CommandTest):
         self.assert_refused("dot --device 999", "--device 999")
         self.assertIn("--kokkos-fast", self.run_command("dot --kokkos-fast", 2).stderr)
         for option in ["threads=abc", "threads=2x", "threads=99999999999", "threads", "numa=",
-                       "num-threads=-1", "device-id=x", "num-devices=1,x"]:
+                       "threads=0", "num-threads=-1", "device-id=x", "num-devices=1,x"]:
             self.assert_refused(f"dot --kokkos-{option}", "--kokkos-" + option.split("=")[0])
 
     def test_no_file_changes_if_standard_output_fails(self) -> None:

@@ -1,4 +1,4 @@
-"""Random tables of text, which viewkit must read as numpy.loadtxt does. VIEWKIT names the program."""
+"""Random tables, which viewkit must read as numpy.loadtxt does. VIEWKIT names the program."""
 
 import random
 import unittest

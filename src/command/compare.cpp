@@ -83,7 +83,7 @@ Elements elements_of(const AnyArray& array) {
     case NumberType::complex128: return in_place(Kokkos::complex<double>());
     default: break;
   }
-  const Flat<Int128> integers("viewkit::compare::integers", size);
+  Flat<Int128> integers("viewkit::compare::integers", size);
   for (detail::Index i = 0; i < size; ++i) integers(i) = static_cast<Int128>(array.level(i));
   return integers;
 }

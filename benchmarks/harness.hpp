@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <random>
 #include <regex>
 #include <string>
 #include <vector>
@@ -31,6 +32,7 @@ struct Settings {
   std::string blas;
   int rounds = 3;
   double seconds = 0.05;
+  unsigned seed = std::random_device()();
 };
 
 class Bench {
@@ -42,6 +44,9 @@ class Bench {
 
   /// Whether --filter selects this case. Ask before allocating its data.
   bool wants(const Case& subject) const;
+
+  /// For the shapes that are drawn at random.
+  unsigned seed() const { return settings_.seed; }
 
   /// Times the contenders in alternating rounds, so that a drifting clock touches all alike, and
   /// records the median round of each. The first is viewkit, and the rest are its peers. Short

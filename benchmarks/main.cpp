@@ -17,6 +17,7 @@ void run(const Settings& settings, const std::string& json_path) {
   const DeviceInfo host = device_info(Kokkos::DefaultHostExecutionSpace());
   std::map<std::string, std::string> context = {
       {"viewkit", VIEWKIT_VERSION},
+      {"seed", std::to_string(settings.seed)},
       {"kokkos", std::to_string(KOKKOS_VERSION)},
       {"cpu", host.name + ", " + std::to_string(host.threads) + " threads"}};
   if (!detail::runs_on_host<Kokkos::DefaultExecutionSpace>) context["gpu"] = device_info().name;
@@ -31,6 +32,8 @@ void run(const Settings& settings, const std::string& json_path) {
   Bench bench(settings);
   for (const auto& suite : Suite::all()) suite.second(bench);
   if (bench.results().empty()) throw Error("--filter: no case matches '" + settings.filter + "'");
+
+  print_summary(std::cout, bench.results());
 
   if (!json_path.empty()) {
     std::ofstream file(json_path);
@@ -53,6 +56,7 @@ int main(int argc, char** argv) {
                  "Run the cases whose heading matches this regular expression");
   app.add_option("--blas", settings.blas, "A shared library with CBLAS, as the peer on the CPU");
   app.add_option("--json", json_path, "Also write the results to this file");
+  app.add_option("--seed", settings.seed, "For the drawn shapes")->default_str("new each time");
   app.add_option("--rounds", settings.rounds, "How often the contenders take turns")
       ->check(CLI::PositiveNumber);
   app.add_option("--seconds", settings.seconds, "The length of one turn")

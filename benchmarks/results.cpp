@@ -1,5 +1,6 @@
 #include "results.hpp"
 
+#include <cmath>
 #include <iomanip>
 #include <ostream>
 
@@ -29,6 +30,24 @@ void print(std::ostream& stream, const Result& result) {
   for (const auto& [name, value] : result.notes)
     stream << "  " << name << ": " << std::defaultfloat << std::setprecision(4) << value << '\n';
   stream.flush();
+}
+
+void print_summary(std::ostream& stream, const std::vector<Result>& results) {
+  std::map<std::string, std::multimap<double, std::string>> ratios;
+  for (const auto& [subject, entries, notes] : results) {
+    for (std::size_t peer = 1; peer < entries.size(); ++peer) {
+      ratios[subject.group + " against " + entries[peer].contender].emplace(
+          rate(entries.front()) / rate(entries[peer]), subject.name);
+    }
+  }
+  for (const auto& [heading, cases] : ratios) {
+    if (cases.size() < 2) continue;
+    double logarithms = 0;
+    for (const auto& one : cases) logarithms += std::log(one.first);
+    stream << heading << ", " << cases.size() << " cases: mean " << std::fixed
+           << std::setprecision(2) << std::exp(logarithms / static_cast<double>(cases.size()))
+           << ", lowest " << cases.begin()->first << " at " << cases.begin()->second << '\n';
+  }
 }
 
 void write_json(std::ostream& stream, const std::map<std::string, std::string>& context,

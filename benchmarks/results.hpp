@@ -34,6 +34,9 @@ struct Result {
 /// One line for each contender. Its ratio is viewkit's rate over that contender's.
 void print(std::ostream& stream, const Result& result);
 
+/// For each group and peer with several cases: the geometric mean of the ratios, and the lowest.
+void print_summary(std::ostream& stream, const std::vector<Result>& results);
+
 void write_json(std::ostream& stream, const std::map<std::string, std::string>& context,
                 const std::vector<Result>& results);
 

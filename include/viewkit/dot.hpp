@@ -1,5 +1,5 @@
-// Scalar products and sums. Elements are real, complex, half-precision or integer. Half precision
-// is returned as float, and integers as 64 bits that wrap.
+// Scalar products. Elements are real, complex, half-precision or integer. Half precision is
+// returned as float, and integers as 64 bits that wrap.
 #pragma once
 
 #include <viewkit/detail/reduce/check_offsets.hpp>
@@ -7,23 +7,23 @@
 #include <viewkit/detail/reduce/rows.hpp>
 #include <viewkit/detail/reduce/segments.hpp>
 #include <viewkit/detail/reduce/signatures.hpp>
-#include <viewkit/detail/reduce/totals.hpp>
+#include <viewkit/detail/reduce/store.hpp>
 #include <viewkit/reproducible.hpp>
+#include <viewkit/sum.hpp>
 #include <viewkit/summation.hpp>
 
 namespace viewkit {
 
-/// The sum of conj(x(i)) y(i), and 0 for empty Views. Waits for `exec`. Throws Error if the
-/// lengths differ.
+/// The sum of conj(x) y over the elements of two Views of any rank, and 0 for empty ones. Waits for
+/// `exec`. Throws Error if the extents differ.
 template <class Exec, class X, class Y, detail::IfExecutionSpace<Exec> = 0>
 auto dot(const Exec& exec, const X& x, const Y& y, Summation summation = Summation::fast) {
-  VIEWKIT_ASSERT_OPERANDS("viewkit::dot", "x and y", X, Y, 1);
+  VIEWKIT_ASSERT_OPERANDS("viewkit::dot", "x and y", X, Y);
   VIEWKIT_ASSERT_REACHES("viewkit::dot", "x and y", Exec, X, Y);
-  using T = const detail::KernelElementOf<X>;
   const detail::Call call(exec, "viewkit::dot", x, y);
-  detail::reduce::require_same_length("viewkit::dot", x, y);
-  return detail::reduce::dot_total(exec, detail::vector_of<T>(x), detail::vector_of<T>(y),
-                                   summation)
+  detail::reduce::require_same_extents("viewkit::dot", x, y);
+  return detail::reduce::WholeDot<X, Y>(x, y)
+      .total(exec, summation)
       .template value<detail::reduce::ResultOf<detail::ElementOf<X>>>();
 }
 
@@ -37,27 +37,20 @@ auto dot(const X& x, const Y& y, Summation summation = Summation::fast) {
 template <class Exec, class X, class Y, class Result, detail::IfExecutionSpace<Exec> = 0>
 void dot(const Exec& exec, const X& x, const Y& y, const Result& result,
          Summation summation = Summation::fast) {
-  VIEWKIT_ASSERT_OPERANDS("viewkit::dot", "x and y", X, Y, 1);
-  VIEWKIT_ASSERT_OUTPUT("viewkit::dot", "result", Result, X, 0);
+  namespace reduce = detail::reduce;
+  VIEWKIT_ASSERT_OPERANDS("viewkit::dot", "x and y", X, Y);
+  VIEWKIT_ASSERT_OUTPUT("viewkit::dot", "result", Result, X);
+  VIEWKIT_ASSERT_RESULT("viewkit::dot", Exec, Result);
   VIEWKIT_ASSERT_REACHES("viewkit::dot", "x and y", Exec, X, Y);
-  using T = const detail::KernelElementOf<X>;
   const detail::Call call(exec, "viewkit::dot", x, y, result);
-  detail::reduce::require_same_length("viewkit::dot", x, y);
-  if (!result.data()) detail::fail("viewkit::dot", "result must be allocated");
+  reduce::require_same_extents("viewkit::dot", x, y);
   detail::require_separate_output("viewkit::dot", detail::Argument("result", result),
                                   detail::Argument("x", x), detail::Argument("y", y));
-
-  const auto xs = detail::vector_of<T>(x);
-  const auto ys = detail::vector_of<T>(y);
-  if constexpr (detail::can_access<Exec, Result>) {
-    static_assert(detail::can_compute_all<Exec, Result>, "viewkit::dot: a GPU has no long double");
-    using Out = detail::KernelElementOf<Result>;
-    detail::reduce::dot_into(exec, xs, ys, reinterpret_cast<Out*>(result.data()), summation);
+  const reduce::WholeDot<X, Y> whole(x, y);
+  if constexpr (reduce::is_stored_by_kernel<Exec, Result>) {
+    whole.store(exec, reduce::rounded_into(result), summation);
   } else {
-    static_assert(detail::can_access<Kokkos::DefaultHostExecutionSpace, Result>,
-                  "viewkit::dot: the execution space or the host must have access to result");
-    *result.data() = detail::reduce::dot_total(exec, xs, ys, summation)
-                         .template value<detail::ElementOf<Result>>();
+    reduce::store_on_host(result, whole.total(exec, summation));
   }
 }
 
@@ -66,13 +59,39 @@ void dot(const X& x, const Y& y, const Result& result, Summation summation = Sum
   viewkit::dot(detail::default_instance<X>(), x, y, result, summation);
 }
 
+/// Over some axes; `out` has the remaining ones, in order. Does not block. Throws Error if the
+/// extents differ, an axis is repeated or missing, or `out` has other extents or overlaps x or y.
+template <class Exec, class X, class Y, class Out, detail::IfExecutionSpace<Exec> = 0>
+void dot(const Exec& exec, const X& x, const Y& y, const Along& axes, const Out& out,
+         Summation summation = Summation::fast) {
+  namespace reduce = detail::reduce;
+  VIEWKIT_ASSERT_OPERANDS("viewkit::dot", "x and y", X, Y);
+  VIEWKIT_ASSERT_OUTPUT("viewkit::dot", "out", Out, X);
+  VIEWKIT_ASSERT_REACHES("viewkit::dot", "x, y and out", Exec, X, Y, Out);
+  const detail::Call call(exec, "viewkit::dot", x, y, out);
+  reduce::require_same_extents("viewkit::dot", x, y);
+  reduce::require_reduction("viewkit::dot", axes, detail::Argument("out", out),
+                            detail::Argument("x", x), detail::Argument("y", y));
+  reduce::dots_along(exec, "viewkit::dot::along",
+                     reduce::problem_along(axes, detail::shape_of(out), x, y),
+                     reduce::rounded_into(out), summation);
+}
+
+template <class X, class Y, class Out>
+void dot(const X& x, const Y& y, const Along& axes, const Out& out,
+         Summation summation = Summation::fast) {
+  viewkit::dot(detail::default_instance<X>(), x, y, axes, out, summation);
+}
+
 /// out(i) = the dot of row i of xs and row i of ys. Does not block. Throws Error if xs and ys
 /// differ in shape, or out does not have an element for each row or overlaps them.
 template <class Exec, class Xs, class Ys, class Out, detail::IfExecutionSpace<Exec> = 0>
 void batched_dot(const Exec& exec, const Xs& xs, const Ys& ys, const Out& out,
                  Summation summation = Summation::fast) {
-  VIEWKIT_ASSERT_OPERANDS("viewkit::batched_dot", "xs and ys", Xs, Ys, 2);
-  VIEWKIT_ASSERT_OUTPUT("viewkit::batched_dot", "out", Out, Xs, 1);
+  VIEWKIT_ASSERT_RANK("viewkit::batched_dot", "xs", Xs, 2);
+  VIEWKIT_ASSERT_RANK("viewkit::batched_dot", "out", Out, 1);
+  VIEWKIT_ASSERT_OPERANDS("viewkit::batched_dot", "xs and ys", Xs, Ys);
+  VIEWKIT_ASSERT_OUTPUT("viewkit::batched_dot", "out", Out, Xs);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_dot", "xs, ys and out", Exec, Xs, Ys, Out);
   using T = const detail::KernelElementOf<Xs>;
   const detail::Call call(exec, "viewkit::batched_dot", xs, ys, out);
@@ -105,14 +124,16 @@ template <class Exec, class X, class Y, class Offsets, class Out,
           detail::IfExecutionSpace<Exec> = 0>
 void segmented_dot(const Exec& exec, const X& x, const Y& y, const Offsets& offsets, const Out& out,
                    Summation summation = Summation::fast) {
-  VIEWKIT_ASSERT_OPERANDS("viewkit::segmented_dot", "x and y", X, Y, 1);
-  VIEWKIT_ASSERT_OUTPUT("viewkit::segmented_dot", "out", Out, X, 1);
+  VIEWKIT_ASSERT_RANK("viewkit::segmented_dot", "x", X, 1);
+  VIEWKIT_ASSERT_RANK("viewkit::segmented_dot", "out", Out, 1);
+  VIEWKIT_ASSERT_OPERANDS("viewkit::segmented_dot", "x and y", X, Y);
+  VIEWKIT_ASSERT_OUTPUT("viewkit::segmented_dot", "out", Out, X);
   static_assert(detail::reduce::is_offsets_view<Offsets>,
                 "viewkit::segmented_dot: offsets must be a rank-1 Kokkos::View of integers");
   VIEWKIT_ASSERT_REACHES("viewkit::segmented_dot", "every View", Exec, X, Y, Offsets, Out);
   using T = const detail::KernelElementOf<X>;
   const detail::Call call(exec, "viewkit::segmented_dot", x, y, offsets, out);
-  detail::reduce::require_same_length("viewkit::segmented_dot", x, y);
+  detail::reduce::require_same_extents("viewkit::segmented_dot", x, y);
   if (out.extent(0) == 0 && offsets.extent(0) <= 1) return;
   if (offsets.extent(0) != out.extent(0) + 1) {
     detail::fail("viewkit::segmented_dot", detail::argument_text("offsets", offsets),
@@ -151,29 +172,13 @@ void check_offsets(const Offsets& offsets, std::size_t element_count) {
   viewkit::check_offsets(detail::default_instance<Offsets>(), offsets, element_count);
 }
 
-/// The sum of the elements of a View of any rank, and 0 for an empty one. Waits for `exec`.
-template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
-auto sum(const Exec& exec, const View& v, Summation summation = Summation::fast) {
-  static_assert(detail::reduce::is_view_of_numbers<View>,
-                "viewkit::sum: v must be a Kokkos::View of numbers");
-  VIEWKIT_ASSERT_REACHES("viewkit::sum", "v", Exec, View);
-  const detail::Call call(exec, "viewkit::sum", v);
-  return detail::reduce::sum_total(exec, detail::reduce::terms_of(v), summation)
-      .template value<detail::reduce::ResultOf<detail::ElementOf<View>>>();
-}
-
-template <class View>
-auto sum(const View& v, Summation summation = Summation::fast) {
-  return viewkit::sum(detail::default_instance<View>(), v, summation);
-}
-
 namespace serial {
 
-/// dot by the calling thread, inside a kernel. It cannot throw, so where the lengths differ it
-/// stops at the shorter one.
+/// dot by the calling thread, inside a kernel. It cannot throw, so where the extents differ it
+/// stops at the end of the smaller View.
 template <class X, class Y>
 KOKKOS_FUNCTION auto dot(const X& x, const Y& y, Summation summation = Summation::fast) {
-  VIEWKIT_ASSERT_OPERANDS("viewkit::serial::dot", "x and y", X, Y, 1);
+  VIEWKIT_ASSERT_OPERANDS("viewkit::serial::dot", "x and y", X, Y);
   return detail::reduce::nested_dot(detail::reduce::OneThread(), x, y, summation);
 }
 
@@ -182,11 +187,11 @@ KOKKOS_FUNCTION auto dot(const X& x, const Y& y, Summation summation = Summation
 namespace team {
 
 /// dot by a whole team, inside a kernel. Every thread must call it, and gets the result. Where the
-/// lengths differ it stops at the shorter one.
+/// extents differ it stops at the end of the smaller View.
 template <class Member, class X, class Y>
 KOKKOS_FUNCTION auto dot(const Member& team, const X& x, const Y& y,
                          Summation summation = Summation::fast) {
-  VIEWKIT_ASSERT_OPERANDS("viewkit::team::dot", "x and y", X, Y, 1);
+  VIEWKIT_ASSERT_OPERANDS("viewkit::team::dot", "x and y", X, Y);
   return detail::reduce::nested_dot(detail::reduce::WholeTeam<Member>{team}, x, y, summation);
 }
 

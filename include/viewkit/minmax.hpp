@@ -2,6 +2,7 @@
 #pragma once
 
 #include <viewkit/detail/reduce/minmax.hpp>
+#include <viewkit/detail/reduce/store.hpp>
 #include <viewkit/minmax_types.hpp>
 
 namespace viewkit {
@@ -41,6 +42,43 @@ auto minmax(const Exec& exec, const View& v, const How& how = NanPolicy::propaga
 template <class View, class How = NanPolicy, detail::IfNotExecutionSpace<View> = 0>
 auto minmax(const View& v, const How& how = NanPolicy::propagate) {
   return viewkit::minmax(detail::default_instance<View>(), v, how);
+}
+
+/// The extremes of numbers over some axes; `mins` and `maxs` have the remaining ones, in order.
+/// Does not block, so where nothing is left after skipping NaN both are NaN. Throws Error if an
+/// axis is repeated, missing or empty, or if an output has other extents or overlaps another View.
+template <class Exec, class View, class Mins, class Maxs, detail::IfExecutionSpace<Exec> = 0>
+void minmax(const Exec& exec, const View& v, const Along& axes, const Mins& mins, const Maxs& maxs,
+            NanPolicy policy = NanPolicy::propagate) {
+  namespace reduce = detail::reduce;
+  using detail::Argument, detail::ElementOf, detail::shape_of;
+  VIEWKIT_ASSERT_NUMBERS("viewkit::minmax", View);
+  VIEWKIT_ASSERT_WRITABLE("viewkit::minmax", "mins", Mins);
+  VIEWKIT_ASSERT_WRITABLE("viewkit::minmax", "maxs", Maxs);
+  using T = ElementOf<View>;
+  static_assert(reduce::is_ordered_number<T> && std::is_same_v<ElementOf<Mins>, T> &&
+                    std::is_same_v<ElementOf<Maxs>, T>,
+                "viewkit::minmax: v, mins and maxs must hold real numbers of the same type");
+  VIEWKIT_ASSERT_REACHES("viewkit::minmax", "v, mins and maxs", Exec, View, Mins, Maxs);
+  constexpr const char* function = "viewkit::minmax";
+  const detail::Call call(exec, function, v, mins, maxs);
+  reduce::require_reduction(function, axes, Argument("mins", mins), Argument("v", v));
+  reduce::require_reduction(function, axes, Argument("maxs", maxs), Argument("v", v),
+                            Argument("mins", mins));
+  if (v.size() == 0 && mins.size() > 0)
+    detail::fail(function, detail::argument_text("v", v), " must not be empty");
+
+  auto problem = reduce::problem_along(axes, shape_of(mins), v);
+  problem.kept = detail::Axes::of(reduce::part_of(shape_of(v), ~reduce::set_of(axes)),
+                                  shape_of(maxs), shape_of(mins));
+  reduce::intervals_along(exec, problem,
+                          {mins.data(), maxs.data(), policy == NanPolicy::propagate});
+}
+
+template <class View, class Mins, class Maxs>
+void minmax(const View& v, const Along& axes, const Mins& mins, const Maxs& maxs,
+            NanPolicy policy = NanPolicy::propagate) {
+  viewkit::minmax(detail::default_instance<View>(), v, axes, mins, maxs, policy);
 }
 
 namespace serial {

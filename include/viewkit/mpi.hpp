@@ -1,30 +1,34 @@
 // Reductions over Views that are spread across MPI ranks. Link viewkit::mpi.
 //
-// Each function is collective, treats the ranks' Views as one, joined in rank order, waits for
-// `exec` and gives every rank the same result. A rank's View may be empty. An Error on one rank is
-// thrown on all. MPI only sees host memory.
+// Each function is one MPI_Allreduce of host memory, treats the ranks' Views as one, joined in rank
+// order, waits for `exec` and gives every rank the same result. A rank's View may be empty. An
+// Error on one rank is thrown on all. With Summation::reproducible, the bits are those of one
+// process. Where there is an output View, the ranks each hold some rows, and must agree on the
+// other extents.
 #pragma once
 
 #include <viewkit/compare.hpp>
-#include <viewkit/detail/mpi/join.hpp>
+#include <viewkit/detail/mpi/comparison.hpp>
+#include <viewkit/detail/mpi/sums.hpp>
 #include <viewkit/dot.hpp>
+#include <viewkit/inner_products.hpp>
 #include <viewkit/minmax.hpp>
+#include <viewkit/norm.hpp>
 
 namespace viewkit::mpi {
 
-/// As viewkit::dot. With Summation::reproducible, the bits are those of one process.
+/// As viewkit::dot.
 template <class Exec, class X, class Y, detail::IfExecutionSpace<Exec> = 0>
 auto dot(MPI_Comm comm, const Exec& exec, const X& x, const Y& y,
          Summation summation = Summation::fast) {
-  VIEWKIT_ASSERT_OPERANDS("viewkit::mpi::dot", "x and y", X, Y, 1);
+  namespace reduce = detail::reduce;
+  VIEWKIT_ASSERT_OPERANDS("viewkit::mpi::dot", "x and y", X, Y);
   VIEWKIT_ASSERT_REACHES("viewkit::mpi::dot", "x and y", Exec, X, Y);
-  using T = const detail::KernelElementOf<X>;
-  const detail::Region region("viewkit::mpi::dot");
-  return detail::sum_over_ranks<detail::ElementOf<X>>("viewkit::mpi::dot", comm, [&] {
-    const detail::Call call(exec, "viewkit::dot", x, y);
-    detail::reduce::require_same_length("viewkit::mpi::dot", x, y);
-    return detail::reduce::dot_total(exec, detail::vector_of<T>(x), detail::vector_of<T>(y),
-                                     summation);
+  constexpr const char* function = "viewkit::mpi::dot";
+  const detail::Call call(exec, function, x, y);
+  return detail::total_over_ranks<reduce::ResultOf<detail::ElementOf<X>>>(function, comm, [&] {
+    reduce::require_same_extents(function, x, y);
+    return reduce::WholeDot<X, Y>(x, y).total(exec, summation);
   });
 }
 
@@ -33,22 +37,178 @@ auto dot(MPI_Comm comm, const X& x, const Y& y, Summation summation = Summation:
   return mpi::dot(comm, detail::default_instance<X>(), x, y, summation);
 }
 
-/// As viewkit::sum. With Summation::reproducible, the bits are those of one process.
+/// `axes` must include 0.
+template <class Exec, class X, class Y, class Out, detail::IfExecutionSpace<Exec> = 0>
+void dot(MPI_Comm comm, const Exec& exec, const X& x, const Y& y, const Along& axes, const Out& out,
+         Summation summation = Summation::fast) {
+  namespace reduce = detail::reduce;
+  using detail::Argument;
+  VIEWKIT_ASSERT_OPERANDS("viewkit::mpi::dot", "x and y", X, Y);
+  VIEWKIT_ASSERT_OUTPUT("viewkit::mpi::dot", "out", Out, X);
+  VIEWKIT_ASSERT_DELIVERS("viewkit::mpi::dot", "out", Exec, Out);
+  VIEWKIT_ASSERT_REACHES("viewkit::mpi::dot", "x and y", Exec, X, Y);
+  using T = detail::KernelElementOf<X>;
+  constexpr const char* function = "viewkit::mpi::dot";
+  const detail::Call call(exec, function, x, y, out);
+  const auto launch = [&](const detail::Shape& shape, const reduce::Rounded<T>& results) {
+    detail::require_first_axis(function, axes);
+    reduce::require_same_extents(function, x, y);
+    reduce::require_reduction(function, axes, Argument("out", out), Argument("x", x),
+                              Argument("y", y));
+    reduce::dots_along(exec, function, reduce::problem_along(axes, shape, x, y), results,
+                       summation);
+  };
+  reduce::with_sum<T>(function, summation, [&](auto empty) {
+    detail::sums_over_ranks<decltype(empty), T>(function, comm, exec, detail::rest_of(x, axes), out,
+                                                launch);
+  });
+}
+
+template <class X, class Y, class Out>
+void dot(MPI_Comm comm, const X& x, const Y& y, const Along& axes, const Out& out,
+         Summation summation = Summation::fast) {
+  mpi::dot(comm, detail::default_instance<X>(), x, y, axes, out, summation);
+}
+
+/// As viewkit::inner_products.
+template <class Exec, class X, class Y, class Out, detail::IfExecutionSpace<Exec> = 0>
+void inner_products(MPI_Comm comm, const Exec& exec, const X& x, const Y& y, const Out& out,
+                    Summation summation = Summation::fast) {
+  namespace reduce = detail::reduce;
+  VIEWKIT_ASSERT_INNER_PRODUCTS("viewkit::mpi::inner_products", X, Y, Out);
+  VIEWKIT_ASSERT_DELIVERS("viewkit::mpi::inner_products", "out", Exec, Out);
+  VIEWKIT_ASSERT_REACHES("viewkit::mpi::inner_products", "X and Y", Exec, X, Y);
+  using T = detail::KernelElementOf<X>;
+  constexpr const char* function = "viewkit::mpi::inner_products";
+  const detail::Call call(exec, function, x, y, out);
+  const auto launch = [&](const detail::Shape& shape, const reduce::Rounded<T>& results) {
+    reduce::require_inner_products(function, x, y, out);
+    reduce::dots_along(exec, function, reduce::inner_products_problem(x, y, shape), results,
+                       summation);
+  };
+  reduce::with_sum<T>(function, summation, [&](auto empty) {
+    detail::sums_over_ranks<decltype(empty), T>(function, comm, exec,
+                                                reduce::inner_products_shape(x, y), out, launch);
+  });
+}
+
+template <class X, class Y, class Out, detail::IfNotExecutionSpace<X> = 0>
+void inner_products(MPI_Comm comm, const X& x, const Y& y, const Out& out,
+                    Summation summation = Summation::fast) {
+  mpi::inner_products(comm, detail::default_instance<X>(), x, y, out, summation);
+}
+
+/// As viewkit::sum.
 template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
 auto sum(MPI_Comm comm, const Exec& exec, const View& v, Summation summation = Summation::fast) {
-  static_assert(detail::reduce::is_view_of_numbers<View>,
-                "viewkit::mpi::sum: v must be a Kokkos::View of numbers");
+  namespace reduce = detail::reduce;
+  VIEWKIT_ASSERT_NUMBERS("viewkit::mpi::sum", View);
   VIEWKIT_ASSERT_REACHES("viewkit::mpi::sum", "v", Exec, View);
-  const detail::Region region("viewkit::mpi::sum");
-  return detail::sum_over_ranks<detail::ElementOf<View>>("viewkit::mpi::sum", comm, [&] {
-    const detail::Call call(exec, "viewkit::sum", v);
-    return detail::reduce::sum_total(exec, detail::reduce::terms_of(v), summation);
-  });
+  constexpr const char* function = "viewkit::mpi::sum";
+  const detail::Call call(exec, function, v);
+  return detail::total_over_ranks<reduce::ResultOf<detail::ElementOf<View>>>(
+      function, comm, [&] { return reduce::sum_total(exec, reduce::terms_of(v), summation); });
 }
 
 template <class View>
 auto sum(MPI_Comm comm, const View& v, Summation summation = Summation::fast) {
   return mpi::sum(comm, detail::default_instance<View>(), v, summation);
+}
+
+/// `axes` must include 0.
+template <class Exec, class View, class Out, detail::IfExecutionSpace<Exec> = 0>
+void sum(MPI_Comm comm, const Exec& exec, const View& v, const Along& axes, const Out& out,
+         Summation summation = Summation::fast) {
+  namespace reduce = detail::reduce;
+  VIEWKIT_ASSERT_NUMBERS("viewkit::mpi::sum", View);
+  VIEWKIT_ASSERT_OUTPUT("viewkit::mpi::sum", "out", Out, View);
+  VIEWKIT_ASSERT_DELIVERS("viewkit::mpi::sum", "out", Exec, Out);
+  VIEWKIT_ASSERT_REACHES("viewkit::mpi::sum", "v", Exec, View);
+  using T = detail::KernelElementOf<View>;
+  constexpr const char* function = "viewkit::mpi::sum";
+  const detail::Call call(exec, function, v, out);
+  const auto launch = [&](const detail::Shape& shape, const reduce::Rounded<T>& results) {
+    detail::require_first_axis(function, axes);
+    reduce::require_reduction(function, axes, detail::Argument("out", out),
+                              detail::Argument("v", v));
+    reduce::sums_along(exec, reduce::problem_along(axes, shape, v), results, summation);
+  };
+  reduce::with_sum<T>(function, summation, [&](auto empty) {
+    detail::sums_over_ranks<decltype(empty), T>(function, comm, exec, detail::rest_of(v, axes), out,
+                                                launch);
+  });
+}
+
+template <class View, class Out>
+void sum(MPI_Comm comm, const View& v, const Along& axes, const Out& out,
+         Summation summation = Summation::fast) {
+  mpi::sum(comm, detail::default_instance<View>(), v, axes, out, summation);
+}
+
+/// As viewkit::norm.
+template <class Exec, class X, detail::IfExecutionSpace<Exec> = 0>
+auto norm(MPI_Comm comm, const Exec& exec, const X& x, Norm kind = Norm::two,
+          Summation summation = Summation::fast) {
+  VIEWKIT_ASSERT_BLAS_VIEW("viewkit::mpi::norm", "x", X);
+  VIEWKIT_ASSERT_REACHES("viewkit::mpi::norm", "x", Exec, X);
+  constexpr const char* function = "viewkit::mpi::norm";
+  const detail::Call call(exec, function, x);
+  return detail::total_over_ranks<detail::RealOf<detail::ElementOf<X>>>(function, comm, [&] {
+    return detail::vector::norm_total(exec, detail::reduce::terms_of(x), kind, summation);
+  });
+}
+
+template <class X, detail::IfNotExecutionSpace<X> = 0>
+auto norm(MPI_Comm comm, const X& x, Norm kind = Norm::two, Summation summation = Summation::fast) {
+  return mpi::norm(comm, detail::default_instance<X>(), x, kind, summation);
+}
+
+/// `axes` must include 0.
+template <class Exec, class X, class Out, detail::IfExecutionSpace<Exec> = 0>
+void norm(MPI_Comm comm, const Exec& exec, const X& x, const Along& axes, const Out& out,
+          Norm kind = Norm::two, Summation summation = Summation::fast) {
+  namespace reduce = detail::reduce;
+  VIEWKIT_ASSERT_BLAS_VIEW("viewkit::mpi::norm", "x", X);
+  VIEWKIT_ASSERT_NORM_OUTPUT("viewkit::mpi::norm", "out", Out);
+  VIEWKIT_ASSERT_DELIVERS("viewkit::mpi::norm", "out", Exec, Out);
+  VIEWKIT_ASSERT_REACHES("viewkit::mpi::norm", "x", Exec, X);
+  using T = detail::KernelElementOf<X>;
+  using Real = detail::RealOf<T>;
+  constexpr const char* function = "viewkit::mpi::norm";
+  const detail::Call call(exec, function, x, out);
+  const auto launch = [&](const detail::Shape& shape, const reduce::Rounded<Real>& results) {
+    detail::require_first_axis(function, axes);
+    reduce::require_reduction(function, axes, detail::Argument("out", out),
+                              detail::Argument("x", x));
+    detail::vector::norms_along(exec, reduce::problem_along(axes, shape, x), results, kind,
+                                summation);
+  };
+  detail::vector::with_norm<T>(kind, summation, [&](auto rule) {
+    detail::sums_over_ranks<typename decltype(rule)::Sum, Real>(
+        function, comm, exec, detail::rest_of(x, axes), out, launch);
+  });
+}
+
+template <class X, class Out>
+void norm(MPI_Comm comm, const X& x, const Along& axes, const Out& out, Norm kind = Norm::two,
+          Summation summation = Summation::fast) {
+  mpi::norm(comm, detail::default_instance<X>(), x, axes, out, kind, summation);
+}
+
+/// The norm of everything, into a rank-0 View.
+template <class Exec, class X, class Result, detail::IfExecutionSpace<Exec> = 0>
+void norm(MPI_Comm comm, const Exec& exec, const X& x, const Result& result, Norm kind = Norm::two,
+          Summation summation = Summation::fast) {
+  VIEWKIT_ASSERT_BLAS_VIEW("viewkit::mpi::norm", "x", X);
+  VIEWKIT_ASSERT_RANK("viewkit::mpi::norm", "result", Result, 0);
+  mpi::norm(comm, exec, x, Along{detail::rank_of<X>, {0, 1, 2, 3, 4, 5, 6, 7}}, result, kind,
+            summation);
+}
+
+template <class X, class Result, detail::IfNotExecutionSpace<X> = 0>
+void norm(MPI_Comm comm, const X& x, const Result& result, Norm kind = Norm::two,
+          Summation summation = Summation::fast) {
+  mpi::norm(comm, detail::default_instance<X>(), x, result, kind, summation);
 }
 
 /// As viewkit::minmax, with positions that count the elements of the ranks before. An order `less`
@@ -62,27 +222,26 @@ auto minmax(MPI_Comm comm, const Exec& exec, const View& v, const How& how = Nan
   static_assert(std::is_trivially_destructible_v<T> && std::is_default_constructible_v<T>,
                 "viewkit::mpi::minmax: the elements of v must be plain data");
   const detail::Region region("viewkit::mpi::minmax");
-  const detail::Exchange exchange("viewkit::mpi::minmax", comm);
   const auto elements = reduce::elements_of(v);
   const detail::Index size = elements.shape.size();
 
   if constexpr (!std::is_same_v<How, NanPolicy>) {
-    const auto parts = exchange.gather([&] {
+    const auto own = [&] {
       if (size == 0) return detail::RankExtremes<T>{};
       const MinMax<T> local = viewkit::minmax(exec, v, how);
       return detail::RankExtremes<T>{
           size, {{{local.min, local.min_index}, {local.max, local.max_index}}, {}}};
-    });
-    const auto found = detail::join_extremes(parts, how).numbers;
+    };
+    const auto found = detail::extremes_over_ranks(comm, own, how).numbers;
     return MinMax<T>{found.min.held, found.max.held, found.min.position, found.max.position};
   } else if constexpr (reduce::is_ordered_number<T>) {
-    const auto parts = exchange.gather([&] {
+    const auto own = [&] {
       const detail::Call call(exec, "viewkit::minmax", v);
       return detail::RankExtremes<detail::Computed<T>>{size,
                                                        reduce::number_extremes(exec, elements)};
-    });
+    };
     const auto found =
-        detail::join_extremes(parts, reduce::Less()).result(how == NanPolicy::propagate);
+        detail::extremes_over_ranks(comm, own, reduce::Less()).result(how == NanPolicy::propagate);
     if (!found.min.exists()) {
       detail::fail("viewkit::mpi::minmax", "v holds only NaN, which NanPolicy::skip leaves out");
     }
@@ -104,11 +263,10 @@ Comparison compare(MPI_Comm comm, const Exec& exec, const Actual& actual, const 
                    const Tolerance& tolerance = Tolerance::exact()) {
   static_assert(detail::is_view<Actual>, "viewkit::mpi::compare: actual must be a Kokkos::View");
   const detail::Region region("viewkit::mpi::compare");
-  return detail::compare_over_ranks(
-      comm, detail::shape_of(actual), tolerance, [&](detail::Index first_position) {
-        const detail::Call call(exec, "viewkit::compare", actual, expected);
-        return detail::examine(exec, actual, expected, tolerance, first_position);
-      });
+  return detail::compare_over_ranks(comm, detail::shape_of(actual), tolerance, [&] {
+    const detail::Call call(exec, "viewkit::compare", actual, expected);
+    return detail::examine(exec, actual, expected, tolerance);
+  });
 }
 
 template <class Actual, class Expected, detail::IfNotExecutionSpace<Actual> = 0>

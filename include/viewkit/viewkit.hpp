@@ -2,6 +2,7 @@
 // <viewkit/test_types.hpp> are included on their own.
 #pragma once
 
+#include <viewkit/axpby.hpp>
 #include <viewkit/batched_gemm.hpp>
 #include <viewkit/compare.hpp>
 #include <viewkit/config.hpp>
@@ -12,9 +13,13 @@
 #include <viewkit/error.hpp>
 #include <viewkit/fill.hpp>
 #include <viewkit/gemm.hpp>
+#include <viewkit/gemv.hpp>
+#include <viewkit/inner_products.hpp>
 #include <viewkit/kernel_gemm.hpp>
 #include <viewkit/minmax.hpp>
 #include <viewkit/mirror.hpp>
+#include <viewkit/norm.hpp>
 #include <viewkit/npy.hpp>
 #include <viewkit/print.hpp>
+#include <viewkit/sum.hpp>
 #include <viewkit/timer.hpp>

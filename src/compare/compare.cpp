@@ -10,8 +10,7 @@ VIEWKIT_FOR_SPACES_WITH(template, launch_compare, float, double)
 VIEWKIT_FOR_SPACES_WITH(template, launch_compare, ComplexFloat, ComplexDouble)
 VIEWKIT_FOR_SPACES(template, tally)
 
-ComparePlan plan_compare(const Shape& actual, const Shape& expected, Index task_length,
-                         Index first_position) {
+ComparePlan plan_compare(const Shape& actual, const Shape& expected, Index task_length) {
   const auto shapes = merged_in_memory_order(actual, expected, packed(actual));
   ComparePlan plan;
   plan.rank = shapes[0].rank;
@@ -30,7 +29,6 @@ ComparePlan plan_compare(const Shape& actual, const Shape& expected, Index task_
   plan.line_length = plan.extents[plan.line_dimension];
   plan.extents[plan.line_dimension] = divide_up(plan.line_length, task_length);
   for (int d = 0; d < plan.rank; ++d) plan.task_count *= plan.extents[d];
-  plan.first_position = first_position;
   return plan;
 }
 
@@ -67,13 +65,12 @@ double norm_ratio(double error, double error_scale, double reference, double ref
 }  // namespace
 
 std::vector<Mismatch> describe_mismatches(const Tally& tally, const CompareOperand& actual,
-                                          const CompareOperand& expected, DescribePair describe,
-                                          Index first_position) {
+                                          const CompareOperand& expected, DescribePair describe) {
   std::vector<Mismatch> mismatches;
   for (const Index position : tally.first) {
     if (position == no_position) break;
-    mismatches.push_back(describe(HostElement(actual, position - first_position).address(),
-                                  HostElement(expected, position - first_position).address()));
+    mismatches.push_back(describe(HostElement(actual, position).address(),
+                                  HostElement(expected, position).address()));
     mismatches.back().position = position;
   }
   return mismatches;

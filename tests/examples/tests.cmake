@@ -4,7 +4,7 @@ if(NOT VIEWKIT_BUILD_EXAMPLES)
 endif()
 
 file(GLOB programs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.cpp)
-list(FILTER programs EXCLUDE REGEX "/poisson_cg[.]cpp$")  # See mpi/tests.cmake.
+list(FILTER programs EXCLUDE REGEX "/(poisson_cg|gmres)[.]cpp$")  # See mpi/tests.cmake.
 foreach(program IN LISTS programs)
   cmake_path(GET program STEM name)
   add_dependencies(viewkit_tests viewkit_example_${name})

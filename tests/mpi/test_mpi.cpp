@@ -4,6 +4,7 @@
 
 #include <catch2/catch_session.hpp>
 
+#include <viewkit/axpby.hpp>
 #include <viewkit/fill.hpp>
 #include <viewkit/mpi.hpp>
 
@@ -18,6 +19,7 @@ namespace {
 
 int rank = 0;
 int ranks = 1;
+int all_reduces = 0;
 
 /// This rank's share of `size` elements. Of three ranks or more, the second has none.
 Kokkos::pair<Index, Index> share_of(Index size) {
@@ -37,6 +39,14 @@ struct Longer {
 };
 
 }  // namespace
+
+// MPI's profiling interface lets a program stand in for any of its functions.
+// NOLINTNEXTLINE(readability-identifier-naming)
+int MPI_Allreduce(const void* from, void* to, int count, MPI_Datatype type, MPI_Op operation,
+                  MPI_Comm comm) {
+  ++all_reduces;
+  return PMPI_Allreduce(from, to, count, type, operation, comm);
+}
 
 TEMPLATE_TEST_CASE("sums over ranks are those of the whole", "", float, ComplexDouble) {
   const auto x = small_integers<TestType>(10001, 1);
@@ -69,6 +79,56 @@ TEST_CASE("reproducible sums have the bits of one process") {
         viewkit::sum(whole, Summation::reproducible));
   CHECK(mpi::dot(MPI_COMM_WORLD, mine, mine, Summation::reproducible) ==
         viewkit::dot(whole, whole, Summation::reproducible));
+}
+
+TEMPLATE_TEST_CASE("columns and norms have the bits of one process, from one collective", "", float,
+                   ComplexDouble) {
+  using T = TestType;
+  using viewkit::along, viewkit::Norm;
+  constexpr Summation how = Summation::reproducible;
+  const Kokkos::View<T**> whole("whole", 1001, 7);
+  viewkit::fill(whole, viewkit::normal(0, 1, 1));
+  viewkit::scale(1e15, Kokkos::subview(whole, 900, Kokkos::ALL));
+  const auto mine = Kokkos::subview(whole, share_of(1001), Kokkos::ALL);
+  const auto check = [](const auto& found, const auto& over_ranks, const auto& alone) {
+    const auto expected = Kokkos::create_mirror(Exec(), found);
+    all_reduces = 0;
+    over_ranks(found);
+    CHECK(all_reduces == 1);
+    alone(expected);
+    CHECK(viewkit::compare(found, expected).ok());
+  };
+  check(
+      Kokkos::View<T*>("sums", 7),
+      [&](const auto& out) { mpi::sum(MPI_COMM_WORLD, mine, along(0), out, how); },
+      [&](const auto& out) { viewkit::sum(whole, along(0), out, how); });
+  check(
+      Kokkos::View<T*, Kokkos::HostSpace>("dots", 7),
+      [&](const auto& out) { mpi::dot(MPI_COMM_WORLD, mine, mine, along(0), out, how); },
+      [&](const auto& out) { viewkit::dot(whole, whole, along(0), out, how); });
+  check(
+      Kokkos::View<T**, Kokkos::LayoutLeft>("products", 7, 7),
+      [&](const auto& out) { mpi::inner_products(MPI_COMM_WORLD, mine, mine, out, how); },
+      [&](const auto& out) { viewkit::inner_products(whole, whole, out, how); });
+  CHECK(mpi::dot(MPI_COMM_WORLD, mine, mine, how) == viewkit::dot(whole, whole, how));
+  for (const Norm kind : {Norm::one, Norm::two, Norm::max}) {
+    check(
+        Kokkos::View<RealOf<T>*>("norms", 7),
+        [&](const auto& out) { mpi::norm(MPI_COMM_WORLD, mine, along(0), out, kind, how); },
+        [&](const auto& out) { viewkit::norm(whole, along(0), out, kind, how); });
+    check(
+        Kokkos::View<RealOf<T>>("norm"),
+        [&](const auto& out) { mpi::norm(MPI_COMM_WORLD, mine, out, kind, how); },
+        [&](const auto& out) { viewkit::norm(whole, out, kind, how); });
+    CHECK(mpi::norm(MPI_COMM_WORLD, mine, kind, how) == viewkit::norm(whole, kind, how));
+  }
+}
+
+TEST_CASE("a norm joins ranks of very different scales") {
+  for (const Summation how : {Summation::fast, Summation::reproducible}) {
+    CHECK(mpi::norm(MPI_COMM_WORLD, share<double>({0x3p900, 0x1p-900, 1, 0x4p900}),
+                    viewkit::Norm::two, how) == 0x5p900);
+  }
 }
 
 TEST_CASE("minmax counts positions across ranks") {
@@ -112,7 +172,9 @@ TEST_CASE("compare gives the report of one process") {
     return Kokkos::subview(whole, share_of(rows), Kokkos::ALL);
   };
 
+  all_reduces = 0;
   CHECK(mpi::compare(MPI_COMM_WORLD, mine(e.matrix), mine(e.matrix)).ok());
+  CHECK(all_reduces == 1);
   const auto found = mpi::compare(MPI_COMM_WORLD, mine(a.matrix), mine(e.matrix));
   CHECK(found.mismatches == 7);
   CHECK(found.max_abs_indices == std::vector<Index>{11, 2});
@@ -138,6 +200,12 @@ TEST_CASE("a mistake on one rank reaches all") {
         mpi::sum(MPI_COMM_WORLD, x, rank == 0 ? Summation::fast : Summation::reproducible),
         ContainsSubstring("the same Summation"));
   }
+  const Kokkos::View<double**> a("a", 3, 3);
+  CHECK_THROWS_WITH(mpi::inner_products(MPI_COMM_WORLD, a, y, x),
+                    ContainsSubstring("number of rows (" + last));
+  CHECK_THROWS_WITH(mpi::norm(MPI_COMM_WORLD, a, viewkit::along(0), y), ContainsSubstring(last));
+  CHECK_THROWS_WITH(mpi::sum(MPI_COMM_WORLD, a, viewkit::along(1), x),
+                    ContainsSubstring("must include axis 0"));
   CHECK_THROWS_WITH(mpi::sum(MPI_COMM_NULL, x), ContainsSubstring("MPI_COMM_NULL"));
   CHECK(mpi::sum(MPI_COMM_WORLD, share<double>({1, 2, 3})) == 6);
 }

@@ -52,11 +52,24 @@ inline std::vector<Call> every_function(const OwnExec& exec) {
     add("dot", at_once, [=] { dot(exec, x, x, result, how); });
     add("dot", at_once, [=] { dot(exec, empty, empty, result, how); });
     add("sum", a_result, [=] { sum(exec, gappy, how); });
+    add("dot", a_result, [=] { dot(exec, gappy, gappy, how); });
+    add("dot::along", at_once, [=] { dot(exec, b, b, along(0), out, how); });
+    add("sum", at_once, [=] { sum(exec, x, result, how); });
+    add("sum::along", at_once, [=] { sum(exec, as, along(0, 2), out, how); });
+    add("norm", a_result, [=] { norm(exec, x, Norm::two, how); });
+    add("norm", at_once, [=] { norm(exec, x, result, Norm::one, how); });
+    add("norm::along", at_once, [=] { norm(exec, a, along(1), out, Norm::two, how); });
+    add("inner_products", at_once, [=] { inner_products(exec, b, b, c, how); });
     add("batched_dot", at_once, [=] { batched_dot(exec, a, a, out, how); });
     add("segmented_dot", at_once, [=] { segmented_dot(exec, x, x, offsets, out, how); });
   }
   add("check_offsets", a_result, [=] { check_offsets(exec, offsets, 300000); });
   add("minmax", a_result, [=] { minmax(exec, gappy); });
+  add("minmax::along", at_once,
+      [=] { minmax(exec, a, along(1), out, Kokkos::subview(c, 0, Kokkos::ALL)); });
+  add("scale", at_once, [=] { scale(exec, result, x); });
+  add("axpby", at_once, [=] { axpby(exec, 2, as, result, cs); });
+  add("gemv", at_once, [=] { gemv(exec, result, a, Kokkos::subview(b, Kokkos::ALL, 0), 0, out); });
 
   add("fill", at_once, [=] { fill(exec, gappy, uniform(0.0, 1.0, 1)); });
   add("fill", a_result, [=] { measure(exec, [&] { fill(exec, out, constant(1)); }, {1, 1, 1}); });

@@ -58,6 +58,7 @@ const Architecture& architecture() {
 }
 
 const SumKernels& sum_kernels() { return architecture().sums; }
+const AxpbyKernels& axpby_kernels() { return architecture().axpby; }
 
 bool prefers_several_streams() {
 #ifdef __x86_64__

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include <viewkit/detail/reduce/cpu_sums.hpp>
+#include <viewkit/detail/vector/cpu_vectors.hpp>
 
 #include "cpu/gemm/kernels.hpp"
 #include "cpu/gemm/tuning.hpp"
@@ -16,6 +17,7 @@ struct Architecture {
   GemmKernels<double> double_gemm;
   GemmTuning gemm_tuning;
   SumKernels sums;
+  AxpbyKernels axpby;
 
   template <class Real>
   const GemmKernels<Real>& gemm() const {

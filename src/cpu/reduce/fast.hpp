@@ -15,12 +15,6 @@ VIEWKIT_INLINE void add_terms_fast(Sum& sum, Terms<Real, are_products> terms, In
   constexpr int chains = 4;
   constexpr int chain_length = 8;
 
-  const auto add_to_sum = [&](double total) {
-    Sum part;
-    part.total = total;
-    sum.join(part);
-  };
-
   // Each chain can read its own part of a long vector, which keeps more memory requests open.
   constexpr Index block = chain_length * width;
   const Index part = count / (chains * block) * block;
@@ -35,7 +29,7 @@ VIEWKIT_INLINE void add_terms_fast(Sum& sum, Terms<Real, are_products> terms, In
       for (int c = 0; c < chains; ++c)
         totals[c] = terms.template added_to<Simd>(totals[c], at + c * apart);
     }
-    add_to_sum(fold<double, width>((totals[0] + totals[1]) + (totals[2] + totals[3]), plus));
+    add_total(sum, fold<double, width>((totals[0] + totals[1]) + (totals[2] + totals[3]), plus));
   }
   Index i = chains * part;
   while (i + width <= count) {
@@ -43,12 +37,12 @@ VIEWKIT_INLINE void add_terms_fast(Sum& sum, Terms<Real, are_products> terms, In
     for (int k = 0; k < chain_length && i + width <= count; ++k, i += width) {
       total = terms.template added_to<Simd>(total, i);
     }
-    add_to_sum(fold<double, width>(total, plus));
+    add_total(sum, fold<double, width>(total, plus));
   }
   if (i == count) return;
   double rest = 0;
   for (; i < count; ++i) rest += terms.template one<double>(i);
-  add_to_sum(rest);
+  add_total(sum, rest);
 }
 
 template <class Simd, class Sum, class Real>

@@ -3,6 +3,7 @@
 
 #include "cpu/reduce/binned.hpp"
 #include "cpu/reduce/fast.hpp"
+#include "cpu/reduce/rows.hpp"
 
 namespace viewkit::detail::cpu {
 
@@ -10,6 +11,8 @@ template <class Floats, class Doubles>
 inline constexpr SumKernels sum_kernels_for{{add_fast<Floats>},
                                             {add_fast<Doubles>},
                                             {add_binned<Doubles::lanes>},
-                                            {add_binned<Doubles::lanes>}};
+                                            {add_binned<Doubles::lanes>},
+                                            {add_along<Floats>, add_across<Floats>},
+                                            {add_along<Doubles>, add_across<Doubles>}};
 
 }  // namespace viewkit::detail::cpu

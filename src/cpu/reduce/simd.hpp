@@ -82,6 +82,13 @@ VIEWKIT_INLINE Total fold(Values vector, const Combine& combine) {
   }
 }
 
+template <class Sum>
+VIEWKIT_INLINE void add_total(Sum& sum, double total) {
+  Sum part;
+  part.total = total;
+  sum.join(part);
+}
+
 constexpr auto plus = [](auto a, auto b) { return a + b; };
 
 }  // namespace

@@ -72,6 +72,34 @@ VIEWKIT_INLINE Real rounded_product(Real a, Real b) {
   return product;
 }
 
+/// IEEE's product and fused multiply-add. CUDA keeps subnormal numbers here under any flags.
+template <class Real>
+VIEWKIT_INLINE Real strict_product(Real a, Real b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<Real, float>) {
+    asm("mul.rn.f32 %0, %1, %2;" : "=f"(a) : "f"(a), "f"(b));
+    return a;
+  } else {
+    return __dmul_rn(a, b);
+  }
+#else
+  return a * b;
+#endif
+}
+template <class Real>
+VIEWKIT_INLINE Real strict_fma(Real a, Real b, Real c) {
+  if constexpr (std::is_same_v<Real, double>) {
+    return fma(a, b, c);
+  } else {
+#ifdef __CUDA_ARCH__
+    asm("fma.rn.f32 %0, %1, %2, %3;" : "=f"(c) : "f"(a), "f"(b), "f"(c));
+    return c;
+#else
+    return fmaf(a, b, c);
+#endif
+  }
+}
+
 /// Whether rounded_product and the next two are IEEE's for doubles, with subnormal numbers and
 /// rounding to nearest, whatever the compiler's flags and the floating-point environment.
 #ifdef __CUDA_ARCH__

@@ -26,9 +26,8 @@ struct MergeTallies : Reduction<Tally, MemberJoin> {
 /// Both Views are within reach of `exec`.
 template <class Exec>
 Tally tally_within(const Exec& exec, const CompareLauncher<Exec>& launcher, const RawView& actual,
-                   const RawView& expected, const Allowance& allowance, Index first_position) {
-  const ComparePlan plan =
-      plan_compare(actual.shape, expected.shape, launcher.task_length, first_position);
+                   const RawView& expected, const Allowance& allowance) {
+  const ComparePlan plan = plan_compare(actual.shape, expected.shape, launcher.task_length);
   const Index workers = compare_workers(exec, plan.task_count);
   const Workspace<Exec> workspace(exec, workers * sizeof(Tally));
   auto* const tallies = workspace.template data<Tally>();
@@ -47,7 +46,7 @@ Tally tally_within(const Exec& exec, const CompareLauncher<Exec>& launcher, cons
 /// An operand that `exec` cannot reach is brought over a bounded piece at a time.
 template <class Exec>
 Tally tally(const Exec& exec, const CompareLauncher<Exec>& launcher, const CompareOperand& actual,
-            const CompareOperand& expected, const Allowance& allowance, Index first_position) {
+            const CompareOperand& expected, const Allowance& allowance) {
   const Shape& shape = actual.view.shape;
   Index limit = shape.size();
   for (const CompareOperand* operand : {&actual, &expected}) {
@@ -71,8 +70,8 @@ Tally tally(const Exec& exec, const CompareLauncher<Exec>& launcher, const Compa
   for_each_piece(shape, limit, [&](const Piece& piece) {
     std::optional<Workspace<Exec>> rooms[2];
     sum.join(tally_within(exec, launcher, bring(actual, piece, rooms[0]),
-                          bring(expected, piece, rooms[1]), allowance,
-                          first_position + piece.first));
+                          bring(expected, piece, rooms[1]), allowance)
+                 .moved_by(piece.first));
   });
   return sum;
 }
@@ -90,8 +89,7 @@ using DescribePair = Mismatch (*)(const void* actual, const void* expected);
 
 /// Fetches the elements that `tally` lists.
 std::vector<Mismatch> describe_mismatches(const Tally& tally, const CompareOperand& actual,
-                                          const CompareOperand& expected, DescribePair describe,
-                                          Index first_position);
+                                          const CompareOperand& expected, DescribePair describe);
 
 /// `shape` has the extents of the whole, which the positions in `findings` refer to.
 Comparison make_comparison(Findings findings, const Shape& shape, const Tolerance& tolerance);

@@ -75,7 +75,7 @@ auto widened_for(const Scalar& scalar) {
 
 template <class Given, class Exec, class Actual>
 Findings examine_operand(const Exec& exec, const Actual& actual, const CompareOperand& expected,
-                         const Tolerance& tolerance, Index first_position) {
+                         const Tolerance& tolerance) {
   using A = KernelElementOf<Actual>;
   using E = KernelType<Given>;
   static_assert(std::is_same_v<A, E> || (has_arithmetic<A> && has_arithmetic<E>),
@@ -84,17 +84,14 @@ Findings examine_operand(const Exec& exec, const Actual& actual, const CompareOp
   static_assert(can_compute<Exec, A> && can_compute<Exec, E>,
                 "viewkit::compare: a GPU has no long double; compare on the host");
   const CompareOperand operand = operand_of(exec, actual);
-  const Tally found = tally(exec, compare_launcher<Exec, A, E>, operand, expected,
-                            allowance_of(tolerance), first_position);
-  return {found,
-          describe_mismatches(found, operand, expected, describe_pair<A, E>, first_position),
-          {}};
+  const Tally found =
+      tally(exec, compare_launcher<Exec, A, E>, operand, expected, allowance_of(tolerance));
+  return {found, describe_mismatches(found, operand, expected, describe_pair<A, E>), {}};
 }
 
-/// Compares a part of the data whose row-major positions start at `first_position`.
 template <class Exec, class Actual, class Expected>
 Findings examine(const Exec& exec, const Actual& actual, const Expected& expected,
-                 const Tolerance& tolerance, Index first_position = 0) {
+                 const Tolerance& tolerance) {
   Shape shape = shape_of(actual);
   const auto misfit = [&](const std::string& other) {
     return Findings{{}, {}, argument_text("actual", actual) + " and " + other + " differ in shape"};
@@ -102,8 +99,8 @@ Findings examine(const Exec& exec, const Actual& actual, const Expected& expecte
   if constexpr (is_view<Expected>) {
     if (!shape.has_extents_of(shape_of(expected)))
       return misfit(argument_text("expected", expected));
-    return examine_operand<ElementOf<Expected>>(exec, actual, operand_of(exec, expected), tolerance,
-                                                first_position);
+    return examine_operand<ElementOf<Expected>>(exec, actual, operand_of(exec, expected),
+                                                tolerance);
   } else if constexpr (is_vector<Expected>) {
     using E = typename Expected::value_type;
     const auto count = static_cast<Index>(expected.size());
@@ -117,14 +114,13 @@ Findings examine(const Exec& exec, const Actual& actual, const Expected& expecte
     } else {
       data = expected.data();
     }
-    return examine_operand<E>(exec, actual, operand_of(exec, data, packed(shape)), tolerance,
-                              first_position);
+    return examine_operand<E>(exec, actual, operand_of(exec, data, packed(shape)), tolerance);
   } else {
     auto scalar = widened_for<ElementOf<Actual>>(expected);
     std::fill_n(shape.strides, max_rank, 0);
     CompareOperand operand = operand_of(exec, &scalar, shape);
     operand.is_scalar = true;
-    return examine_operand<decltype(scalar)>(exec, actual, operand, tolerance, first_position);
+    return examine_operand<decltype(scalar)>(exec, actual, operand, tolerance);
   }
 }
 

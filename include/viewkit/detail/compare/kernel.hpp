@@ -31,7 +31,6 @@ struct ComparePlan {
   Place steps[max_rank] = {};    ///< From one element to the next.
   Index line_length = 0;
   Index task_count = 1;
-  Index first_position = 0;
 
   struct Task {
     Place start;
@@ -39,7 +38,7 @@ struct ComparePlan {
   };
 
   VIEWKIT_INLINE Task locate(Index number, Index task_length) const {
-    Place line{0, 0, first_position};
+    Place line{0, 0, 0};
     Index within_line = number;
     for (int d = rank - 1; rank > 1 && d >= 0; --d) {
       const Index outer = d == 0 ? 0 : number / extents[d];
@@ -57,8 +56,7 @@ struct ComparePlan {
 };
 
 /// For shapes of the same extents that are not empty.
-ComparePlan plan_compare(const Shape& actual, const Shape& expected, Index task_length,
-                         Index first_position);
+ComparePlan plan_compare(const Shape& actual, const Shape& expected, Index task_length);
 
 /// Adds pairs of elements to a Tally.
 template <class A, class E>

@@ -89,6 +89,16 @@ struct Tally {
     errors.join(other.errors);
     references.join(other.references);
   }
+
+  /// The same for elements that come after `count` others.
+  Tally moved_by(Index count) const {
+    Tally moved = *this;
+    const auto move = [&](Index& position) { position += position == no_position ? 0 : count; };
+    for (Index& position : moved.first) move(position);
+    move(moved.absolute.position);
+    move(moved.relative.position);
+    return moved;
+  }
 };
 
 }  // namespace viewkit::detail

@@ -9,6 +9,13 @@
 #define VIEWKIT_INLINE inline __attribute__((always_inline))
 #endif
 
+// Before a template for host and device that is also given functions for the host alone.
+#ifdef __NVCC__
+#define VIEWKIT_RUNS_WHERE_ITS_ARGUMENT_DOES _Pragma("nv_exec_check_disable")
+#else
+#define VIEWKIT_RUNS_WHERE_ITS_ARGUMENT_DOES
+#endif
+
 // VIEWKIT_ON_DEVICE is 1 in the compiler's pass for a GPU.
 //
 // VIEWKIT_UNROLL unrolls the next loop there, since an array stays in registers only if its indices

@@ -60,16 +60,24 @@ struct Argument {
   RawView raw() const { return raw_view_of<Kokkos::DefaultHostExecutionSpace>(view); }
 };
 
+/// A View of rank 0 or with static extents has elements even when it has no memory.
+template <class View>
+RawView require_memory(const char* function, const Argument<View>& argument) {
+  const RawView raw = argument.raw();
+  if (!raw.data && raw.shape.size() > 0) fail(function, argument.name, " must be allocated");
+  return raw;
+}
+
 /// Throws unless every element of the output is its own, and in no input.
 template <class Output, class... Inputs>
 void require_separate_output(const char* function, const Argument<Output>& output,
                              const Argument<Inputs>&... inputs) {
-  const RawView written = output.raw();
+  const RawView written = require_memory(function, output);
   if (overlaps_itself(written.shape)) {
     fail(function, "the strides of ", output.text(), " make its elements overlap");
   }
   [[maybe_unused]] const auto require_separate = [&](const auto& input) {
-    if (overlap(written, input.raw()))
+    if (overlap(written, require_memory(function, input)))
       fail(function, output.text(), " must not overlap ", input.text());
   };
   (require_separate(inputs), ...);

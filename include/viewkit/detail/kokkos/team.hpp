@@ -106,16 +106,19 @@ KOKKOS_FORCEINLINE_FUNCTION void once_per_team(const Member& team, const Body& b
 /// Whether this is the last of `count` teams to get here; it then sees what the others' first
 /// threads wrote before. `arrivals` starts as zero, and ends so.
 template <class Member>
-KOKKOS_FORCEINLINE_FUNCTION bool arrives_last(const Member& team, unsigned& arrivals, Index count) {
+KOKKOS_FORCEINLINE_FUNCTION bool arrives_last([[maybe_unused]] const Member& team,
+                                              unsigned& arrivals, Index count) {
   int is_last = 0;
-  Kokkos::single(
-      Kokkos::PerTeam(team),
-      [&](int& found) {
-        Kokkos::memory_fence();
-        found = Kokkos::atomic_fetch_add(&arrivals, 1U) + 1 == count;
-        if (found) arrivals = 0;
-      },
-      is_last);
+  const auto arrive = [&](int& found) {
+    Kokkos::memory_fence();
+    found = Kokkos::atomic_fetch_add(&arrivals, 1U) + 1 == count;
+    if (found) arrivals = 0;
+  };
+  if constexpr (std::is_same_v<Member, HostTeam>) {
+    arrive(is_last);
+  } else {
+    Kokkos::single(Kokkos::PerTeam(team), arrive, is_last);
+  }
   if (is_last) Kokkos::memory_fence();
   return is_last != 0;
 }

@@ -16,7 +16,7 @@ namespace viewkit::detail {
 template <class Exec>
 class Workspace {
  public:
-  static constexpr Index counter_count = 1024;
+  static constexpr Index counter_count = 4096;
 
   Workspace(const Exec& exec, std::size_t bytes) : exec_(exec) {
     bytes = round_up(static_cast<Index>(header_bytes + bytes), 1 << 20);

@@ -1,15 +1,18 @@
-// How ranks tell each other their small partial results, and their errors. Only host memory is
-// sent.
+// How ranks join their partial results, and tell each other their errors: in one MPI_Allreduce of
+// host memory.
 #pragma once
 
 #include <mpi.h>
 
+#include <climits>
+#include <cstring>
 #include <exception>
+#include <functional>
+#include <memory>
 #include <string>
 #include <type_traits>
-#include <vector>
 
-#include <viewkit/detail/core/fail.hpp>
+#include <viewkit/detail/backend/backend.hpp>
 
 namespace viewkit::detail {
 
@@ -27,43 +30,58 @@ class Exchange {
     check(MPI_Comm_test_inter(comm, &is_inter));
     if (is_inter) fail(function, "comm must not be an intercommunicator");
     check(MPI_Comm_rank(comm, &rank_));
-    check(MPI_Comm_size(comm, &size_));
   }
 
   int rank() const { return rank_; }
 
-  /// What `compute()` returns on each rank, in rank order. If it throws on any, this throws the
-  /// first such rank's message on all.
-  template <class Compute>
-  auto gather(const Compute& compute) const {
-    using Part = decltype(compute());
-    struct Letter {
-      Part part;
-      bool failed;
-    };
-    static_assert(std::is_trivially_destructible_v<Letter>);
-    Letter mine{};
-    std::string message;
-    try {
-      mine.part = compute();
-    } catch (const std::exception& error) {
-      mine.failed = true;
-      message = error.what();
-    }
-    std::vector<Letter> letters(size_);
-    check(MPI_Allgather(&mine, sizeof(Letter), MPI_BYTE, letters.data(), sizeof(Letter), MPI_BYTE,
-                        comm_));
+  /// Each rank sets `count` Parts by compute(parts). They are joined one by one, in rank order, by
+  /// join(earlier, later) into `earlier`, and every rank gets use(parts). If `compute` throws on
+  /// any rank, this throws the first such rank's message on all.
+  template <class Part, class Compute, class Join, class Use>
+  auto join_each(Index count, const Compute& compute, const Join& join, const Use& use) const {
+    static_assert(std::is_trivially_destructible_v<Part>);
+    // The parts, and then the first rank that has failed.
+    const Index parts_bytes = count * Index{sizeof(Part)};
+    const Index bytes = parts_bytes + Index{sizeof(int)};
+    if (bytes > INT_MAX) fail(function_, count, " results are more than one message can hold");
+    const Workspace letter(Kokkos::DefaultHostExecutionSpace(), bytes);
+    Part* const parts = letter.template data<Part>();
+    std::uninitialized_value_construct_n(parts, count);
 
-    std::vector<Part> parts;
-    parts.reserve(size_);
-    for (int rank = 0; rank < size_; ++rank) {
-      if (letters[rank].failed) {
-        broadcast(message, rank);
-        throw Error(message + " (on rank " + std::to_string(rank) + ")");
-      }
-      parts.push_back(letters[rank].part);
+    std::string message;
+    int failed = nobody;
+    try {
+      compute(parts);
+    } catch (const std::exception& error) {
+      message = error.what();
+      failed = rank_;
     }
-    return parts;
+    store(letter.template data<char>(parts_bytes), failed);
+
+    all_reduce(parts, static_cast<int>(bytes), [&](const char* earlier, char* later) {
+      const int first = lesser(load<int>(earlier + parts_bytes), load<int>(later + parts_bytes));
+      store(later + parts_bytes, first);
+      for (Index at = 0; at < parts_bytes && first == nobody; at += sizeof(Part)) {
+        Part joined = load<Part>(earlier + at);
+        join(joined, load<Part>(later + at));
+        store(later + at, joined);
+      }
+    });
+
+    failed = load<int>(letter.template data<char>(parts_bytes));
+    if (failed != nobody) {
+      broadcast(message, failed);
+      throw Error(message + " (on rank " + std::to_string(failed) + ")");
+    }
+    return use(parts);
+  }
+
+  /// The same for the one Part that `compute()` returns.
+  template <class Compute, class Join>
+  auto join_one(const Compute& compute, const Join& join) const {
+    using Part = decltype(compute());
+    return join_each<Part>(
+        1, [&](Part* part) { *part = compute(); }, join, [](const Part* part) { return *part; });
   }
 
   template <class Plain>
@@ -80,6 +98,53 @@ class Exchange {
   }
 
  private:
+  using JoinLetters = std::function<void(const char* earlier, char* later)>;
+
+  static constexpr int nobody = INT_MAX;
+
+  // MPI's own buffers have the alignment of bytes.
+  template <class Plain>
+  static Plain load(const char* address) {
+    Plain value;
+    std::memcpy(static_cast<void*>(&value), address, sizeof(Plain));
+    return value;
+  }
+  template <class Plain>
+  static void store(char* address, const Plain& value) {
+    std::memcpy(address, static_cast<const void*>(&value), sizeof(Plain));
+  }
+
+  /// A letter is one element, so MPI never cuts it. An operation has no state but its datatype, so
+  /// `join` is an attribute of that.
+  void all_reduce(void* letter, int bytes, JoinLetters join) const {
+    MPI_Datatype type = MPI_DATATYPE_NULL;
+    MPI_Op operation = MPI_OP_NULL;
+    check(MPI_Type_contiguous(bytes, MPI_BYTE, &type));
+    check(MPI_Type_commit(&type));
+    check(MPI_Type_set_attr(type, attribute_key(), &join));
+    check(MPI_Op_create(&apply, /*commute=*/0, &operation));
+    const int status = MPI_Allreduce(MPI_IN_PLACE, letter, 1, type, operation, comm_);
+    MPI_Op_free(&operation);
+    MPI_Type_free(&type);
+    check(status);
+  }
+
+  static void apply(void* earlier, void* later, int* count, MPI_Datatype* type) {
+    JoinLetters* join = nullptr;
+    int is_found = 0;
+    MPI_Type_get_attr(*type, attribute_key(), static_cast<void*>(&join), &is_found);
+    if (*count == 1) (*join)(static_cast<const char*>(earlier), static_cast<char*>(later));
+  }
+
+  static int attribute_key() {
+    static const int key = [] {
+      int created = MPI_KEYVAL_INVALID;
+      MPI_Type_create_keyval(MPI_TYPE_DUP_FN, MPI_TYPE_NULL_DELETE_FN, &created, nullptr);
+      return created;
+    }();
+    return key;
+  }
+
   void check(int status) const {
     if (status == MPI_SUCCESS) return;
     char text[MPI_MAX_ERROR_STRING] = {};
@@ -91,7 +156,6 @@ class Exchange {
   const char* function_;
   MPI_Comm comm_;
   int rank_ = 0;
-  int size_ = 0;
 };
 
 }  // namespace viewkit::detail

@@ -112,6 +112,12 @@ class BinnedSum {
     infinities_ |= other.infinities_;
   }
 
+  /// Divides by 2^(bin_bits count). What falls below the lowest bin of all is dropped.
+  VIEWKIT_INLINE void divide_by_bins(int count) {
+    raise(count);
+    window_ -= count;
+  }
+
   /// The float or double nearest to what the bins hold.
   template <class Real>
   VIEWKIT_INLINE Real value() const {

@@ -12,10 +12,21 @@ struct SumKernel {
   void (*add)(Sum& sum, const Real* x, const Real* y, Index count);
 };
 
+/// These add row i of x, times that of y unless its data is null, to sums[i].
+template <class Sum, class Real>
+struct RowsKernel {
+  /// For column strides of 1.
+  void (*add_along)(Sum* sums, const Matrix<const Real>& x, const Matrix<const Real>& y);
+  /// For row strides of 1, or in y of 0.
+  void (*add_across)(Sum* sums, const Matrix<const Real>& x, const Matrix<const Real>& y);
+};
+
 struct SumKernels : SumKernel<reduce::FloatSum, float>,
                     SumKernel<reduce::CompensatedSum<double>, double>,
                     SumKernel<reduce::BinnedSum, float>,
-                    SumKernel<reduce::BinnedSum, double> {};
+                    SumKernel<reduce::BinnedSum, double>,
+                    RowsKernel<reduce::FloatSum, float>,
+                    RowsKernel<reduce::CompensatedSum<double>, double> {};
 
 /// Those of this CPU. It throws Error if VIEWKIT_INSTRUCTION_SET is wrong, so call it before the
 /// threads start, which no exception can leave.

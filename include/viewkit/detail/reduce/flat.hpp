@@ -12,6 +12,7 @@
 
 #include <optional>
 
+#include <viewkit/detail/core/axes.hpp>
 #include <viewkit/detail/reduce/host_sums.hpp>
 #include <viewkit/detail/reduce/lanes.hpp>
 #include <viewkit/detail/reduce/runs.hpp>
@@ -38,13 +39,9 @@ struct FlatPieces : Reduction<typename Job::Value, Job> {
   void operator()(Index piece, typename Job::Value& value) const {
     const Job& job = this->rule;
     const Index size = job.runs() * job.length();
-    const Index end = piece_begin(size, piece + 1, pieces);
-    for (Index next = piece_begin(size, piece, pieces); next < end;) {
-      const Index first = next % job.length();
-      const Index count = lesser(job.length() - first, end - next);
-      job.add_range(value, next / job.length(), first, count);
-      next += count;
-    }
+    for_each_stretch(
+        piece_begin(size, piece, pieces), piece_begin(size, piece + 1, pieces), job.length(), size,
+        [&](Index run, Index first, Index count) { job.add_range(value, run, first, count); });
   }
 };
 

@@ -122,8 +122,8 @@ KOKKOS_FORCEINLINE_FUNCTION void add_products_share(Sum& sum, const Vector<const
   }
 }
 
-/// Adds one lane's share of v.
-template <class Sum, class T>
+/// Adds one lane's share of v, by a rule with one operand to which zeros add nothing.
+template <class Rule, class Sum, class T>
 KOKKOS_FORCEINLINE_FUNCTION void add_elements_share(Sum& sum, const Vector<const T>& v, Index lane,
                                                     Index lanes) {
   for (auto walk = LongWalk<T>::of(lane, lanes); walk.first < v.size; walk.next()) {
@@ -131,12 +131,10 @@ KOKKOS_FORCEINLINE_FUNCTION void add_elements_share(Sum& sum, const Vector<const
     walk.load(elements, v);
     VIEWKIT_UNROLL
     for (int half = 0; half < 2; ++half) {
-      decltype(element_term<Sum>(elements[0])) terms[batch_size<T>];
+      T batch[batch_size<T>];
       VIEWKIT_UNROLL
-      for (int k = 0; k < batch_size<T>; ++k) {
-        terms[k] = element_term<Sum>(elements[half * batch_size<T> + k]);
-      }
-      sum.add(terms);
+      for (int k = 0; k < batch_size<T>; ++k) batch[k] = elements[half * batch_size<T> + k];
+      Rule().add(sum, batch, batch);
     }
   }
 }

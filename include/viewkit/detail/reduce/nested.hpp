@@ -14,6 +14,11 @@ struct OneThread {
     for (Index i = 0; i < count; ++i) body(i, value);
     return value;
   }
+
+  template <class Body>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each(Index count, const Body& body) const {
+    for (Index i = 0; i < count; ++i) body(i);
+  }
 };
 
 template <class Member>
@@ -27,15 +32,21 @@ struct WholeTeam {
     team.team_barrier();  // In Kokkos 3 the next reduction could overwrite one still being read.
     return value;
   }
+
+  template <class Body>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each(Index count, const Body& body) const {
+    Kokkos::parallel_for(Kokkos::TeamVectorRange(team, count), body);
+    team.team_barrier();
+  }
 };
 
 template <class Sum, class Threads, class X, class Y>
 KOKKOS_INLINE_FUNCTION auto nested_dot_with(const Threads& threads, const X& x, const Y& y) {
   using T = const KernelElementOf<X>;
-  const Vector<T> xs = vector_of<T>(x);
-  const Vector<T> ys = vector_of<T>(y);
+  const Strided<T> xs = strided_of<T>(x);
+  const Strided<T> ys = strided_of<T>(y);
   return value_of<ResultOf<ElementOf<X>>>(threads.template reduce<Sum>(
-      lesser(xs.size, ys.size),
+      lesser(xs.shape.size(), ys.shape.size()),
       [&](Index i, Sum& sum) { add_one(sum, product_term<Sum>(xs[i], ys[i])); }));
 }
 

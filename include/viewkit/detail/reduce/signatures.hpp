@@ -1,17 +1,34 @@
 // The argument checks that the reductions share.
 #pragma once
 
+#include <viewkit/along.hpp>
 #include <viewkit/detail/kokkos/checks.hpp>
+#include <viewkit/detail/reduce/axes_problem.hpp>
 #include <viewkit/detail/reduce/offsets.hpp>
 #include <viewkit/detail/reduce/sums.hpp>
 
 // Macros, because the message of a static_assert has to be a literal.
 
-#define VIEWKIT_ASSERT_OPERANDS(function, names, X, Y, rank)                          \
-  static_assert(detail::is_view_of_rank<X, rank> && detail::is_view_of_rank<Y, rank>, \
-                function ": " names " must be Kokkos::Views of rank " #rank);         \
-  static_assert(std::is_same_v<detail::ElementOf<X>, detail::ElementOf<Y>> &&         \
-                    detail::reduce::is_view_of_numbers<X>,                            \
+#define VIEWKIT_ASSERT_NUMBERS(function, View)            \
+  static_assert(detail::reduce::is_view_of_numbers<View>, \
+                function ": v must be a Kokkos::View of numbers")
+
+#define VIEWKIT_ASSERT_BLAS_VIEW(function, name, View)       \
+  static_assert(detail::reduce::is_blas_view<View>, function \
+                ": " name " must be a Kokkos::View of float, double or complex of either")
+
+#define VIEWKIT_ASSERT_RANK(function, names, View, rank) \
+  static_assert(detail::is_view_of_rank<View, rank>,     \
+                function ": " names " must be a Kokkos::View of rank " #rank)
+
+#define VIEWKIT_ASSERT_OPERANDS(function, names, X, Y)                          \
+  static_assert(detail::reduce::have_same_rank<X, Y>,                           \
+                function ": " names " must be Kokkos::Views of the same rank"); \
+  VIEWKIT_ASSERT_SAME_NUMBERS(function, names, X, Y)
+
+#define VIEWKIT_ASSERT_SAME_NUMBERS(function, names, X, Y)                    \
+  static_assert(std::is_same_v<detail::ElementOf<X>, detail::ElementOf<Y>> && \
+                    detail::reduce::is_view_of_numbers<X>,                    \
                 function ": " names " must hold numbers of the same type")
 
 #define VIEWKIT_ASSERT_REACHES(function, names, Exec, ...)                    \
@@ -19,12 +36,38 @@
                 function ": the execution space must have access to " names); \
   static_assert(detail::can_compute_all<Exec, __VA_ARGS__>, function ": a GPU has no long double")
 
-#define VIEWKIT_ASSERT_OUTPUT(function, name, Out, X, rank)                                 \
-  static_assert(detail::is_view_of_rank<Out, rank>,                                         \
-                function ": " name " must be a Kokkos::View of rank " #rank);               \
-  static_assert(detail::is_writable<Out>, function ": " name " must not be const");         \
+#define VIEWKIT_ASSERT_WRITABLE(function, name, Out)                                 \
+  static_assert(detail::is_view<Out>, function ": " name " must be a Kokkos::View"); \
+  static_assert(detail::is_writable<Out>, function ": " name " must not be const")
+
+#define VIEWKIT_ASSERT_OUTPUT(function, name, Out, X)                                       \
+  VIEWKIT_ASSERT_WRITABLE(function, name, Out);                                             \
   static_assert(detail::reduce::can_hold_sum<detail::ElementOf<Out>, detail::ElementOf<X>>, \
                 function ": " name " must be integer, real or complex as the operands are")
+
+#define VIEWKIT_ASSERT_NORM_OUTPUT(function, name, Out)                                           \
+  VIEWKIT_ASSERT_WRITABLE(function, name, Out);                                                   \
+  static_assert(detail::reduce::is_blas_view<Out> && !detail::is_complex<detail::ElementOf<Out>>, \
+                function ": " name " must hold float or double")
+
+/// For an output that the host writes if the execution space cannot.
+#define VIEWKIT_ASSERT_DELIVERS(function, name, Exec, Out)                               \
+  static_assert(detail::can_access<Exec, Out> || detail::host_can_access<Out>,           \
+                function ": the execution space or the host must have access to " name); \
+  static_assert(!detail::can_access<Exec, Out> || detail::can_compute_all<Exec, Out>,    \
+                function ": a GPU has no long double")
+
+#define VIEWKIT_ASSERT_RESULT(function, Exec, Result) \
+  VIEWKIT_ASSERT_RANK(function, "result", Result, 0); \
+  VIEWKIT_ASSERT_DELIVERS(function, "result", Exec, Result)
+
+#define VIEWKIT_ASSERT_INNER_PRODUCTS(function, X, Y, Out)                                       \
+  VIEWKIT_ASSERT_RANK(function, "X", X, 2);                                                      \
+  static_assert(detail::reduce::have_same_rank<Y, Out> &&                                        \
+                    (detail::is_view_of_rank<Y, 1> || detail::is_view_of_rank<Y, 2>),            \
+                function ": Y and out must be Kokkos::Views, both of rank 2 or both of rank 1"); \
+  VIEWKIT_ASSERT_SAME_NUMBERS(function, "X and Y", X, Y);                                        \
+  VIEWKIT_ASSERT_OUTPUT(function, "out", Out, X)
 
 #define VIEWKIT_ASSERT_ORDERED(function, View, How)                                           \
   static_assert(detail::is_view<View>, function ": v must be a Kokkos::View");                \
@@ -54,11 +97,73 @@ template <class View>
 inline constexpr bool is_offsets_view<View, true> =
     std::is_integral_v<ElementOf<View>> && sizeof(ElementOf<View>) <= 8;
 
+template <class View, bool = is_view<View>>
+inline constexpr bool is_blas_view = false;
+template <class View>
+inline constexpr bool is_blas_view<View, true> = is_blas_type<ElementOf<View>>;
+
+template <class X, class Y, bool = is_view<X>>
+inline constexpr bool have_same_rank = false;
 template <class X, class Y>
-void require_same_length(const char* function, const X& x, const Y& y) {
-  if (x.extent(0) == y.extent(0)) return;
-  fail(function, argument_text("x", x), " and ", argument_text("y", y),
-       " must have the same length");
+inline constexpr bool have_same_rank<X, Y, true> = is_view_of_rank<Y, rank_of<X>>;
+
+template <class X, class Y>
+void require_same_extents(const char* function, const X& x, const Y& y) {
+  for (int d = 0; d < rank_of<X>; ++d) {
+    if (x.extent(d) == y.extent(d)) continue;
+    fail(function, argument_text("x", x), " and ", argument_text("y", y), " must have the same ",
+         rank_of<X> == 1 ? "length" : "extents");
+  }
+}
+
+/// Leaves out what is no axis of any View.
+inline AxisSet set_of(const Along& along) {
+  AxisSet set = 0;
+  for (int i = 0; i < along.count; ++i) {
+    if (along.axes[i] >= 0 && along.axes[i] < max_rank) set |= 1U << along.axes[i];
+  }
+  return set;
+}
+
+/// Throws unless `out` can take a reduction of the inputs, whose extents are the same.
+template <class Out, class X, class... Others>
+void require_reduction(const char* function, const Along& along, const Argument<Out>& out,
+                       const Argument<X>& x, const Argument<Others>&... others) {
+  const auto along_text = [&] {
+    return "along" + tuple_text({along.axes, along.axes + along.count});
+  };
+  for (int i = 0; i < along.count; ++i) {
+    const Index axis = along.axes[i];
+    if (axis < 0 || axis >= rank_of<X>)
+      fail(function, along_text(), ": ", x.text(), " has no axis ", axis);
+    for (int earlier = 0; earlier < i; ++earlier) {
+      if (along.axes[earlier] == axis) fail(function, along_text(), " repeats axis ", axis);
+    }
+  }
+  const Shape rest = part_of(shape_of(x.view), ~set_of(along));
+  if (!rest.has_extents_of(shape_of(out.view))) {
+    fail(function, out.text(), " must be ", extents_text(rest), ", which ", along_text(),
+         " leaves of ", x.text());
+  }
+  require_separate_output(function, out, x, others...);
+}
+
+/// The shape of the inner products of X and Y.
+template <class X, class Y>
+Shape inner_products_shape(const X& x, const Y& y) {
+  return {rank_of<Y>, {shape_of(x).extents[1], shape_of(y).extents[1]}};
+}
+
+template <class X, class Y, class Out>
+void require_inner_products(const char* function, const X& x, const Y& y, const Out& out) {
+  const auto inputs = [&] { return argument_text("X", x) + " and " + argument_text("Y", y); };
+  if (x.extent(0) != y.extent(0)) fail(function, inputs(), " must have the same number of rows");
+  const Shape shape = inner_products_shape(x, y);
+  if (!shape.has_extents_of(shape_of(out))) {
+    fail(function, argument_text("out", out), " must be ", extents_text(shape),
+         ", for the columns of ", inputs());
+  }
+  require_separate_output(function, Argument("out", out), Argument("X", x), Argument("Y", y));
 }
 
 /// A View without memory has no elements, even if its extents are static or its rank is 0.
@@ -70,7 +175,7 @@ KOKKOS_INLINE_FUNCTION Strided<const T> elements_of(const View& view) {
 
 /// The same as terms of a sum.
 template <class View>
-auto terms_of(const View& view) {
+KOKKOS_INLINE_FUNCTION auto terms_of(const View& view) {
   return elements_of<View, KernelElementOf<View>>(view);
 }
 

@@ -147,6 +147,7 @@ struct Total {
       reproducible = sum;
     }
   }
+  bool has_options_of(const Total& other) const { return summation == other.summation; }
   void join(const Total& other) {
     fast.join(other.fast);
     reproducible.join(other.reproducible);

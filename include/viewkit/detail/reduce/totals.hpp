@@ -2,6 +2,7 @@
 #pragma once
 
 #include <viewkit/detail/reduce/flat.hpp>
+#include <viewkit/detail/reduce/rules.hpp>
 
 namespace viewkit::detail::reduce {
 
@@ -24,15 +25,17 @@ struct DotJob : MemberJoin {
   }
 };
 
-template <class Sum, class T>
+/// For a SumRule with one operand.
+template <class Rule, class T = typename Rule::Element>
 struct SumJob : MemberJoin, RunsJob<T> {
-  using Value = Sum;
+  using Value = typename Rule::Sum;
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_share(Sum& sum, Index run, Index lane, Index lanes) const {
-    add_elements_share(sum, this->elements[run], lane, lanes);
+  KOKKOS_FORCEINLINE_FUNCTION void add_share(Value& sum, Index run, Index lane, Index lanes) const {
+    add_elements_share<Rule>(sum, this->elements[run], lane, lanes);
   }
-  void add_range(Sum& sum, Index run, Index first, Index count) const {
-    add_elements(sum, this->elements[run].slice(first, count));
+  void add_range(Value& sum, Index run, Index first, Index count) const {
+    const Vector<const T> range = this->elements[run].slice(first, count);
+    Rule().add_run(sum, range, range);
   }
 };
 
@@ -63,8 +66,8 @@ template <class Exec, class T>
 Total<T> sum_total(const Exec& exec, const Strided<const T>& v, Summation summation) {
   Total<T> total{summation, {}, {}};
   with_sum<T>("viewkit::sum", summation, [&](auto empty) {
-    total.set(
-        reduce_job(exec, "viewkit::sum", SumJob<decltype(empty), T>{{}, {Runs<T>(v, false)}}));
+    using Job = SumJob<Elements<decltype(empty), T>>;
+    total.set(reduce_job(exec, "viewkit::sum", Job{{}, {Runs<T>(v, false)}}));
   });
   return total;
 }

@@ -4,6 +4,7 @@
 #include "cpu/arch/architecture.hpp"
 #include "cpu/gemm/microkernel.hpp"
 #include "cpu/reduce/kernels.hpp"
+#include "cpu/vector/axpby.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -72,6 +73,7 @@ constexpr Architecture avx2{
     gemm_kernels_for<Avx2<double>, 8, 6>,
     {/*block_depth=*/256, /*block_bytes=*/512 << 10, /*block_rows=*/1024, /*unpacked_rows=*/12,
      /*unpacked_bytes=*/32 << 10, /*parts_per_thread=*/8},
-    sum_kernels_for<Avx2<float>, Avx2<double>>};
+    sum_kernels_for<Avx2<float>, Avx2<double>>,
+    axpby_kernels_here};
 
 }  // namespace viewkit::detail::cpu

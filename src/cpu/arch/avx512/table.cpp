@@ -4,6 +4,7 @@
 #include "cpu/arch/architecture.hpp"
 #include "cpu/gemm/microkernel.hpp"
 #include "cpu/reduce/kernels.hpp"
+#include "cpu/vector/axpby.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -65,6 +66,7 @@ constexpr Architecture avx512{
     gemm_kernels_for<Avx512<double>, 8, 8, 8, 6>,
     {/*block_depth=*/512, /*block_bytes=*/512 << 10, /*block_rows=*/1024, /*unpacked_rows=*/24,
      /*unpacked_bytes=*/64 << 10, /*parts_per_thread=*/8},
-    sum_kernels_for<Avx512<float>, Avx512<double>>};
+    sum_kernels_for<Avx512<float>, Avx512<double>>,
+    axpby_kernels_here};
 
 }  // namespace viewkit::detail::cpu

@@ -5,6 +5,7 @@
 #include "cpu/arch/architecture.hpp"
 #include "cpu/gemm/microkernel.hpp"
 #include "cpu/reduce/kernels.hpp"
+#include "cpu/vector/axpby.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -63,6 +64,7 @@ constexpr Architecture portable{
     gemm_kernels_for<Portable<double>, 4, 4>,
     {/*block_depth=*/256, /*block_bytes=*/512 << 10, /*block_rows=*/1024, /*unpacked_rows=*/12,
      /*unpacked_bytes=*/32 << 10, /*parts_per_thread=*/8},
-    sum_kernels_for<Portable<float>, Portable<double>>};
+    sum_kernels_for<Portable<float>, Portable<double>>,
+    axpby_kernels_here};
 
 }  // namespace viewkit::detail::cpu

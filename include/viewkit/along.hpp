@@ -1,0 +1,23 @@
+// Names the axes over which a reduction runs.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+namespace viewkit {
+
+/// What `along` returns.
+struct Along {
+  int count = 0;
+  std::int64_t axes[8] = {};
+};
+
+/// Axes in any order, counted from 0. The reduction that is given them checks them.
+template <class... Axes>
+constexpr Along along(Axes... axes) {
+  static_assert((std::is_integral_v<Axes> && ...) && sizeof...(Axes) <= 8,
+                "viewkit::along: the axes must be up to eight integers");
+  return {sizeof...(Axes), {static_cast<std::int64_t>(axes)...}};
+}
+
+}  // namespace viewkit

@@ -1,0 +1,75 @@
+// Dimensions along which up to three Views are walked together. Needs no Kokkos.
+#pragma once
+
+#include <viewkit/detail/core/strided.hpp>
+
+namespace viewkit::detail {
+
+/// A distance in each of two operands and an output, in elements.
+struct Displacement {
+  Index x = 0;
+  Index y = 0;
+  Index out = 0;
+
+  VIEWKIT_INLINE Displacement operator+(const Displacement& other) const {
+    return {x + other.x, y + other.y, out + other.out};
+  }
+  VIEWKIT_INLINE Displacement operator*(Index count) const {
+    return {x * count, y * count, out * count};
+  }
+};
+
+struct Axis {
+  Index extent = 1;
+  Displacement step;
+
+  /// Its stride in the first operand that has it.
+  Index pace() const { return step.x != 0 ? step.x : step.y; }
+};
+
+/// At least one axis, the one with the least pace first.
+struct Axes {
+  int rank = 1;
+  Axis at[max_rank];
+
+  /// As few as will do for three shapes with the extents of `x`. A stride may be 0.
+  static Axes of(const Shape& x, const Shape& y, const Shape& out);
+
+  Index size() const;
+
+  /// The first axis that has `enough` elements, or else the longest.
+  int first_long_axis(Index enough) const;
+
+  /// Removes an axis, and returns it.
+  Axis take(int axis);
+
+  /// Where an element lies, if the first axis counts fastest.
+  VIEWKIT_INLINE Displacement offset(Index position) const {
+    Displacement sum;
+    VIEWKIT_UNROLL
+    for (int d = 0; d < max_rank; ++d) {
+      if (d + 1 == rank || d + 1 == max_rank) return sum + at[d].step * position;
+      const Index rest = position / at[d].extent;
+      sum = sum + at[d].step * (position - rest * at[d].extent);
+      position = rest;
+    }
+    return sum;
+  }
+};
+
+/// Calls visit(outer, first, count) for the positions from `begin` to `end` of runs of `length`:
+/// `count` of them, at most `limit`, from `first` on in the run `outer`.
+template <class Visit>
+void for_each_stretch(Index begin, Index end, Index length, Index limit, const Visit& visit) {
+  if (begin >= end) return;
+  Index outer = begin < length ? 0 : begin / length;
+  for (Index first = begin - outer * length; begin < end;) {
+    const Index count = lesser(lesser(length - first, end - begin), limit);
+    visit(outer, first, count);
+    begin += count;
+    first += count;
+    if (first == length) first = 0, ++outer;
+  }
+}
+
+}  // namespace viewkit::detail

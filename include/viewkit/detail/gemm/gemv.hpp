@@ -1,0 +1,88 @@
+// gemv, from the descriptors on: a dot along the rows of A, and gemm's way of updating an entry.
+#pragma once
+
+#include <viewkit/detail/gemm/operand.hpp>
+#include <viewkit/detail/reduce/along.hpp>
+#include <viewkit/detail/reduce/nested.hpp>
+#include <viewkit/detail/vector/factor.hpp>
+
+namespace viewkit::detail {
+
+/// y = alpha sum + beta y.
+template <class T, class Entry>
+struct GemvResults {
+  vector::Factor<T> alpha;
+  vector::Factor<T> beta;
+  Entry* y;
+
+  template <class Sum>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Displacement& at, const Sum& sum) const {
+    const GemmProblem<T, T, Entry> factors{alpha.get(), {}, {}, beta.get(), {}};
+    factors.finish(y[at.out], factors.alpha == T(0) ? T(0) : reduce::value_of<T>(sum));
+  }
+};
+
+template <class T, class Entry = T>
+struct GemvProblem {
+  GemvResults<T, Entry> results;
+  Matrix<const T> a;
+  Vector<const T> x;
+  Index y_stride;
+  bool conjugate_a;
+};
+
+/// Where k is 0 an infinite alpha must not reach y, and where alpha is 0 nothing need be read.
+template <class Alpha, class A, class X, class Beta, class Y, class T = KernelElementOf<Y>>
+KOKKOS_INLINE_FUNCTION GemvProblem<T, EntryOf<Y>> gemv_problem(const Alpha& alpha,
+                                                               const OperandView<A>& a, const X& x,
+                                                               const Beta& beta, const Y& y) {
+  const auto ys = vector_of<EntryOf<Y>>(y);
+  GemvProblem<T, EntryOf<Y>> problem{
+      {vector::factor_of<ElementOf<Y>>(alpha), vector::factor_of<ElementOf<Y>>(beta), ys.data},
+      a.matrix(),
+      vector_of<const T>(x),
+      ys.stride,
+      a.is_conjugated};
+  if (problem.a.columns == 0) problem.results.alpha = {T(0)};
+  if (!is_view<Alpha> && problem.results.alpha.number == T(0)) problem.a.columns = 0;
+  return problem;
+}
+
+/// Does not block.
+template <class Exec, class T, class Entry = T>
+void run_gemv(const Exec& exec, const GemvProblem<T, Entry>& problem) {
+  const Matrix<const T>& a = problem.a;
+  const Shape matrix{2, {a.rows, a.columns}, {a.row_stride, a.column_stride}};
+  const Shape repeated_x{2, {a.rows, a.columns}, {0, problem.x.stride}};
+  reduce::reduce_axes(exec, "viewkit::gemv",
+                      reduce::Products<reduce::FastSumOf<T>, T>{{}, problem.conjugate_a},
+                      reduce::axes_problem<T>({a.data, matrix}, {problem.x.data, repeated_x},
+                                              1 << 1, {1, {a.rows}, {problem.y_stride}}),
+                      problem.results);
+}
+
+VIEWKIT_FOR_SCALARS(extern template, run_gemv)
+
+/// Inside a kernel, a row for each thread and lane.
+template <class Threads, class T, class Entry>
+KOKKOS_INLINE_FUNCTION void nested_gemv(const Threads& threads,
+                                        const GemvProblem<T, Entry>& problem) {
+  using Sum = reduce::FastSumOf<T>;
+  const reduce::Products<Sum, T> rule{{}, problem.conjugate_a};
+  threads.for_each(problem.a.rows, [&](Index i) {
+    constexpr int count = 4;
+    Sum sum;
+    for (Index j = 0; j < problem.a.columns; j += count) {
+      T as[count] = {};
+      T xs[count] = {};
+      VIEWKIT_UNROLL
+      for (int k = 0; k < count; ++k) {
+        if (j + k < problem.a.columns) as[k] = problem.a(i, j + k), xs[k] = problem.x[j + k];
+      }
+      rule.add(sum, as, xs);
+    }
+    problem.results({0, 0, i * problem.y_stride}, sum);
+  });
+}
+
+}  // namespace viewkit::detail

@@ -1,0 +1,96 @@
+// Joins the ranks' comparisons.
+#pragma once
+
+#include <algorithm>
+
+#include <viewkit/detail/compare/driver.hpp>
+#include <viewkit/detail/mpi/exchange.hpp>
+
+namespace viewkit::detail {
+
+/// What one or more ranks have found, with positions in their own elements.
+struct RankFindings {
+  /// Who holds a listed mismatch, and where in its own list.
+  struct Holder {
+    int rank;
+    int index;
+  };
+
+  /// The Views stacked along their first dimension or, if the others differ, laid end to end.
+  Shape shape;
+  bool is_stacked = true;
+  int first_misfit = INT_MAX;
+  Tally tally;
+  int listed = 0;
+  Holder holders[Tally::listed] = {};
+
+  RankFindings() = default;
+  RankFindings(int rank, const Shape& own_shape, const Findings& own)
+      : shape(own_shape),
+        is_stacked(shape.rank > 0),
+        first_misfit(own.shape_error.empty() ? INT_MAX : rank),
+        tally(own.tally) {
+    for (; listed < static_cast<int>(own.first_mismatches.size()); ++listed)
+      holders[listed] = {rank, listed};
+  }
+
+  void join(const RankFindings& later) {
+    tally.join(later.tally.moved_by(shape.size()));
+    first_misfit = lesser(first_misfit, later.first_misfit);
+    for (int i = 0; i < later.listed && listed < Tally::listed; ++i)
+      holders[listed++] = later.holders[i];
+    stack(later);
+  }
+
+  Shape whole_shape() const {
+    return is_stacked && shape.size() > 0 ? shape : Shape{1, {shape.size()}, {1}};
+  }
+
+ private:
+  void stack(const RankFindings& later) {
+    const Shape& more = later.shape;
+    if (more.size() == 0) return;
+    if (shape.size() == 0) {
+      shape = more;
+      is_stacked = later.is_stacked;
+    } else if (is_stacked && later.is_stacked &&
+               std::equal(shape.extents + 1, shape.extents + shape.rank, more.extents + 1,
+                          more.extents + more.rank)) {
+      shape.extents[0] += more.extents[0];
+    } else {
+      shape = {1, {shape.size() + more.size()}, {1}};
+      is_stacked = false;
+    }
+  }
+};
+
+/// `examine()` returns this rank's Findings. Only the text of a failure takes further messages.
+template <class Examine>
+Comparison compare_over_ranks(MPI_Comm comm, const Shape& shape, const Tolerance& tolerance,
+                              const Examine& examine) {
+  const Exchange exchange("viewkit::mpi::compare", comm);
+  Findings own;
+  const RankFindings found = exchange.join_one(
+      [&] { return RankFindings(exchange.rank(), shape, own = examine()); },
+      [](RankFindings& earlier, const RankFindings& later) { earlier.join(later); });
+
+  Findings all;
+  if (found.first_misfit != INT_MAX) {
+    exchange.broadcast(own.shape_error, found.first_misfit);
+    all.shape_error = own.shape_error + " on rank " + std::to_string(found.first_misfit);
+  } else {
+    all.tally = found.tally;
+    for (int i = 0; i < found.listed; ++i) {
+      const auto [rank, index] = found.holders[i];
+      Mismatch& mismatch = all.first_mismatches.emplace_back();
+      if (rank == exchange.rank()) mismatch = own.first_mismatches[index];
+      mismatch.position = found.tally.first[i];
+      exchange.broadcast(mismatch.actual, rank);
+      exchange.broadcast(mismatch.expected, rank);
+      exchange.broadcast(mismatch.ulps, rank);
+    }
+  }
+  return make_comparison(std::move(all), found.whole_shape(), tolerance);
+}
+
+}  // namespace viewkit::detail

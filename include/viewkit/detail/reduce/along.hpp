@@ -1,0 +1,51 @@
+// sum, dot and minmax along axes, from the descriptors on.
+#pragma once
+
+#include <viewkit/detail/reduce/device_axes.hpp>
+#include <viewkit/detail/reduce/host_axes.hpp>
+#include <viewkit/detail/reduce/interval.hpp>
+#include <viewkit/detail/reduce/rules.hpp>
+
+namespace viewkit::detail::reduce {
+
+/// Does not block.
+template <class Exec, class Rule, class T, class Results>
+void reduce_axes(const Exec& exec, const char* label, const Rule& rule,
+                 const AxesProblem<T>& problem, const Results& results) {
+  if (problem.kept.size() == 0) return;
+  if constexpr (runs_on_host<Exec>) {
+    host_axes(exec, label, rule, problem, results);
+  } else {
+    device_axes(exec, label, rule, problem, results, Backend<Exec>::multiprocessors(exec));
+  }
+}
+
+template <class Exec, class T, class Out = T>
+void sums_along(const Exec& exec, const AxesProblem<T>& problem, const Rounded<Out>& results,
+                Summation summation) {
+  with_sum<T>("viewkit::sum", summation, [&](auto empty) {
+    reduce_axes(exec, "viewkit::sum::along", Elements<decltype(empty), T>(), problem, results);
+  });
+}
+
+template <class Exec, class T, class Out = T>
+void dots_along(const Exec& exec, const char* label, const AxesProblem<T>& problem,
+                const Rounded<Out>& results, Summation summation) {
+  with_sum<T>(label, summation, [&](auto empty) {
+    reduce_axes(exec, label, Products<decltype(empty), T>(), problem, results);
+  });
+}
+
+/// The strides of y are those of the maxima.
+template <class Exec, class T>
+void intervals_along(const Exec& exec, const AxesProblem<T>& problem,
+                     const StoreInterval<T>& results) {
+  reduce_axes(exec, "viewkit::minmax::along", IntervalRule<T>(), problem, results);
+}
+
+VIEWKIT_FOR_SCALARS(extern template, sums_along)
+VIEWKIT_FOR_SCALARS(extern template, dots_along)
+VIEWKIT_FOR_SPACES_WITH(extern template, intervals_along, float)
+VIEWKIT_FOR_SPACES_WITH(extern template, intervals_along, double)
+
+}  // namespace viewkit::detail::reduce

@@ -1,0 +1,172 @@
+// A reduction along axes on a CPU, as matrices with a row for each output and a column for each
+// term. Threads share out the outputs or, where those are few, the terms.
+#pragma once
+
+#include <memory>
+
+#include <viewkit/detail/reduce/axes_problem.hpp>
+#include <viewkit/detail/reduce/host_sums.hpp>
+
+namespace viewkit::detail::reduce {
+
+/// Down `count` columns at a time, for sums that are cheap to add to.
+template <int count, class Rule, class Sum, class T>
+void add_columns(const Rule& rule, Sum* __restrict__ sums, Matrix<const T> x, Matrix<const T> y,
+                 Index j) {
+  for (Index i = 0; i < x.rows; ++i) {
+    T xs[count];
+    T ys[count];
+    for (int k = 0; k < count; ++k) xs[k] = x(i, j + k), ys[k] = y(i, j + k);
+    rule.add(sums[i], xs, ys);
+  }
+}
+
+/// Adds each row to its sum. For a rule with one operand, y is x.
+template <class Rule, class Sum, class T>
+void add_rows(const Rule& rule, Sum* sums, const Matrix<const T>& x, const Matrix<const T>& y) {
+  if constexpr (Rule::has_simd_rows) {
+    const cpu::RowsKernel<Sum, T>& kernel = cpu::sum_kernels();
+    const Matrix<const T> factors = Rule::operands == 2 ? y : Matrix<const T>{};
+    if (x.column_stride == 1 && y.column_stride == 1) return kernel.add_along(sums, x, factors);
+    if (x.row_stride == 1 && y.row_stride <= 1) return kernel.add_across(sums, x, factors);
+  }
+  const bool is_along = x.rows == 1 || x.column_stride <= x.row_stride;
+  constexpr bool is_small = sizeof(Sum) <= 2 * small_sum_bytes;
+  if (is_small ? !is_along || x.columns < 32 : x.columns < 8) {
+    Index j = 0;
+    for (; j + 4 <= x.columns; j += 4) add_columns<4>(rule, sums, x, y, j);
+    for (; j < x.columns; ++j) add_columns<1>(rule, sums, x, y, j);
+    return;
+  }
+  // Across memory, the cache lines of a block of columns serve the following rows too.
+  const Index block = is_along ? x.columns : 256;
+  for (Index j = 0; j < x.columns; j += block) {
+    const Index count = lesser(block, x.columns - j);
+    for (Index i = 0; i < x.rows; ++i) {
+      rule.add_run(sums[i], x.row(i).slice(j, count), y.row(i).slice(j, count));
+    }
+  }
+}
+
+template <class Rule, class Results>
+class HostAxes {
+  using Sum = typename Rule::Sum;
+  using T = typename Rule::Element;
+  /// The rows whose sums stay in the first cache.
+  static constexpr Index band = band_bytes / sizeof(Sum);
+
+ public:
+  HostAxes(const Rule& rule, const AxesProblem<T>& problem, const Results& results)
+      : outputs(problem.kept.size()),
+        terms(problem.reduced.size()),
+        rule_(rule),
+        results_(results),
+        problem_(problem),
+        rows_(problem_.kept.take(problem.kept.first_long_axis(4))),
+        columns_(problem_.reduced.take(problem.reduced.first_long_axis(4))) {}
+
+  /// Computes and stores some outputs.
+  void reduce_outputs(Index begin, Index end) const {
+    alignas(64) char memory[band * sizeof(Sum)];
+    auto* const sums = reinterpret_cast<Sum*>(memory);
+    for_each_band(begin, end, [&](const Displacement& origin, Index, Index height) {
+      std::uninitialized_fill_n(sums, height, Sum());
+      for_each_stretch(0, terms, columns_.extent, terms, [&](Index run, Index first, Index count) {
+        add(sums, origin, height, run, first, count);
+      });
+      store(sums, origin, height);
+    });
+  }
+
+  /// Sets `sums` to some terms of every output. An operand that they share is read once.
+  void reduce_terms(Sum* sums, Index begin, Index end) const {
+    std::uninitialized_fill_n(sums, outputs, Sum());
+    for_each_stretch(
+        begin, end, columns_.extent, shared_terms, [&](Index run, Index first, Index count) {
+          for_each_band(0, outputs, [&](const Displacement& origin, Index position, Index height) {
+            add(sums + position, origin, height, run, first, count);
+          });
+        });
+  }
+
+  /// Joins and stores some outputs of `parts` calls of reduce_terms, which lie `apart`.
+  void finish_outputs(Sum* sums, Index parts, Index apart, Index begin, Index end) const {
+    for (Index part = 1; part < parts; ++part) {
+      for (Index i = begin; i < end; ++i) sums[i].join(sums[part * apart + i]);
+    }
+    for_each_band(begin, end, [&](const Displacement& origin, Index position, Index height) {
+      store(sums + position, origin, height);
+    });
+  }
+
+  const Index outputs;
+  const Index terms;
+
+ private:
+  template <class Visit>
+  void for_each_band(Index begin, Index end, const Visit& visit) const {
+    for_each_stretch(begin, end, rows_.extent, band, [&](Index outer, Index first, Index height) {
+      visit(problem_.kept.offset(outer) + rows_.step * first, outer * rows_.extent + first, height);
+    });
+  }
+
+  void add(Sum* sums, const Displacement& origin, Index height, Index run, Index first,
+           Index count) const {
+    const Displacement at = origin + problem_.reduced.offset(run) + columns_.step * first;
+    const Matrix<const T> x{problem_.x + at.x, height, count, rows_.step.x, columns_.step.x};
+    if constexpr (Rule::operands == 2) {
+      add_rows(rule_, sums, x, {problem_.y + at.y, height, count, rows_.step.y, columns_.step.y});
+    } else {
+      add_rows(rule_, sums, x, x);
+    }
+  }
+
+  void store(const Sum* __restrict__ sums, Displacement origin, Index height) const {
+    const Results results = results_;  // Copies, which no store can be thought to change.
+    const Displacement step = rows_.step;
+    for (Index i = 0; i < height; ++i) results(origin + step * i, sums[i]);
+  }
+
+  Rule rule_;
+  Results results_;
+  AxesProblem<T> problem_;  // Without the next two axes.
+  Axis rows_;
+  Axis columns_;
+};
+
+template <class Exec, class Rule, class T, class Results>
+void host_axes(const Exec& exec, const char* label, const Rule& rule, const AxesProblem<T>& problem,
+               const Results& results) {
+  using Sum = typename Rule::Sum;
+  cpu::sum_kernels();
+  const HostAxes<Rule, Results> work(rule, problem, results);
+  const Index outputs = work.outputs, terms = work.terms;
+  const Index bytes = outputs * (Rule::operands * terms + 1) * Index{sizeof(T)};
+  const Index threads = host_threads_for(exec, bytes);
+  const auto for_each_piece_of = [&](Index size, Index pieces, const auto& visit) {
+    launch_range(exec, label, pieces, [&](Index piece) {
+      visit(piece, piece_begin(size, piece, pieces), piece_begin(size, piece + 1, pieces));
+    });
+  };
+
+  const bool has_whole_rows =
+      problem.runs_along_memory() && terms < shared_terms * threads && outputs >= 8 * threads;
+  if (has_whole_rows || bytes < 2 * bytes_per_host_thread || terms < 64 * threads ||
+      outputs * Index{sizeof(Sum)} > partial_sums_bytes) {
+    return for_each_piece_of(
+        outputs, threads, [&](Index, Index begin, Index end) { work.reduce_outputs(begin, end); });
+  }
+
+  const Index apart = round_up(outputs, 16) + 16;  // So that threads share no cache line.
+  const Workspace<Exec> workspace(exec, threads * apart * sizeof(Sum));
+  Sum* const sums = workspace.template data<Sum>();
+  for_each_piece_of(terms, threads, [&](Index piece, Index begin, Index end) {
+    work.reduce_terms(sums + piece * apart, begin, end);
+  });
+  for_each_piece_of(outputs, host_threads_for(exec, threads * outputs * sizeof(Sum)),
+                    [&](Index, Index begin, Index end) {
+                      work.finish_outputs(sums, threads, apart, begin, end);
+                    });
+}
+
+}  // namespace viewkit::detail::reduce

@@ -1,0 +1,111 @@
+// From Views to the problems of the reductions, and from their sums to Views or to the host.
+#pragma once
+
+#include <viewkit/detail/copy/copy.hpp>
+#include <viewkit/detail/reduce/along.hpp>
+#include <viewkit/detail/reduce/signatures.hpp>
+#include <viewkit/detail/reduce/totals.hpp>
+
+namespace viewkit::detail::reduce {
+
+/// `out` has the shape of the output.
+template <class... Views>
+auto problem_along(const Along& axes, const Shape& out, const Views&... views) {
+  return axes_problem(strided_of<const KernelElementOf<Views>>(views)..., set_of(axes), out);
+}
+
+/// As a dot along the rows of two Views of rank 3, which repeat X and Y.
+template <class X, class Y, class T = KernelElementOf<X>>
+AxesProblem<T> inner_products_problem(const X& x, const Y& y, const Shape& out) {
+  Strided<const T> xs = strided_of<const T>(x);
+  Strided<const T> ys = strided_of<const T>(y);
+  xs.shape.rank = ys.shape.rank += 1;
+  xs.shape.extents[2] = ys.shape.extents[1];
+  ys.shape.strides[2] = std::exchange(ys.shape.strides[1], 0);
+  return axes_problem(xs, ys, 1 << 0, out);
+}
+
+template <class Out>
+Rounded<KernelElementOf<Out>> rounded_into(const Out& out) {
+  return {reinterpret_cast<KernelElementOf<Out>*>(out.data())};
+}
+
+/// A rank-0 result is otherwise reduced as a value is, and written by the host.
+template <class Exec, class Result>
+inline constexpr bool is_stored_by_kernel = !runs_on_host<Exec> && can_access<Exec, Result>;
+
+template <class Result, class Total>
+void store_on_host(const Result& result, const Total& total) {
+  *result.data() = total.template value<ElementOf<Result>>();
+}
+
+/// Brings to the host the `count` sums that launch(Rounded) leaves unrounded. Waits for `exec`.
+template <class Out, class Exec, class Sum, class Launch>
+void fetch_sums(const Exec& exec, const char* label, Sum* sums, Index count, const Launch& launch) {
+  if constexpr (runs_on_host<Exec>) {
+    launch(Rounded<Out>{nullptr, sums});
+  } else {
+    const Workspace<Exec> workspace(exec, count * sizeof(Sum));
+    launch(Rounded<Out>{nullptr, workspace.template data<Sum>()});
+    const RawView to{reinterpret_cast<char*>(sums), {1, {count}, {1}}, sizeof(Sum), Memory::host};
+    copy_raw(exec, to, to.packed_at(workspace.template data<char>(), Memory::device));
+  }
+  wait_for(exec, label);
+}
+
+/// The dot of two Views of any rank. Where both are one run, which is usual, it is that of vectors.
+template <class X, class Y, class T = KernelElementOf<X>>
+class WholeDot {
+ public:
+  WholeDot(const X& x, const Y& y) {
+    if constexpr (rank_of<X> == 1) {
+      x_ = vector_of<const T>(x);
+      y_ = vector_of<const T>(y);
+    } else {
+      const AxesProblem<T> problem = axes_problem(terms_of(x), terms_of(y), all_axes, {});
+      const Axis& run = problem.reduced.at[0];
+      x_ = {problem.x, run.extent, run.step.x};
+      y_ = {problem.y, run.extent, run.step.y};
+      if (problem.reduced.rank > 1) runs_ = problem;
+    }
+  }
+
+  /// Waits for `exec`.
+  template <class Exec>
+  Total<T> total(const Exec& exec, Summation summation) const {
+    if constexpr (rank_of<X> > 1) {
+      if (runs_) return total_of_runs(exec, summation);
+    }
+    return dot_total(exec, x_, y_, summation);
+  }
+
+  /// Does not block.
+  template <class Exec, class Out>
+  void store(const Exec& exec, const Rounded<Out>& result, Summation summation) const {
+    if constexpr (rank_of<X> > 1) {
+      if (runs_) return dots_along(exec, label, *runs_, result, summation);
+    }
+    dot_into(exec, x_, y_, result.out, summation);
+  }
+
+ private:
+  static constexpr const char* label = "viewkit::dot";
+
+  template <class Exec>
+  Total<T> total_of_runs(const Exec& exec, Summation summation) const {
+    Total<T> found{summation, {}, {}};
+    with_sum<T>(label, summation, [&](auto sum) {
+      fetch_sums<T>(exec, label, &sum, 1, [&](const Rounded<T>& results) {
+        dots_along(exec, label, *runs_, results, summation);
+      });
+      found.set(sum);
+    });
+    return found;
+  }
+
+  Vector<const T> x_{};
+  Vector<const T> y_{};
+  std::optional<AxesProblem<T>> runs_;
+};
+
+}  // namespace viewkit::detail::reduce

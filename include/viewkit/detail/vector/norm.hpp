@@ -1,0 +1,108 @@
+// norm, from the descriptors on.
+#pragma once
+
+#include <viewkit/detail/reduce/along.hpp>
+#include <viewkit/detail/reduce/nested.hpp>
+#include <viewkit/detail/reduce/totals.hpp>
+#include <viewkit/detail/vector/norm_rules.hpp>
+#include <viewkit/norm_kind.hpp>
+
+namespace viewkit::detail::vector {
+
+/// Returns work(rule), with the rule for that norm of Ts.
+VIEWKIT_RUNS_WHERE_ITS_ARGUMENT_DOES
+template <class T, class Work>
+KOKKOS_FORCEINLINE_FUNCTION auto with_norm(Norm kind, Summation summation, const Work& work) {
+  using reduce::BinnedSum;
+  const bool is_fast = summation == Summation::fast;
+  if (kind == Norm::max) return work(Moduli<Largest<ModulusOf<T>>, T>());
+  if (kind == Norm::one && is_fast) return work(Moduli<reduce::FastSumOf<ModulusOf<T>>, T>());
+  if (kind == Norm::one) return work(Moduli<BinnedSum, T>());
+  if (is_fast) return work(Squares<reduce::CompensatedSum<double>, T>());
+  return work(Squares<BinnedSum, T>());
+}
+
+/// A norm of Ts, not yet rounded. Plain data, as MPI needs.
+template <class T>
+struct NormTotal {
+  Norm kind = Norm::two;
+  Summation summation = Summation::fast;
+  unsigned char sum[sizeof(SquareSum<reduce::BinnedSum>)] = {};
+
+  template <class Sum>
+  void set(const Sum& value) {
+    static_assert(sizeof(Sum) <= sizeof(sum));
+    std::memcpy(sum, &value, sizeof(Sum));
+  }
+  bool has_options_of(const NormTotal& other) const {
+    return kind == other.kind && summation == other.summation;
+  }
+  void join(const NormTotal& other) {
+    with_norm<T>(kind, summation, [&](auto rule) {
+      auto joined = get(rule);
+      joined.join(other.get(rule));
+      set(joined);
+    });
+  }
+  template <class Out>
+  Out value() const {
+    return with_norm<T>(kind, summation,
+                        [&](auto rule) { return reduce::value_of<Out>(get(rule)); });
+  }
+
+ private:
+  template <class Rule>
+  typename Rule::Sum get(const Rule&) const {
+    typename Rule::Sum value;
+    std::memcpy(static_cast<void*>(&value), sum, sizeof(value));
+    return value;
+  }
+};
+
+/// Waits for `exec`.
+template <class Exec, class T>
+NormTotal<T> norm_total(const Exec& exec, const Strided<const T>& x, Norm kind,
+                        Summation summation) {
+  NormTotal<T> total{kind, summation};
+  with_norm<T>(kind, summation, [&](auto rule) {
+    using Job = reduce::SumJob<decltype(rule)>;
+    total.set(reduce::reduce_job(exec, "viewkit::norm", Job{{}, {reduce::Runs<T>(x, false)}}));
+  });
+  return total;
+}
+
+/// Does not block.
+template <class Exec, class T, class Out = RealOf<T>>
+void norms_along(const Exec& exec, const reduce::AxesProblem<T>& problem,
+                 const reduce::Rounded<Out>& results, Norm kind, Summation summation) {
+  with_norm<T>(kind, summation, [&](auto rule) {
+    reduce::reduce_axes(exec, "viewkit::norm::along", rule, problem, results);
+  });
+}
+
+VIEWKIT_FOR_SCALARS(extern template, norm_total)
+VIEWKIT_FOR_SCALARS(extern template, norms_along)
+
+/// Inside a kernel.
+template <class Threads, class T>
+struct NestedNorm {
+  const Threads& threads;
+  Strided<const T> x;
+
+  template <class Rule, class Sum = typename Rule::Sum>
+  KOKKOS_INLINE_FUNCTION RealOf<T> operator()(const Rule& rule) const {
+    return reduce::value_of<RealOf<T>>(
+        threads.template reduce<Sum>(x.shape.size(), [&](Index i, Sum& sum) {
+          const T element[] = {x[i]};
+          rule.add(sum, element, element);
+        }));
+  }
+};
+
+template <class Threads, class T>
+KOKKOS_INLINE_FUNCTION RealOf<T> nested_norm(const Threads& threads, const Strided<const T>& x,
+                                             Norm kind, Summation summation) {
+  return with_norm<T>(kind, summation, NestedNorm<Threads, T>{threads, x});
+}
+
+}  // namespace viewkit::detail::vector

@@ -1,0 +1,89 @@
+// Products of a matrix and a vector: y = alpha A x + beta y.
+#pragma once
+
+#include <viewkit/detail/gemm/gemv.hpp>
+#include <viewkit/detail/reduce/signatures.hpp>
+#include <viewkit/gemm_operand.hpp>
+
+#define VIEWKIT_ASSERT_GEMV(function)                                                         \
+  static_assert(detail::is_view_of_rank<detail::ViewOf<A>, 2>,                                \
+                function ": A must be a View of rank 2");                                     \
+  static_assert(detail::is_view_of_rank<X, 1>, function ": x must be a View of rank 1");      \
+  static_assert(detail::is_view_of_rank<Y, 1>, function ": y must be a View of rank 1");      \
+  VIEWKIT_ASSERT_BLAS_VIEW(function, "y", Y);                                                 \
+  static_assert(detail::is_writable<Y>, function ": y must not have const elements");         \
+  static_assert(std::is_same_v<detail::ElementOf<detail::ViewOf<A>>, detail::ElementOf<Y>> && \
+                    std::is_same_v<detail::ElementOf<X>, detail::ElementOf<Y>>,               \
+                function ": A and x must have the element type of y");                        \
+  VIEWKIT_ASSERT_FACTOR(function, "alpha", Alpha, Y);                                         \
+  VIEWKIT_ASSERT_FACTOR(function, "beta", Beta, Y)
+
+namespace viewkit {
+
+/// y = alpha A x + beta y. A is a View of rank 2, or `transposed` or `adjoint` of one, and a factor
+/// is a number or a rank-0 View. With beta 0, y is not read; with alpha 0, A and x have no effect.
+/// Does not block. Throws Error if the shapes disagree, or if y overlaps an input or itself.
+template <class Exec, class Alpha, class A, class X, class Beta, class Y,
+          detail::IfExecutionSpace<Exec> = 0>
+void gemv(const Exec& exec, const Alpha& alpha, const A& a, const X& x, const Beta& beta,
+          const Y& y) {
+  using detail::Argument, detail::vector::reaches_factor;
+  VIEWKIT_ASSERT_GEMV("viewkit::gemv");
+  static_assert(detail::can_access<Exec, detail::ViewOf<A>, X, Y> && reaches_factor<Exec, Alpha> &&
+                    reaches_factor<Exec, Beta>,
+                "viewkit::gemv: the execution space must have access to every View");
+
+  constexpr const char* function = "viewkit::gemv";
+  const auto operand = detail::gemm_operand(a);
+  const detail::Call call(exec, function, alpha, operand.view, x, beta, y);
+  const auto matrix = operand.matrix();
+  if (matrix.columns != static_cast<detail::Index>(x.extent(0))) {
+    detail::fail(function, detail::argument_text("x", x),
+                 " must have one element for each column of ", detail::operand_text("A", operand));
+  }
+  if (matrix.rows != static_cast<detail::Index>(y.extent(0))) {
+    detail::fail(function, detail::argument_text("y", y), " must have one element for each row of ",
+                 detail::operand_text("A", operand));
+  }
+  detail::require_separate_output(function, Argument("y", y), Argument("A", operand.view),
+                                  Argument("x", x));
+  detail::vector::require_factor(function, Argument("y", y), "alpha", alpha);
+  detail::vector::require_factor(function, Argument("y", y), "beta", beta);
+  detail::run_gemv(exec, detail::gemv_problem(alpha, operand, x, beta, y));
+}
+
+template <class Alpha, class A, class X, class Beta, class Y>
+void gemv(const Alpha& alpha, const A& a, const X& x, const Beta& beta, const Y& y) {
+  viewkit::gemv(detail::default_instance<detail::ViewOf<A>>(), alpha, a, x, beta, y);
+}
+
+// A kernel cannot throw, so there the caller answers for the shapes and for y overlapping nothing.
+
+namespace serial {
+
+/// gemv by the calling thread.
+template <class Alpha, class A, class X, class Beta, class Y>
+KOKKOS_FUNCTION void gemv(const Alpha& alpha, const A& a, const X& x, const Beta& beta,
+                          const Y& y) {
+  VIEWKIT_ASSERT_GEMV("viewkit::serial::gemv");
+  detail::nested_gemv(detail::reduce::OneThread(),
+                      detail::gemv_problem(alpha, detail::gemm_operand(a), x, beta, y));
+}
+
+}  // namespace serial
+
+namespace team {
+
+/// gemv by a whole team, every thread of which must call it. Ends with a team barrier.
+template <class Member, class Alpha, class A, class X, class Beta, class Y>
+KOKKOS_FUNCTION void gemv(const Member& team, const Alpha& alpha, const A& a, const X& x,
+                          const Beta& beta, const Y& y) {
+  VIEWKIT_ASSERT_GEMV("viewkit::team::gemv");
+  detail::nested_gemv(detail::reduce::WholeTeam<Member>{team},
+                      detail::gemv_problem(alpha, detail::gemm_operand(a), x, beta, y));
+}
+
+}  // namespace team
+}  // namespace viewkit
+
+#undef VIEWKIT_ASSERT_GEMV

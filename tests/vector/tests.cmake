@@ -1,0 +1,1 @@
+target_sources(viewkit_test_reproducible PRIVATE vector/pinned_bits.cpp)

@@ -168,8 +168,8 @@ TEST_CASE("every way that a GPU can share out rows gives the same") {
     for (const Index parts : {1, 3, 40, 1100}) {
       CAPTURE(lanes, parts);
       const auto out = poisoned<float>(rows);
-      reduce::device_row_dots<reduce::FloatSum>(Exec(), products, vector_of<float>(out),
-                                                {lanes, parts});
+      reduce::device_row_dots(Exec(), reduce::Attempt<reduce::FloatSum>(), products,
+                              vector_of<float>(out), {lanes, parts});
       CHECK(download(out) == reference_dots(x, y, row_offsets(rows, columns)));
     }
   }

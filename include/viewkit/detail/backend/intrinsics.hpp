@@ -100,7 +100,7 @@ VIEWKIT_INLINE Real strict_fma(Real a, Real b, Real c) {
   }
 }
 
-/// Whether rounded_product and the next two are IEEE's for doubles, with subnormal numbers and
+/// Whether rounded_product and the next three are IEEE's for doubles, with subnormal numbers and
 /// rounding to nearest, whatever the compiler's flags and the floating-point environment.
 #ifdef __CUDA_ARCH__
 #define VIEWKIT_HAS_STRICT_DOUBLES 1
@@ -112,11 +112,20 @@ VIEWKIT_INLINE double strict_double(float value) {
   asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(value));
   return wide;
 }
+VIEWKIT_INLINE float strict_float(double value) {
+  float narrow;
+  asm("cvt.rn.f32.f64 %0, %1;" : "=f"(narrow) : "d"(value));
+  return narrow;
+}
 
 /// The sign, the exponent and the top of the fraction.
 VIEWKIT_INLINE int high_word(double value) { return __double2hiint(value); }
 #else
 #define VIEWKIT_HAS_STRICT_DOUBLES 0
+
+// As strict as the flags and the environment, which is enough to test their callers.
+VIEWKIT_INLINE double strict_sum(double a, double b) { return a + b; }
+VIEWKIT_INLINE float strict_float(double value) { return static_cast<float>(value); }
 #endif
 
 }  // namespace viewkit::detail

@@ -129,8 +129,8 @@ KOKKOS_FORCEINLINE_FUNCTION Scratch& scratch_of(const Member& team) {
   if constexpr (std::is_same_v<Member, HostTeam>) {
     return *static_cast<Scratch*>(team.scratch);
   } else {
-    return *static_cast<Scratch*>(
-        team.team_shmem().get_shmem_aligned(sizeof(Scratch), alignof(Scratch)));
+    const auto space = team.team_shmem();  // A copy, so that every call gives the same place.
+    return *static_cast<Scratch*>(space.get_shmem_aligned(sizeof(Scratch), alignof(Scratch)));
   }
 }
 

@@ -12,10 +12,25 @@
 
 namespace viewkit::detail::reduce {
 
-class BinnedSum {
- public:
+struct BinnedTerms {
   using Term = double;
 
+  template <class Real>
+  VIEWKIT_INLINE static Term term(Real value) {
+    return widen(value);
+  }
+  template <class Real>
+  VIEWKIT_INLINE static Term product(Real a, Real b) {
+    return multiply(widen(a), widen(b));
+  }
+  template <class Real>
+  VIEWKIT_INLINE static Term unfused_product(Real a, Real b) {
+    return product(a, b);
+  }
+};
+
+class BinnedSum : public BinnedTerms {
+ public:
   static constexpr int bins = 3;
   static constexpr int bin_bits = 48;
   /// The window of the largest doubles, and the only one whose anchor() would overflow.
@@ -30,20 +45,6 @@ class BinnedSum {
   /// the term to those units, and adds its digit to those bits.
   VIEWKIT_INLINE static Word anchor(int bin) {
     return static_cast<Word>(bin_bits * bin + 1) << 52 | Word{1} << 51;
-  }
-
-  template <class Real>
-  VIEWKIT_INLINE static Term term(Real value) {
-    return widen(value);
-  }
-  template <class Real>
-  VIEWKIT_INLINE static Term product(Real a, Real b) {
-    return multiply(widen(a), widen(b));
-  }
-
-  template <class Real>
-  VIEWKIT_INLINE static Term unfused_product(Real a, Real b) {
-    return product(a, b);
   }
 
   /// The definition, in integers.

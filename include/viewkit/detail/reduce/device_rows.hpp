@@ -1,9 +1,8 @@
 // batched_dot on a GPU: a row goes to one thread, part of a warp, a team or many of those.
 #pragma once
 
-#include <viewkit/detail/backend/backend.hpp>
+#include <viewkit/detail/reduce/attempts.hpp>
 #include <viewkit/detail/reduce/lanes.hpp>
-#include <viewkit/detail/reduce/tuning.hpp>
 
 namespace viewkit::detail::reduce {
 
@@ -61,19 +60,20 @@ struct RowPartials {
 
 template <class Exec, class Sum, class Rows, class Out, bool whole_team>
 struct RowKernel {
+  Attempt<Sum> attempt;
   Rows rows;
   RowPlan plan;
   Vector<Out> out;
   Sum* partials;  ///< Takes the place of `out` when rows have several parts.
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team, Index rank) const {
     if constexpr (whole_team) {
-      const Sum sum = sum_of(team.league_rank(), over_threads(team, row_team_threads));
-      once_per_team(team, [&] { store(team.league_rank(), sum); });
+      const Sum sum = sum_of(rank, over_threads(team, row_team_threads));
+      once_per_team(team, [&] { store(rank, sum); });
     } else {
       const int groups = row_team_threads / plan.lanes;
       for_each_in(over_threads(team, groups), [&](int slot) {
-        const Index group = Index{team.league_rank()} * groups + slot;
+        const Index group = rank * groups + slot;
         if (group >= out.size * plan.parts) return;
         const Sum sum = sum_of(group, over_lanes(team, plan.lanes));
         once_per_thread(team, [&] { store(group, sum); });
@@ -92,7 +92,7 @@ struct RowKernel {
 
   KOKKOS_FORCEINLINE_FUNCTION void store(Index group, const Sum& sum) const {
     if (plan.parts == 1) {
-      out[group] = value_of<Out>(sum);
+      attempt.store(out[group], sum);
     } else {
       partials[group] = sum;
     }
@@ -100,35 +100,37 @@ struct RowKernel {
 };
 
 template <class Exec, class Sum, class Rows, class Out>
-void launch_rows(const Exec& exec, const char* label, const Rows& rows, RowPlan plan,
-                 const Vector<Out>& out, Sum* partials) {
+void launch_rows(const Exec& exec, const char* label, const Attempt<Sum>& attempt, const Rows& rows,
+                 RowPlan plan, const Vector<Out>& out, Sum* partials) {
   const Index groups = out.size * plan.parts;
   if (plan.lanes == row_team_threads) {
     // Long loops gain more from registers than from many threads.
-    launch_teams<TeamBounds<row_team_threads, 2 * row_team_threads>>(
+    attempt.template launch<TeamBounds<row_team_threads, 2 * row_team_threads>>(
         exec, label, {groups, row_team_threads},
-        RowKernel<Exec, Sum, Rows, Out, true>{rows, plan, out, partials});
+        RowKernel<Exec, Sum, Rows, Out, true>{attempt, rows, plan, out, partials});
   } else {
     const int per_team = row_team_threads / plan.lanes;
-    launch_teams<TeamBounds<row_team_threads, sizeof(Sum) <= 32 ? 1024 : 512>>(
+    attempt.template launch<TeamBounds<row_team_threads, sizeof(Sum) <= 32 ? 1024 : 512>>(
         exec, label, {divide_up(groups, per_team), per_team, plan.lanes},
-        RowKernel<Exec, Sum, Rows, Out, false>{rows, plan, out, partials});
+        RowKernel<Exec, Sum, Rows, Out, false>{attempt, rows, plan, out, partials});
   }
 }
 
-template <class Sum, class Exec, class T, class Out>
-void device_row_dots(const Exec& exec, const RowProducts<T>& rows, const Vector<Out>& out,
-                     RowPlan plan) {
+template <class Exec, class Sum, class T, class Out>
+void device_row_dots(const Exec& exec, const Attempt<Sum>& attempt, const RowProducts<T>& rows,
+                     const Vector<Out>& out, RowPlan plan) {
   constexpr const char* label = "viewkit::batched_dot";
-  if (plan.parts == 1) return launch_rows(exec, label, rows, plan, out, static_cast<Sum*>(nullptr));
+  if (plan.parts == 1) {
+    return launch_rows(exec, label, attempt, rows, plan, out, static_cast<Sum*>(nullptr));
+  }
 
   const Workspace<Exec> workspace(exec, out.size * plan.parts * sizeof(Sum));
   Sum* const partials = workspace.template data<Sum>();
-  launch_rows(exec, label, rows, plan, out, partials);
+  launch_rows(exec, label, attempt, rows, plan, out, partials);
   const int lanes = plan.parts > parts_for_a_warp     ? row_team_threads
                     : plan.parts > parts_for_a_thread ? Backend<Exec>::warp_size
                                                       : 1;
-  launch_rows(exec, "viewkit::batched_dot::join",
+  launch_rows(exec, "viewkit::batched_dot::join", attempt,
               RowPartials<Sum>{{partials, out.size, plan.parts, 1, out.size}}, {lanes, 1}, out,
               partials);
 }

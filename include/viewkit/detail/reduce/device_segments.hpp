@@ -46,9 +46,9 @@ struct DeviceSegments {
   Vector<const T> x;
   Vector<const T> y;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team, Index rank) const {
     auto& scratch = scratch_of<Scratch>(team);
-    const SegmentTile tile = tiles.tile(team.league_rank(), tile_steps);
+    const SegmentTile tile = tiles.tile(rank, tile_steps);
     // More pieces than steps can only come from offsets that decrease.
     const auto pieces = static_cast<int>(lesser<Index>(tile.last - tile.first, tile_steps) + 1);
     for_each_in(over_team(team, +threads),

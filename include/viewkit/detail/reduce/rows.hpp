@@ -19,7 +19,10 @@ void row_dots(const Exec& exec, const Matrix<const T>& xs, const Matrix<const T>
           xs.rows, divide_up(xs.columns, batch_size<T>),
           summation == Summation::fast ? batches_per_fast_lane : batches_per_reproducible_lane,
           is_column_major(xs) && is_column_major(ys), exec.concurrency(), Backend<Exec>::warp_size);
-      device_row_dots<Sum>(exec, RowProducts<T>{xs, ys}, out, plan);
+      const bool tries = is_worth_a_trial(xs.rows * xs.columns, xs.rows, longest_row_for_a_trial);
+      attempt_sums<Sum, has_trial_sums<Exec, Sum, Out>>(exec, tries, [&](const auto& attempt) {
+        device_row_dots(exec, attempt, RowProducts<T>{xs, ys}, out, plan);
+      });
     }
   });
 }

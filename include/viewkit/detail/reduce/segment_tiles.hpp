@@ -2,8 +2,8 @@
 #pragma once
 
 #include <viewkit/detail/backend/intrinsics.hpp>
+#include <viewkit/detail/reduce/attempts.hpp>
 #include <viewkit/detail/reduce/offsets.hpp>
-#include <viewkit/detail/reduce/sums.hpp>
 
 namespace viewkit::detail::reduce {
 
@@ -18,6 +18,7 @@ struct SegmentTile {
 
 template <class Sum, class Out>
 struct SegmentTiles {
+  Attempt<Sum> attempt;
   Offsets offsets;
   Vector<Out> out;
   Index count;
@@ -52,7 +53,7 @@ struct SegmentTiles {
     } else if (segment == tile.first) {
       heads[tile.index] = sum;
     } else {
-      out[segment] = value_of<Out>(sum);
+      attempt.store(out[segment], sum);
     }
   }
 };

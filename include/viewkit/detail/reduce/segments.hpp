@@ -44,13 +44,13 @@ struct JoinSegments {
 
   SegmentTiles<Sum, Out> tiles;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team<Exec>& team, Index rank) const {
     const SegmentPath path(tiles.offsets, tiles.count);
     const auto tails_of = [&](Index segment, Index from, Index to) {
       const Index first = lesser(greater(path.first_tile(segment), from), to);
       return Vector<const Sum>{tiles.tails + first, to - first, 1};
     };
-    const Index begin = Index{team.league_rank()} * threads;
+    const Index begin = rank * threads;
     const Index end = lesser(begin + threads, tiles.count);
     const Index open = tiles.starts[begin].segment;
     if (open == tiles.starts[end].segment) return;
@@ -65,40 +65,53 @@ struct JoinSegments {
       Sum sum = tiles.heads[tile];
       if (segment == open) sum.join(carried);
       join_share(sum, tails_of(segment, begin, tile), 0, 1);
-      tiles.out[segment] = value_of<Out>(sum);
+      tiles.attempt.store(tiles.out[segment], sum);
     });
   }
 };
 
-/// Host spaces can run the GPU's kernel too, which lets a machine without one test it.
-template <class Sum, bool use_teams, class Exec, class T, class Out>
-void launch_segments(const Exec& exec, const Vector<const T>& x, const Vector<const T>& y,
-                     const Offsets& offsets, const Vector<Out>& out) {
+template <bool use_teams, class Exec, class Sum, class T, class Out>
+void sum_tiles(const Exec& exec, const SegmentTiles<Sum, Out>& tiles, const Vector<const T>& x,
+               const Vector<const T>& y) {
   constexpr const char* label = "viewkit::segmented_dot";
-  using Kernel = DeviceSegments<Exec, Sum, T, Out>;
-  using Join = JoinSegments<Exec, Sum, Out>;
-
-  const Index steps = x.size + out.size;
-  const Index count = use_teams ? divide_up(steps, Kernel::tile_steps)
-                                : host_threads_for(exec, steps * 2 * Index{sizeof(T)});
-  const Workspace<Exec> workspace(exec, (count + 1) * sizeof(PathPoint) + 2 * count * sizeof(Sum));
-  auto* const starts = workspace.template data<PathPoint>();
-  auto* const sums = workspace.template data<Sum>((count + 1) * sizeof(PathPoint));
-  const SegmentTiles<Sum, Out> tiles{offsets, out, count, starts, sums, sums + count};
-
-  launch_range(exec, "viewkit::segmented_dot::split", count + 1,
-               FindStarts{offsets, count, starts});
   if constexpr (use_teams) {
+    using Kernel = DeviceSegments<Exec, Sum, T, Out>;
     constexpr int warp_size = Backend<Exec>::warp_size;
-    launch_teams<TeamBounds<Kernel::threads, Kernel::resident>, typename Kernel::Scratch>(
-        exec, label, {count, Kernel::threads / warp_size, warp_size}, Kernel{tiles, x, y});
+    tiles.attempt
+        .template launch<TeamBounds<Kernel::threads, Kernel::resident>, typename Kernel::Scratch>(
+            exec, label, {tiles.count, Kernel::threads / warp_size, warp_size},
+            Kernel{tiles, x, y});
   } else {
     cpu::sum_kernels();
-    launch_range(exec, label, count, HostSegments<Sum, T, Out>{tiles, x, y});
+    launch_range(exec, label, tiles.count, HostSegments<Sum, T, Out>{tiles, x, y});
   }
-  launch_teams<TeamBounds<Join::threads, Join::threads>>(
-      exec, "viewkit::segmented_dot::join", {divide_up(count, Join::threads), Join::threads},
+  using Join = JoinSegments<Exec, Sum, Out>;
+  tiles.attempt.template launch<TeamBounds<Join::threads, Join::threads>>(
+      exec, "viewkit::segmented_dot::join", {divide_up(tiles.count, Join::threads), Join::threads},
       Join{tiles});
+}
+
+/// Host spaces can run the GPU's kernels too, which lets a machine without one test them.
+template <class Sum, bool use_teams, bool has_trial = false, class Exec, class T, class Out>
+void launch_segments(const Exec& exec, const Vector<const T>& x, const Vector<const T>& y,
+                     const Offsets& offsets, const Vector<Out>& out, bool tries = false) {
+  const Index steps = x.size + out.size;
+  const Index count = use_teams ? divide_up(steps, DeviceSegments<Exec, Sum, T, Out>::tile_steps)
+                                : host_threads_for(exec, steps * 2 * Index{sizeof(T)});
+  const std::size_t starts_bytes = (count + 1) * sizeof(PathPoint);
+  const Workspace<Exec> workspace(exec, starts_bytes + 2 * count * sizeof(Sum));
+  auto* const starts = workspace.template data<PathPoint>();
+  launch_range(exec, "viewkit::segmented_dot::split", count + 1,
+               FindStarts{offsets, count, starts});
+
+  attempt_sums<Sum, has_trial>(exec, tries, [&](auto attempt) {
+    using Tried = typename decltype(attempt)::Sum;
+    static_assert(sizeof(Tried) <= sizeof(Sum));
+    auto* const sums = workspace.template data<Tried>(starts_bytes);
+    sum_tiles<use_teams>(
+        exec, SegmentTiles<Tried, Out>{attempt, offsets, out, count, starts, sums, sums + count}, x,
+        y);
+  });
 }
 
 /// There is at least one segment.
@@ -106,7 +119,9 @@ template <class Exec, class T, class Out = T>
 void segment_dots(const Exec& exec, const Vector<const T>& x, const Vector<const T>& y,
                   const Offsets& offsets, const Vector<Out>& out, Summation summation) {
   with_sum<T>("viewkit::segmented_dot", summation, [&](auto empty) {
-    launch_segments<decltype(empty), !runs_on_host<Exec>>(exec, x, y, offsets, out);
+    using Sum = decltype(empty);
+    launch_segments<Sum, !runs_on_host<Exec>, has_trial_sums<Exec, Sum, Out>>(
+        exec, x, y, offsets, out, is_worth_a_trial(x.size, out.size, longest_segment_for_a_trial));
   });
 }
 

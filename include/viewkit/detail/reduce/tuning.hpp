@@ -35,6 +35,13 @@ inline constexpr Index batches_per_reproducible_lane = 16;
 inline constexpr Index parts_for_a_thread = 32;
 inline constexpr Index parts_for_a_warp = 1024;
 
+/// What attempts.hpp is for: enough terms to hide its further launches, in sums this short.
+inline constexpr Index fewest_terms_for_a_trial = 1 << 22;
+inline constexpr Index longest_row_for_a_trial = 64;
+inline constexpr Index longest_segment_for_a_trial = 1 << 16;
+/// Enough to fill a GPU, and few enough to leave quickly.
+inline constexpr Index teams_after_a_trial = 4096;
+
 // Along axes on a GPU, measured on an NVIDIA H100.
 
 inline constexpr int axes_team_threads = 256;

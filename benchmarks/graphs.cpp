@@ -32,6 +32,7 @@ void race_replay(Bench& bench, const Kokkos::Cuda& exec, int side) {
     }
   };
 
+  launch();  // A blocking stream needs the warm-up: see docs/rules.md.
   cudaGraph_t graph{};
   cudaGraphExec_t executable{};
   check_cuda(cudaStreamBeginCapture(exec.cuda_stream(), cudaStreamCaptureModeGlobal));

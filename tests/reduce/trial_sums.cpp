@@ -102,7 +102,7 @@ TEMPLATE_TEST_CASE("segments and rows have the same bits with a trial and withou
   const auto offsets = upload(starts);
 
   const auto by_teams = [&](bool tries) {
-    const Kokkos::View<Real*> out("out", n / length);
+    Kokkos::View<Real*> out("out", n / length);
     reduce::launch_segments<reduce::BinnedSum, true, true>(
         Exec(), vector_of<const Real>(x), vector_of<const Real>(y), reduce::offsets_of(offsets, n),
         vector_of<Real>(out), tries);

@@ -69,6 +69,20 @@ TEST_CASE("every call that does not block can be captured, cold or warm") {
   }
 }
 
+TEST_CASE("warm calls can be captured on a stream that blocks") {
+  cudaStream_t stream{};
+  REQUIRE(cudaStreamCreate(&stream) == cudaSuccess);
+  {
+    const Exec exec(stream);
+    const Step step;
+    fill(step.a, constant(1));
+    step.run(exec);
+    Replay(exec, [&] { step.run(exec); }).on(exec);
+    step.check(exec, 1, 2);
+  }
+  CHECK(cudaStreamDestroy(stream) == cudaSuccess);
+}
+
 TEST_CASE("a graph keeps its workspace, on any stream and beside other calls") {
   constexpr int runs = 20;
   const Instance first, second;

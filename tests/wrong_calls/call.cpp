@@ -1,8 +1,8 @@
 // The arguments of the calls in calls.txt.
 #include <viewkit/viewkit.hpp>
 
-#ifndef CALL
-#define CALL gemm(1, matrix, matrix, 0, matrix)
+#ifndef VIEWKIT_CALL
+#define VIEWKIT_CALL gemm(1, matrix, matrix, 0, matrix)
 #endif
 
 namespace viewkit::test {
@@ -24,7 +24,7 @@ struct Arguments {
   std::vector<float> no_view;
   Kokkos::complex<float> complex_number;
 
-  void call() const { CALL; }
+  void call() const { VIEWKIT_CALL; }
 };
 
 }  // namespace viewkit::test

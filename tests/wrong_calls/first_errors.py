@@ -14,7 +14,8 @@ entry, = [entry for entry in entries if Path(entry["file"]).resolve() == HERE / 
 
 def fault(line):
     call, message = line.split(" => ")
-    command = shlex.split(entry["command"]) + ["-fsyntax-only", "-Wfatal-errors", f"-DCALL={call}"]
+    flags = ["-fsyntax-only", "-Wfatal-errors", f"-DVIEWKIT_CALL={call}"]
+    command = shlex.split(entry["command"]) + flags
     output = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True).stderr
     first = next((line for line in output.splitlines() if "error: " in line), "it compiles")
     if "static assert" not in first or f"viewkit::{message}" not in first:

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <viewkit/detail/backend/intrinsics.hpp>
 #include <viewkit/detail/reduce/axes_plan.hpp>
 
@@ -9,6 +11,30 @@ int bits_for(Index count) { return bit_width(greater<Index>(count, 1) - 1); }
 
 const int team_bits = bits_for(axes_team_threads);
 
+/// Threads that each follow a row of their own meet in one bank of the cache if its length is
+/// round.
+bool takes_whole_rows(const Reduced& problem, const AxesKernelTraits& kernel,
+                      const AxesTuning& tuning) {
+  const Index bytes = problem.reduced.size() * kernel.element_bytes;
+  return problem.runs_along_memory() && bytes >= tuning.shortest_whole_row &&
+         bytes <= tuning.longest_whole_row && bytes % 64 != 0;
+}
+
+void shape_batch(AxesPlan& plan, const Reduced& problem, const AxesKernelTraits& kernel,
+                 const AxesTuning& tuning) {
+  const Index terms = problem.reduced.size();
+  const Index short_bytes = problem.runs_along_memory() ? tuning.short_along : tuning.short_across;
+  if (kernel.has_small_sums && kernel.packet > 1 && terms * kernel.element_bytes < short_bytes &&
+      !takes_whole_rows(problem, kernel, tuning)) {
+    const bool is_deep = kernel.form == AxesForm::matrix_vector && terms > tuning.few_terms;
+    plan.width = kernel.packet;
+    plan.depth = is_deep ? shared_y_depth : shallow_depth;
+  } else {
+    plan.width = 1;
+    plan.depth = packets_per_batch * kernel.packet;
+  }
+}
+
 void form_groups(AxesPlan& plan, const Axes& kept) {
   plan.groups = kept;
   Axis& slowest = plan.groups.at[kept.rank - 1];
@@ -19,60 +45,73 @@ void form_groups(AxesPlan& plan, const Axes& kept) {
 }
 
 /// How many bits of a thread's rank choose among the terms of an output, which are `batches`.
-int term_bits_for(const AxesPlan& plan, Index batches, bool is_along,
+int term_bits_for(const AxesPlan& plan, const Reduced& problem, Index batches,
                   const AxesKernelTraits& kernel, const AxesTuning& tuning) {
-  const int most = lesser(bits_for(batches), team_bits);
-  const auto tiles_with = [&](int bits) {
-    return divide_up(plan.group_count, axes_team_threads >> bits);
-  };
+  const bool is_along = problem.runs_along_memory();
   int bits = 0;
-  if (is_along) {
-    const Index per_lane =
-        kernel.has_cheap_join ? tuning.fast_batches : tuning.reproducible_batches;
-    bits = greater(bits_for(divide_up(batches, per_lane)), bits_for(tuning.fewest_lanes_along));
-    bits = lesser(lesser(bits, bits_for(tuning.lanes_along)), most);
-    const auto wastes_threads = [&] {
-      return 7 * tiles_with(bits) * (axes_team_threads >> bits) > 8 * plan.group_count;
-    };
-    while (bits < most && wastes_threads()) ++bits;
-  } else {
-    const int limit = team_bits - bits_for(lesser(plan.group_count, tuning.lanes_across));
-    while (bits < lesser(most, limit) && tiles_with(bits) < tuning.waves * kernel.resident_teams) {
-      ++bits;
-    }
+  if (is_along && !takes_whole_rows(problem, kernel, tuning)) {
+    const Index per_lane = plan.width > 1          ? divide_up(tuning.short_terms, plan.depth)
+                           : kernel.has_small_sums ? tuning.fast_batches
+                                                   : tuning.reproducible_batches;
+    bits = bits_for(lesser(divide_up(batches, per_lane), tuning.lanes_along));
   }
+  const auto tiles = [&] { return divide_up(plan.group_count, axes_team_threads >> bits); };
+  const auto raise_while = [&](Index fewest_groups, const auto& is_wanted) {
+    const int most = lesser(bits_for(batches), team_bits - bits_for(fewest_groups));
+    while (bits < most && is_wanted()) ++bits;
+  };
+
+  if (!is_along || plan.group_count >= tuning.outputs_along * kernel.multiprocessors) {
+    const double wanted = is_along ? tuning.tiles_along : tuning.tiles_across;
+    raise_while(is_along ? 1 : lesser(plan.group_count, tuning.lanes_across),
+                [&] { return tiles() < wanted * kernel.multiprocessors; });
+  }
+  const auto wastes_threads = [&] {
+    return 5 * tiles() * (axes_team_threads >> bits) > 6 * plan.group_count;
+  };
+  raise_while(is_along ? 1 : tuning.fewest_lanes_across, wastes_threads);
   return bits;
 }
 
-/// The team that finishes a tile joins all its parts, so few tiles get just one wave of teams.
-Index parts_for(Index tiles, const AxesKernelTraits& kernel, const AxesTuning& tuning) {
-  if (tiles * tuning.parts_in_one_wave <= kernel.resident_teams) {
-    return kernel.resident_teams / tiles;
-  }
-  return tiles > tuning.most_tiles_with_parts
-             ? 1
-             : divide_up(tuning.waves * kernel.resident_teams, tiles);
+void cut_into_parts(AxesPlan& plan, Index run_batches, const AxesKernelTraits& kernel,
+                    const AxesTuning& tuning) {
+  const Index run_rounds = divide_up(plan.run_count, plan.run_lanes.count());
+  const Index step_rounds = divide_up(run_batches, plan.step_lanes.count());
+  // With one operand it takes twice the teams to have as many loads in flight.
+  const Index teams = tuning.teams_in_parts * kernel.multiprocessors * 2 / kernel.operands;
+  const Index parts = greater<Index>(lesser(lesser(teams, most_axes_teams_in_parts) / plan.tiles,
+                                            run_rounds * step_rounds / tuning.part_batches),
+                                     1);
+  plan.run_parts = static_cast<int>(lesser(parts, run_rounds));
+  plan.step_parts = static_cast<int>(parts / plan.run_parts);
+}
+
+bool has_packets(const AxesPlan& plan, int packet) {
+  const auto keeps_alignment = [&](const Axes& axes) {
+    return std::all_of(axes.at, axes.at + axes.rank,
+                       [&](const Axis& axis) { return axis.step.x % packet == 0; });
+  };
+  return plan.stride.x == 1 && plan.steps.extent % packet == 0 && keeps_alignment(plan.groups) &&
+         keeps_alignment(plan.runs);
 }
 
 }  // namespace
 
 AxesPlan plan_axes(const Reduced& problem, const AxesKernelTraits& kernel,
                    const AxesTuning& tuning) {
-  const bool is_along = problem.runs_along_memory();
-  const Index terms = problem.reduced.size();
-  const Index short_batches = is_along ? tuning.short_along : tuning.short_across;
-
   AxesPlan plan{};
-  plan.width = terms < short_batches * kernel.batch ? kernel.widest : 1;
+  shape_batch(plan, problem, kernel, tuning);
   form_groups(plan, problem.kept);
 
   plan.runs = problem.reduced;
-  const int step_axis = plan.runs.first_long_axis(tuning.long_run * kernel.batch);
+  const int step_axis =
+      plan.runs.first_long_axis(tuning.long_run * packets_per_batch * kernel.packet);
   plan.steps = plan.runs.take(step_axis);
   plan.run_count = plan.runs.size();
-  const Index run_batches = divide_up(plan.steps.extent, kernel.batch / plan.width);
+  const Index run_batches = divide_up(plan.steps.extent, plan.depth);
 
-  const int term_bits = term_bits_for(plan, plan.run_count * run_batches, is_along, kernel, tuning);
+  const bool is_along = problem.runs_along_memory();
+  const int term_bits = term_bits_for(plan, problem, plan.run_count * run_batches, kernel, tuning);
   const int group_bits = team_bits - term_bits;
   plan.group_lanes = {is_along ? term_bits : 0, group_bits};
   plan.term_lanes = {is_along ? 0 : group_bits, term_bits};
@@ -83,13 +122,10 @@ AxesPlan plan_axes(const Reduced& problem, const AxesKernelTraits& kernel,
   plan.run_lanes = step_axis == 0 ? outer : inner;
 
   plan.tiles = divide_up(plan.group_count, plan.group_lanes.count());
-  const Index run_rounds = divide_up(plan.run_count, plan.run_lanes.count());
-  const Index step_rounds = divide_up(run_batches, plan.step_lanes.count());
-  const Index parts = greater<Index>(
-      lesser(parts_for(plan.tiles, kernel, tuning), run_rounds * step_rounds / tuning.part_batches),
-      1);
-  plan.run_parts = static_cast<int>(lesser(parts, run_rounds));
-  plan.step_parts = static_cast<int>(parts / plan.run_parts);
+  cut_into_parts(plan, run_batches, kernel, tuning);
+  plan.stride = plan.steps.step * plan.step_lanes.count();
+  plan.leap = plan.stride * (Index{plan.depth} * (plan.step_parts - 1) + 1);
+  plan.has_packets = has_packets(plan, kernel.packet);
   return plan;
 }
 

@@ -130,13 +130,42 @@ TEST_CASE("the GPU's kernel under any plan") {
     tuning.part_batches = 1;
     tuning.long_run = 1 << random() % 5;
     tuning.lanes_along = 4 << random() % 5;
-    tuning.short_across = 1 << random() % 12;
+    tuning.short_along = 1 << random() % 14;
+    tuning.short_across = 1 << random() % 14;
+    tuning.longest_whole_row = 1 << random() % 14;
     reduce::device_axes(
         Exec(), "test", reduce::Products<reduce::FloatSum, float>(),
         reduce::problem_along(draw.axes, detail::shape_of(out.view), x.view, y.view),
         reduce::rounded_into(out.view), 1 << random() % 8, tuning);
     CHECK(out.read() ==
           draw.reduce(0.0F, [&](float& sum, Index i) { sum += x.values[i] * y.values[i]; }));
+  }
+}
+
+TEST_CASE("the GPU's kernel on a matrix and a vector, with packets and without") {
+  namespace reduce = detail::reduce;
+  std::mt19937 random(5);
+  const Array<float, 1> a({70000}, random), x({256}, random);
+  const auto pool = upload(a.values), vector = upload(x.values);
+  for (Index k = 0; k <= 256; k += k < 64 ? 1 : 48) {
+    for (const Index shift : {0, 1, 4}) {
+      const Index m = 1 + static_cast<Index>(random() % 270);
+      const Index row_stride = shift == 4 ? 1 : k, column_stride = shift == 4 ? m : 1;
+      CAPTURE(m, k, shift);
+      const Kokkos::View<float*> out("out", m);
+      reduce::device_axes<reduce::AxesForm::matrix_vector>(
+          Exec(), "test", reduce::Products<reduce::FloatSum, float>(),
+          reduce::axes_problem<float>(
+              {pool.data() + shift, {2, {m, k}, {row_stride, column_stride}}},
+              {vector.data(), {2, {m, k}, {0, 1}}}, 1 << 1, {1, {m}, {1}}),
+          reduce::rounded_into(out), 1 + random() % 3);
+      std::vector<float> expected(m);
+      for (Index i = 0; i < m * k; ++i) {
+        expected[i / k] +=
+            a.values[shift + i / k * row_stride + i % k * column_stride] * x.values[i % k];
+      }
+      CHECK(download(out) == expected);
+    }
   }
 }
 

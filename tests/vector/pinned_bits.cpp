@@ -62,10 +62,10 @@ TEMPLATE_TEST_CASE("reproducible norms have pinned bits at any scale", "", float
   const int exponent = GENERATE(0, is_float ? 80 : 370, is_float ? -141 : -430,
                                 is_float ? -70 : -1040, is_float ? 60 : 980);
   const int rounding = GENERATE(FE_TONEAREST, FE_UPWARD);
-  std::vector<T> values;
+  std::vector<T> values(10007);
   for (std::int64_t i = 0; i < 10007; ++i) {
-    values.push_back(
-        number<T>(i * 2654435761 % (1 << 24) - (1 << 23), static_cast<int>(i % 17) - 8 + exponent));
+    values[i] =
+        number<T>(i * 2654435761 % (1 << 24) - (1 << 23), static_cast<int>(i % 17) - 8 + exponent);
   }
   const auto x = upload(values);
   const Kokkos::View<Kokkos::complex<T>*> z(reinterpret_cast<Kokkos::complex<T>*>(x.data()), 5003);

@@ -2,6 +2,7 @@
 // terms are added in their own precision.
 #pragma once
 
+#include "cpu/arch/prefetch.hpp"
 #include "cpu/reduce/simd.hpp"
 
 namespace viewkit::detail::cpu {
@@ -12,7 +13,7 @@ inline constexpr int row_chain_length = 8;
 /// Several rows at once, which keeps more memory requests open.
 template <class Simd, bool are_products, int rows, class Sum, class Real>
 VIEWKIT_INLINE void add_some_rows(Sum* __restrict__ sums, const Matrix<const Real>& x,
-                                  const Matrix<const Real>& y, Index i) {
+                                  const Matrix<const Real>& y, Index i, Index ahead) {
   using Pack = typename Simd::Pack;
   constexpr int width = Simd::lanes;
   for (Index j = 0; j < x.columns;) {
@@ -20,7 +21,9 @@ VIEWKIT_INLINE void add_some_rows(Sum* __restrict__ sums, const Matrix<const Rea
     const auto add = [&](auto... count) {
 #pragma GCC unroll 4
       for (int r = 0; r < rows; ++r) {
-        const Pack terms = Simd::load(x.data + (i + r) * x.row_stride + j, count...);
+        const Real* const at = x.data + (i + r) * x.row_stride + j;
+        prefetch(at, ahead);
+        const Pack terms = Simd::load(at, count...);
         if constexpr (are_products) {
           const Pack factors = Simd::load(y.data + (i + r) * y.row_stride + j, count...);
           totals[r] = Simd::multiply_add(terms, factors, totals[r]);
@@ -45,8 +48,8 @@ void add_short_rows(Sum* __restrict__ sums, Matrix<const Real> x, Matrix<const R
   if constexpr (columns > 1) {
     if (x.columns < columns) return add_short_rows<are_products, columns - 1>(sums, x, y);
   }
-  const auto add = [&](auto x_stride, auto y_stride) {
-    for (Index i = 0; i < x.rows; ++i) {
+  const auto add = [&](Index begin, Index end, auto x_stride, auto y_stride) {
+    for (Index i = begin; i < end; ++i) {
       Real terms[columns];
       for (int j = 0; j < columns; ++j) {
         terms[j] = x.data[i * x_stride + j];
@@ -56,9 +59,16 @@ void add_short_rows(Sum* __restrict__ sums, Matrix<const Real> x, Matrix<const R
     }
   };
   if (x.row_stride == columns && y.row_stride == 0) {
-    add(std::integral_constant<int, columns>(), std::integral_constant<int, 0>());
+    constexpr Index block = 64;
+    for (Index first = 0; first < x.rows; first += block) {
+      for (Index k = 0; k < block * columns; k += 64 / sizeof(Real)) {
+        prefetch(x.data + first * columns + k);
+      }
+      add(first, lesser(first + block, x.rows), std::integral_constant<int, columns>(),
+          std::integral_constant<int, 0>());
+    }
   } else {
-    add(x.row_stride, y.row_stride);
+    add(0, x.rows, x.row_stride, y.row_stride);
   }
 }
 
@@ -66,22 +76,25 @@ template <class Simd, bool are_products, class Sum, class Real>
 void add_rows_along(Sum* sums, Matrix<const Real> x, Matrix<const Real> y) {
   if (x.columns <= row_chain_length)
     return add_short_rows<are_products, row_chain_length>(sums, x, y);
+  const Index ahead = prefetch_distance<Real>(4, x.columns, x.row_stride);
   Index i = 0;
-  for (; i + 4 <= x.rows; i += 4) add_some_rows<Simd, are_products, 4>(sums, x, y, i);
-  for (; i < x.rows; ++i) add_some_rows<Simd, are_products, 1>(sums, x, y, i);
+  for (; i + 4 <= x.rows; i += 4) add_some_rows<Simd, are_products, 4>(sums, x, y, i, ahead);
+  for (; i < x.rows; ++i) add_some_rows<Simd, are_products, 1>(sums, x, y, i, ahead);
 }
 
 /// A lane for each row. `factors(i, j, count...)` gives those of y.
 template <class Simd, class Sum, class Real, class Factors>
 void add_rows_across(Sum* __restrict__ sums, Matrix<const Real> x, const Factors& factors) {
   constexpr int width = Simd::lanes;
+  const Index ahead = prefetch_distance<Real>(row_chain_length, x.rows, x.column_stride);
   for (Index first = 0; first < x.columns; first += row_chain_length) {
     const Index end = lesser(first + row_chain_length, x.columns);
     const auto add = [&](Index i, int rows, auto... count) {
       typename Simd::Pack total = {};
       for (Index j = first; j < end; ++j) {
-        total = Simd::multiply_add(Simd::load(x.data + i + j * x.column_stride, count...),
-                                   factors(i, j, count...), total);
+        const Real* const at = x.data + i + j * x.column_stride;
+        prefetch(at, ahead);
+        total = Simd::multiply_add(Simd::load(at, count...), factors(i, j, count...), total);
       }
       Real totals[width][1];
       std::memcpy(totals, &total, sizeof(total));

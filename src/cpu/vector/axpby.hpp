@@ -5,6 +5,7 @@
 #include <viewkit/detail/vector/formula.hpp>
 
 #include "cpu/arch/environment.hpp"
+#include "cpu/arch/prefetch.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -19,6 +20,10 @@ template <int terms, class T>
     // One of u and v is y. All loads of a block come before its stores, so that does no harm.
     constexpr int block = 128 / sizeof(T);
     for (; i + block <= y.size; i += block) {
+      for (const int line : {0, block / 2}) {
+        if (terms > 0) prefetch(u.data + i + line);
+        if (terms > 1) prefetch(v.data + i + line);
+      }
       T results[block];
 #pragma GCC unroll 1
       for (int k = 0; k < block; ++k) results[k] = formula(u.data[i + k], v.data[i + k]);

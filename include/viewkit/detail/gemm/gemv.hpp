@@ -20,6 +20,21 @@ struct GemvResults {
     const GemmProblem<T, T, Entry> factors{alpha.get(), {}, {}, beta.get(), {}};
     factors.finish(y[at.out], factors.alpha == T(0) ? T(0) : reduce::value_of<T>(sum));
   }
+
+  /// The factors are read and told apart first, so that a compiler can vectorise the loops.
+  template <class Sum>
+  friend void store_neighbours(const GemvResults& results, const Displacement& origin,
+                               const Displacement&, const Sum* __restrict__ sums, Index count) {
+    const GemmProblem<T, T, Entry> factors{results.alpha.get(), {}, {}, results.beta.get(), {}};
+    Entry* const entries = results.y + origin.out;
+    if (factors.alpha == T(0)) {
+      for (Index i = 0; i < count; ++i) factors.finish(entries[i], T(0));
+    } else if (factors.reads_c()) {  // NOLINT(bugprone-branch-clone)
+      for (Index i = 0; i < count; ++i) factors.finish(entries[i], reduce::value_of<T>(sums[i]));
+    } else {
+      for (Index i = 0; i < count; ++i) factors.finish(entries[i], reduce::value_of<T>(sums[i]));
+    }
+  }
 };
 
 template <class T, class Entry = T>
@@ -54,11 +69,11 @@ void run_gemv(const Exec& exec, const GemvProblem<T, Entry>& problem) {
   const Matrix<const T>& a = problem.a;
   const Shape matrix{2, {a.rows, a.columns}, {a.row_stride, a.column_stride}};
   const Shape repeated_x{2, {a.rows, a.columns}, {0, problem.x.stride}};
-  reduce::reduce_axes(exec, "viewkit::gemv",
-                      reduce::Products<reduce::FastSumOf<T>, T>{{}, problem.conjugate_a},
-                      reduce::axes_problem<T>({a.data, matrix}, {problem.x.data, repeated_x},
-                                              1 << 1, {1, {a.rows}, {problem.y_stride}}),
-                      problem.results);
+  reduce::reduce_axes<reduce::AxesForm::matrix_vector>(
+      exec, "viewkit::gemv", reduce::Products<reduce::FastSumOf<T>, T>{{}, problem.conjugate_a},
+      reduce::axes_problem<T>({a.data, matrix}, {problem.x.data, repeated_x}, 1 << 1,
+                              {1, {a.rows}, {problem.y_stride}}),
+      problem.results);
 }
 
 VIEWKIT_FOR_SCALARS(extern template, run_gemv)

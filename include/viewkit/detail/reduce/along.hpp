@@ -9,14 +9,14 @@
 namespace viewkit::detail::reduce {
 
 /// Does not block.
-template <class Exec, class Rule, class T, class Results>
+template <AxesForm form = AxesForm::any, class Exec, class Rule, class T, class Results>
 void reduce_axes(const Exec& exec, const char* label, const Rule& rule,
                  const AxesProblem<T>& problem, const Results& results) {
   if (problem.kept.size() == 0) return;
   if constexpr (runs_on_host<Exec>) {
     host_axes(exec, label, rule, problem, results);
   } else {
-    device_axes(exec, label, rule, problem, results, Backend<Exec>::multiprocessors(exec));
+    device_axes<form>(exec, label, rule, problem, results, Backend<Exec>::multiprocessors(exec));
   }
 }
 

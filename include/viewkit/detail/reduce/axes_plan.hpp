@@ -21,9 +21,10 @@ struct RankField {
 };
 
 struct AxesPlan {
-  /// A thread loads a batch of terms at once. Where an output has too few to fill it, the thread
-  /// takes a group of `width` outputs, which lie `spread` apart.
+  /// A thread loads `depth` terms of each of a group of `width` outputs at once. They lie `spread`
+  /// apart.
   int width;
+  int depth;
   Displacement spread;
   Axes groups;
   Index group_count;
@@ -32,6 +33,9 @@ struct AxesPlan {
   Axes runs;
   Index run_count;
   Axis steps;
+  Displacement stride;  ///< From one of a thread's terms to the next in its batch.
+  Displacement leap;    ///< From the last of those to its next batch.
+  bool has_packets;     ///< Whether batches of x are whole packets, provided that x is aligned.
 
   RankField group_lanes;
   RankField term_lanes;  ///< The next two together.
@@ -47,11 +51,18 @@ struct AxesPlan {
 
 /// What a plan depends on besides the shapes.
 struct AxesKernelTraits {
-  int batch;            ///< The terms that a thread loads at once.
-  int widest;           ///< The `width` that the kernel offers besides 1.
-  bool has_cheap_join;  ///< As a fast sum has.
-  Index resident_teams;
+  int element_bytes;
+  int packet;  ///< Its elements.
+  int operands;
+  bool has_small_sums;  ///< Which are cheap to join, and to keep several of.
+  AxesForm form;
+  Index multiprocessors;
 };
+
+/// The depths of a thread that takes several outputs. Only where those share y are there registers
+/// for the second.
+inline constexpr int shallow_depth = 4;
+inline constexpr int shared_y_depth = 8;
 
 /// There is at least one output.
 AxesPlan plan_axes(const Reduced& problem, const AxesKernelTraits& kernel,

@@ -48,6 +48,12 @@ struct Reduced {
   }
 };
 
+/// What a kernel may take for granted.
+enum class AxesForm {
+  any,
+  matrix_vector,  ///< One axis is kept and one reduced, and all outputs have the same y.
+};
+
 template <class T>
 struct AxesProblem : Reduced {
   const T* x;

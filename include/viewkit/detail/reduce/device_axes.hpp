@@ -1,7 +1,8 @@
 // A reduction along axes on a GPU, in one kernel. axes_plan.hpp says who takes what.
 //
-// Elements are loaded one by one, a batch in flight for each thread. That keeps up with memory at
-// any stride and alignment, so neither has a say in the speed or the result.
+// Elements are loaded one by one, a batch in flight for each thread, which keeps up with memory at
+// any stride. Only a thread that follows a row alone gains by packets. Alignment has no say in who
+// adds what, and so none in the result.
 #pragma once
 
 #include <optional>
@@ -12,11 +13,19 @@
 
 namespace viewkit::detail::reduce {
 
-template <class Exec, class Rule, class Results, int width>
+template <class Exec, class Rule, class Results, AxesForm form, int width, int depth>
 struct AxesKernel {
   using Sum = typename Rule::Sum;
   using T = typename Rule::Element;
-  static constexpr int depth = batch_size<T> / width;
+  static constexpr bool is_matrix_vector = form == AxesForm::matrix_vector;
+  /// The members of a group that load their own y.
+  static constexpr int y_width = Rule::operands == 1 ? 0 : is_matrix_vector ? 1 : width;
+  /// The threads of a multiprocessor that can each have the registers for all that.
+  static constexpr int resident = [] {
+    if (sizeof(Sum) > small_sum_bytes || y_width > 1) return 512;
+    const bool is_light = is_matrix_vector ? depth == shallow_depth : width + y_width == 1;
+    return is_light ? 1024 : 768;
+  }();
 
   struct Scratch {
     Sum sums[width][axes_team_threads + axes_team_threads / 16];
@@ -24,6 +33,34 @@ struct AxesKernel {
     /// The gaps spread the sums of neighbouring groups over the banks.
     KOKKOS_FORCEINLINE_FUNCTION Sum& at(int member, int rank) {
       return sums[member][rank + rank / 16];
+    }
+  };
+
+  /// It steps through memory by adding, which takes a third of the instructions of indexing.
+  struct Cursor {
+    const T* at;
+
+    KOKKOS_FORCEINLINE_FUNCTION void load(T (&batch)[depth], int count, Index stride, Index leap) {
+      batch[0] = *at;
+      VIEWKIT_UNROLL
+      for (int k = 1; k < depth; ++k) {
+        at += stride;
+        batch[k] = k < count ? *at : Rule::padding(batch[0]);
+      }
+      at += leap;
+    }
+
+    KOKKOS_FORCEINLINE_FUNCTION void load_packets(T (&batch)[depth], int count, Index leap) {
+      VIEWKIT_UNROLL
+      for (int first = 0; first < depth; first += packet_size<T>) {
+        Packet<T> packet;
+        if (first == 0 || first < count) packet = Packet<T>::of(at[first]);
+        VIEWKIT_UNROLL
+        for (int k = 0; k < packet_size<T>; ++k) {
+          batch[first + k] = first == 0 || first < count ? packet.at[k] : Rule::padding(batch[0]);
+        }
+      }
+      at += depth - 1 + leap;
     }
   };
 
@@ -46,7 +83,7 @@ struct AxesKernel {
     for_each_in(over_team(team, +axes_team_threads), [&](int thread) {
       const Index group = (tile << plan.group_lanes.bits) + plan.group_lanes.of(thread);
       if (group >= plan.group_count) return;
-      const Displacement origin = plan.groups.offset(group);
+      const Displacement origin = origin_of(group);
       Sum sums[width];
       add_share(sums, group, origin, part, thread);
       VIEWKIT_UNROLL
@@ -86,6 +123,14 @@ struct AxesKernel {
     for_each_output(team, tile, join_parts, finish);
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION Displacement origin_of(Index group) const {
+    if constexpr (is_matrix_vector) {
+      return {plan.groups.at[0].step.x * group, 0, plan.groups.at[0].step.out * group};
+    } else {
+      return plan.groups.offset(group);
+    }
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION bool exists(Index group, int member) const {
     return group < plan.group_count && group + member * plan.group_count < plan.output_count;
   }
@@ -100,67 +145,75 @@ struct AxesKernel {
       if (!exists(group, member)) return;
       const Sum sum = reduce_over<Sum>(over_lanes(team, join_lanes),
                                        [&](int lane, Sum& joined) { share(slot, lane, joined); });
-      once_per_thread(team,
-                      [&] { store(slot, plan.groups.offset(group) + plan.spread * member, sum); });
+      once_per_thread(team, [&] { store(slot, origin_of(group) + plan.spread * member, sum); });
     });
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add_share(Sum (&sums)[width], Index group,
                                              const Displacement& origin, unsigned part,
                                              int thread) const {
-    const unsigned run_part = plan.step_parts == 1 ? part : part / plan.step_parts;
-    const unsigned step_part = part - run_part * plan.step_parts;
-    const int step_bits = plan.step_lanes.bits;
-    const Index first_step = (Index{step_part} * depth << step_bits) + plan.step_lanes.of(thread);
-    const Displacement stride = plan.steps.step * plan.step_lanes.count();
-
-    for (Index run = (Index{run_part} << plan.run_lanes.bits) + plan.run_lanes.of(thread);
-         run < plan.run_count; run += Index{plan.run_parts} << plan.run_lanes.bits) {
-      Displacement at = origin + plan.runs.offset(run) + plan.steps.step * first_step;
-      // This thread's steps from `at` to the end of the run, those of other parts included.
-      Index left = (plan.steps.extent - first_step + plan.step_lanes.count() - 1) >> step_bits;
-      for (; left > 0; left -= depth * plan.step_parts) {
-        add_batch(sums, group, at, stride, static_cast<int>(lesser<Index>(left, depth)));
-        at = at + stride * (depth * plan.step_parts);
+    if constexpr (is_matrix_vector) {
+      add_run(sums, group, origin, part, thread);
+    } else {
+      const unsigned run_part = plan.step_parts == 1 ? part : part / plan.step_parts;
+      for (Index run = (Index{run_part} << plan.run_lanes.bits) + plan.run_lanes.of(thread);
+           run < plan.run_count; run += Index{plan.run_parts} << plan.run_lanes.bits) {
+        add_run(sums, group, origin + plan.runs.offset(run), part - run_part * plan.step_parts,
+                thread);
       }
     }
   }
 
   /// A member that does not exist repeats the first.
-  KOKKOS_FORCEINLINE_FUNCTION void add_batch(Sum (&sums)[width], Index group,
-                                             const Displacement& at, const Displacement& stride,
-                                             int count) const {
-    T xs[width][depth];
-    T ys[width][depth];
+  KOKKOS_FORCEINLINE_FUNCTION void add_run(Sum (&sums)[width], Index group,
+                                           const Displacement& origin, unsigned step_part,
+                                           int thread) const {
+    const int bits = plan.step_lanes.bits;
+    const Index first = (Index{step_part} * depth << bits) + plan.step_lanes.of(thread);
+    const Displacement at = origin + plan.steps.step * first;
+    Cursor x_cursors[width];
+    Cursor y_cursors[width];
     VIEWKIT_UNROLL
     for (int member = 0; member < width; ++member) {
-      const int taken = member > 0 && exists(group, member) ? member : 0;
-      load(xs[member], x + at.x + plan.spread.x * taken, stride.x, count);
-      if constexpr (Rule::operands == 2) {
-        load(ys[member], y + at.y + plan.spread.y * taken, stride.y, count);
+      const bool is_apart = member > 0 && exists(group, member);
+      x_cursors[member] = {x + at.x + (is_apart ? plan.spread.x * member : 0)};
+      if (member < y_width)
+        y_cursors[member] = {y + at.y + (is_apart ? plan.spread.y * member : 0)};
+    }
+
+    // This thread's steps from its cursors to the end of the run, those of other parts included.
+    Index left = (plan.steps.extent - first + plan.step_lanes.count() - 1) >> bits;
+    for (; left > 0; left -= depth * plan.step_parts) {
+      T xs[width][depth];
+      T ys[width][depth];
+      const auto load = [&](int count) {
+        VIEWKIT_UNROLL
+        for (int member = 0; member < width; ++member) {
+          if (width == 1 && plan.has_packets) {
+            x_cursors[member].load_packets(xs[member], count, plan.leap.x);
+          } else {
+            x_cursors[member].load(xs[member], count, plan.stride.x, plan.leap.x);
+          }
+          if (member < y_width)
+            y_cursors[member].load(ys[member], count, plan.stride.y, plan.leap.y);
+        }
+      };
+      left >= depth ? load(depth) : load(static_cast<int>(left));
+      VIEWKIT_UNROLL
+      for (int member = 0; member < width; ++member) {
+        rule.add(sums[member], xs[member],
+                 y_width == 0 ? xs[member] : ys[member < y_width ? member : 0]);
       }
     }
-    VIEWKIT_UNROLL
-    for (int member = 0; member < width; ++member) {
-      rule.add(sums[member], xs[member], Rule::operands == 2 ? ys[member] : xs[member]);
-    }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static void load(T (&batch)[depth], const T* from, Index stride,
-                                               int count) {
-    batch[0] = *from;
-    VIEWKIT_UNROLL
-    for (int k = 1; k < depth; ++k)
-      batch[k] = k < count ? from[k * stride] : Rule::padding(batch[0]);
   }
 };
 
-template <int width, class Exec, class Rule, class T, class Results>
+template <AxesForm form, int width, int depth, class Exec, class Rule, class T, class Results>
 void launch_axes(const Exec& exec, const char* label, const Rule& rule,
                  const AxesProblem<T>& problem, const Results& results, const AxesPlan& plan) {
-  using Kernel = AxesKernel<Exec, Rule, Results, width>;
+  using Kernel = AxesKernel<Exec, Rule, Results, form, width, depth>;
   using Sum = typename Rule::Sum;
-  static_assert(AxesTuning().most_tiles_with_parts <= Workspace<Exec>::counter_count);
+  static_assert(most_axes_teams_in_parts <= Workspace<Exec>::counter_count);
   const int lanes = lesser(greater(plan.term_lanes.count() / width, 1), +Backend<Exec>::warp_size);
   Kernel kernel{rule, results, problem.x, problem.y, plan, lanes, nullptr, nullptr};
   std::optional<Workspace<Exec>> workspace;
@@ -169,22 +222,31 @@ void launch_axes(const Exec& exec, const char* label, const Rule& rule,
     kernel.partials = workspace.emplace(exec, count * sizeof(Sum)).template data<Sum>();
     kernel.arrivals = workspace->counters();
   }
-  launch_teams<TeamBounds<axes_team_threads, resident_axes_threads<Sum>>, typename Kernel::Scratch>(
+  launch_teams<TeamBounds<axes_team_threads, Kernel::resident>, typename Kernel::Scratch>(
       exec, label, {plan.tiles * plan.parts(), axes_team_threads / lanes, lanes}, kernel);
 }
 
 /// Host spaces can run it too, which lets a machine without a GPU test it.
-template <class Exec, class Rule, class T, class Results>
+template <AxesForm form = AxesForm::any, class Exec, class Rule, class T, class Results>
 void device_axes(const Exec& exec, const char* label, const Rule& rule,
                  const AxesProblem<T>& problem, const Results& results, Index multiprocessors,
                  const AxesTuning& tuning = {}) {
-  using Sum = typename Rule::Sum;
-  constexpr bool is_small = sizeof(Sum) <= small_sum_bytes;
-  constexpr int widest = is_small ? packet_size<T> : 1;
-  const Index resident = multiprocessors * resident_axes_threads<Sum> / axes_team_threads;
-  const AxesPlan plan = plan_axes(problem, {batch_size<T>, widest, is_small, resident}, tuning);
-  if (plan.width == 1) return launch_axes<1>(exec, label, rule, problem, results, plan);
-  launch_axes<widest>(exec, label, rule, problem, results, plan);
+  constexpr bool is_small = sizeof(typename Rule::Sum) <= small_sum_bytes;
+  constexpr int packet = packet_size<T>;
+  AxesPlan plan = plan_axes(
+      problem, {sizeof(T), packet, Rule::operands, is_small, form, multiprocessors}, tuning);
+  plan.has_packets = plan.has_packets && is_aligned(problem.x, sizeof(Packet<T>));
+  if constexpr (is_small && packet > 1) {
+    if (plan.depth == shallow_depth) {
+      return launch_axes<form, packet, shallow_depth>(exec, label, rule, problem, results, plan);
+    }
+    if constexpr (form == AxesForm::matrix_vector) {
+      if (plan.width > 1) {
+        return launch_axes<form, packet, shared_y_depth>(exec, label, rule, problem, results, plan);
+      }
+    }
+  }
+  launch_axes<form, 1, batch_size<T>>(exec, label, rule, problem, results, plan);
 }
 
 }  // namespace viewkit::detail::reduce

@@ -48,6 +48,13 @@ void add_rows(const Rule& rule, Sum* sums, const Matrix<const T>& x, const Matri
   }
 }
 
+/// Stores outputs that have no gaps between them. Results may overload it.
+template <class Results, class Sum>
+void store_neighbours(const Results& results, const Displacement& origin, const Displacement& step,
+                      const Sum* __restrict__ sums, Index count) {
+  for (Index i = 0; i < count; ++i) results(origin + Displacement{step.x, step.y, 1} * i, sums[i]);
+}
+
 template <class Rule, class Results>
 class HostAxes {
   using Sum = typename Rule::Sum;
@@ -124,6 +131,7 @@ class HostAxes {
   void store(const Sum* __restrict__ sums, Displacement origin, Index height) const {
     const Results results = results_;  // Copies, which no store can be thought to change.
     const Displacement step = rows_.step;
+    if (step.out == 1) return store_neighbours(results, origin, step, sums, height);
     for (Index i = 0; i < height; ++i) results(origin + step * i, sums[i]);
   }
 

@@ -7,10 +7,9 @@
 
 #include <viewkit/detail/core/packet.hpp>
 #include <viewkit/detail/reduce/sums.hpp>
+#include <viewkit/detail/reduce/tuning.hpp>
 
 namespace viewkit::detail::reduce {
-
-inline constexpr int packets_per_batch = 4;
 
 template <class T>
 inline constexpr int batch_size = packets_per_batch * packet_size<T>;

@@ -21,6 +21,9 @@ inline constexpr std::size_t small_sum_bytes = 24;
 
 // On a GPU, measured on an NVIDIA H200.
 
+/// What a thread loads at once.
+inline constexpr int packets_per_batch = 4;
+
 /// One such team for each multiprocessor has enough loads in flight, and the fewest partial results
 /// for the last warp to join.
 inline constexpr int flat_team_threads = 512;
@@ -45,31 +48,40 @@ inline constexpr Index teams_after_a_trial = 4096;
 // Along axes on a GPU, measured on an NVIDIA H100.
 
 inline constexpr int axes_team_threads = 256;
-
-/// The threads of a multiprocessor that can each have the registers for a batch and a Sum.
-template <class Sum>
-inline constexpr int resident_axes_threads = sizeof(Sum) <= small_sum_bytes ? 1024 : 512;
+inline constexpr Index most_axes_teams_in_parts = 4096;
 
 struct AxesTuning {
-  /// With fewer batches than this for each output, a thread takes several outputs.
-  Index short_along = 8;
-  Index short_across = 1;
+  /// With fewer bytes of terms than this for each output, a thread takes several outputs.
+  Index short_along = 1024;
+  Index short_across = 96;
+  /// With up to so many terms, it loads only four of each at once.
+  Index few_terms = 8;
+  /// The bytes of neighbouring terms that are best left to one thread, which joins nothing.
+  Index shortest_whole_row = 64;
+  Index longest_whole_row = 192;
   /// The batches that make a run long enough for a thread to follow it.
   Index long_run = 8;
 
   /// The threads that share an output whose terms are neighbours.
   Index lanes_along = 32;
-  Index fewest_lanes_along = 8;
-  /// The batches that each of them should have, to outweigh joining its sum.
-  Index fast_batches = 1;
-  Index reproducible_batches = 8;
-  /// The fewest neighbouring outputs that a team takes.
-  Index lanes_across = 32;
+  /// What each of them should have, to outweigh joining its sum: terms of several outputs, or
+  /// batches of one.
+  Index short_terms = 24;
+  Index fast_batches = 8;
+  Index reproducible_batches = 64;
+  /// The neighbouring outputs that a team takes, and the fewest that it may to waste no threads.
+  Index lanes_across = 64;
+  Index fewest_lanes_across = 32;
 
-  /// Enough rounds of teams that the last, part-filled one hardly counts.
-  Index waves = 4;
-  Index parts_in_one_wave = 8;
-  Index most_tiles_with_parts = 4096;
+  /// For each multiprocessor: the tiles that more threads for each output should bring about, and
+  /// the outputs without which parts are the better way.
+  double tiles_along = 4;
+  double tiles_across = 1.5;
+  Index outputs_along = 8;
+
+  /// The teams of a multiprocessor where tiles are cut into parts, if they load two operands. The
+  /// team that finishes a tile joins all its parts, so more would only make that longer.
+  Index teams_in_parts = 2;
   /// The fewest batches that a thread has in a part.
   Index part_batches = 2;
 };

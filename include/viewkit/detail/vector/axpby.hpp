@@ -35,9 +35,9 @@ KOKKOS_INLINE_FUNCTION Update<T> update_of(const Alpha& alpha, const X& x, const
 }
 
 /// Each thread of a GPU loads `count` elements, a warp apart, before it stores any.
-template <class T, int warp_size, bool is_one_run>
+template <class T, int warp_size, bool is_contiguous>
 struct AxpbyKernel {
-  static constexpr int count = is_one_run ? 32 / sizeof(T) : 2;
+  static constexpr int count = is_contiguous ? 32 / sizeof(T) : 2;
 
   Factor<T> alpha;
   const T* x;
@@ -53,21 +53,25 @@ struct AxpbyKernel {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index thread) const {
     const Index first = (thread - thread % warp_size) * count + thread % warp_size;
     const auto formula = Combination<T>::of(alpha.get(), beta.get());
+    const auto taken = static_cast<int>(lesser<Index>(size - first, count * warp_size));
+    const T* const u = formula.u_is_y ? y : x;
+    const T* const v = formula.u_is_y ? x : y;
     T* places[count];
     T us[count] = {};
     T vs[count] = {};
     VIEWKIT_UNROLL
     for (int k = 0; k < count; ++k) {
-      const Index position = lesser(first + k * warp_size, size - 1);
-      const Displacement at = is_one_run ? axes.at[0].step * position : axes.offset(position);
+      const Index position = first + k * warp_size;
+      const Displacement at =
+          is_contiguous ? Displacement{position, position} : axes.offset(position);
       places[k] = y + at.x;
-      if (first + k * warp_size >= size) continue;
-      if (formula.terms > 0) us[k] = *(formula.u_is_y ? places[k] : x + at.y);
-      if (formula.terms > 1) vs[k] = *(formula.u_is_y ? x + at.y : places[k]);
+      if (k * warp_size >= taken) continue;
+      if (formula.terms > 0) us[k] = u[formula.u_is_y ? at.x : at.y];
+      if (formula.terms > 1) vs[k] = v[formula.u_is_y ? at.y : at.x];
     }
     VIEWKIT_UNROLL
     for (int k = 0; k < count; ++k) {
-      if (first + k * warp_size < size) *places[k] = formula(us[k], vs[k]);
+      if (k * warp_size < taken) *places[k] = formula(us[k], vs[k]);
     }
   }
 };
@@ -92,13 +96,15 @@ void run_update(const Exec& exec, const char* label, const Update<T>& update) {
                        reduce::piece_begin(size, piece + 1, threads), run.extent, size, visit);
     });
   } else {
-    const auto launch = [&](auto is_one_run) {
-      using Kernel = AxpbyKernel<T, Backend<Exec>::warp_size, decltype(is_one_run)::value>;
+    const auto launch = [&](auto is_contiguous) {
+      using Kernel = AxpbyKernel<T, Backend<Exec>::warp_size, decltype(is_contiguous)::value>;
       launch_range<Kokkos::LaunchBounds<256>>(
           exec, label, Kernel::threads_for(size),
           Kernel{update.alpha, update.x.data, update.beta, update.y.data, axes, size});
     };
-    axes.rank == 1 ? launch(std::true_type()) : launch(std::false_type());
+    const Displacement step = axes.at[0].step;
+    axes.rank == 1 && step.x == 1 && step.y == 1 ? launch(std::true_type())
+                                                 : launch(std::false_type());
   }
 }
 

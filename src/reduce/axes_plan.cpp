@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <viewkit/detail/backend/intrinsics.hpp>
 #include <viewkit/detail/reduce/axes_plan.hpp>
 
@@ -86,15 +84,6 @@ void cut_into_parts(AxesPlan& plan, Index run_batches, const AxesKernelTraits& k
   plan.step_parts = static_cast<int>(parts / plan.run_parts);
 }
 
-bool has_packets(const AxesPlan& plan, int packet) {
-  const auto keeps_alignment = [&](const Axes& axes) {
-    return std::all_of(axes.at, axes.at + axes.rank,
-                       [&](const Axis& axis) { return axis.step.x % packet == 0; });
-  };
-  return plan.stride.x == 1 && plan.steps.extent % packet == 0 && keeps_alignment(plan.groups) &&
-         keeps_alignment(plan.runs);
-}
-
 }  // namespace
 
 AxesPlan plan_axes(const Reduced& problem, const AxesKernelTraits& kernel,
@@ -125,7 +114,6 @@ AxesPlan plan_axes(const Reduced& problem, const AxesKernelTraits& kernel,
   cut_into_parts(plan, run_batches, kernel, tuning);
   plan.stride = plan.steps.step * plan.step_lanes.count();
   plan.leap = plan.stride * (Index{plan.depth} * (plan.step_parts - 1) + 1);
-  plan.has_packets = has_packets(plan, kernel.packet);
   return plan;
 }
 

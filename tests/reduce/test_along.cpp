@@ -142,27 +142,25 @@ TEST_CASE("the GPU's kernel under any plan") {
   }
 }
 
-TEST_CASE("the GPU's kernel on a matrix and a vector, with packets and without") {
+TEST_CASE("the GPU's kernel on a matrix and a vector") {
   namespace reduce = detail::reduce;
   std::mt19937 random(5);
   const Array<float, 1> a({70000}, random), x({256}, random);
   const auto pool = upload(a.values), vector = upload(x.values);
   for (Index k = 0; k <= 256; k += k < 64 ? 1 : 48) {
-    for (const Index shift : {0, 1, 4}) {
+    for (const bool is_row_major : {false, true}) {
       const Index m = 1 + static_cast<Index>(random() % 270);
-      const Index row_stride = shift == 4 ? 1 : k, column_stride = shift == 4 ? m : 1;
-      CAPTURE(m, k, shift);
+      const Index row_stride = is_row_major ? k : 1, column_stride = is_row_major ? 1 : m;
+      CAPTURE(m, k, is_row_major);
       const Kokkos::View<float*> out("out", m);
       reduce::device_axes<reduce::AxesForm::matrix_vector>(
           Exec(), "test", reduce::Products<reduce::FloatSum, float>(),
-          reduce::axes_problem<float>(
-              {pool.data() + shift, {2, {m, k}, {row_stride, column_stride}}},
-              {vector.data(), {2, {m, k}, {0, 1}}}, 1 << 1, {1, {m}, {1}}),
+          reduce::axes_problem<float>({pool.data(), {2, {m, k}, {row_stride, column_stride}}},
+                                      {vector.data(), {2, {m, k}, {0, 1}}}, 1 << 1, {1, {m}, {1}}),
           reduce::rounded_into(out), 1 + random() % 3);
       std::vector<float> expected(m);
       for (Index i = 0; i < m * k; ++i) {
-        expected[i / k] +=
-            a.values[shift + i / k * row_stride + i % k * column_stride] * x.values[i % k];
+        expected[i / k] += a.values[i / k * row_stride + i % k * column_stride] * x.values[i % k];
       }
       CHECK(download(out) == expected);
     }

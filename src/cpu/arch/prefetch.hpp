@@ -1,19 +1,16 @@
 // Hardware prefetchers stop at the end of each page, and lose track of runs that are read in turns.
 #pragma once
 
-#include <cstdlib>
 #include <viewkit/detail/core/strided.hpp>
 
 namespace viewkit::detail::cpu {
 namespace {
 
-const Index prefetch_bytes = std::atoi(std::getenv("PFD") ? std::getenv("PFD") : "2048");
-const int hint = std::atoi(std::getenv("PFH") ? std::getenv("PFH") : "1");
+inline constexpr Index prefetch_bytes = 1024;
 
 /// Asks for what lies `bytes` past an element. That need not exist.
 VIEWKIT_INLINE void prefetch(const void* element, Index bytes = prefetch_bytes) {
-  if (hint == 1) __builtin_prefetch(static_cast<const char*>(element) + bytes);
-  if (hint == 2) __builtin_prefetch(static_cast<const char*>(element) + bytes, 0, 2);
+  __builtin_prefetch(static_cast<const char*>(element) + bytes);
 }
 
 /// How far to prefetch in `runs` runs of `length` that lie `stride` apart and are read in turns:

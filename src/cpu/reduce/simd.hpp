@@ -7,6 +7,8 @@
 
 #include <viewkit/detail/core/strided.hpp>
 
+#include "cpu/arch/prefetch.hpp"
+
 namespace viewkit::detail::cpu {
 namespace {
 
@@ -60,11 +62,9 @@ struct Terms {
     return x[i];
   }
 
-  /// Hardware prefetchers stop at the end of each page.
   VIEWKIT_INLINE void prefetch(Index i) const {
-    constexpr Index ahead = 2048 / sizeof(Real);
-    __builtin_prefetch(x + i + ahead);
-    if constexpr (are_products) __builtin_prefetch(y + i + ahead);
+    cpu::prefetch(x + i, 2 * prefetch_bytes);
+    if constexpr (are_products) cpu::prefetch(y + i, 2 * prefetch_bytes);
   }
 };
 

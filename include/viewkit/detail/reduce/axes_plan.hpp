@@ -35,7 +35,6 @@ struct AxesPlan {
   Axis steps;
   Displacement stride;  ///< From one of a thread's terms to the next in its batch.
   Displacement leap;    ///< From the last of those to its next batch.
-  bool has_packets;     ///< Whether batches of x are whole packets, provided that x is aligned.
 
   RankField group_lanes;
   RankField term_lanes;  ///< The next two together.

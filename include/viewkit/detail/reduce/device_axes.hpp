@@ -1,8 +1,8 @@
 // A reduction along axes on a GPU, in one kernel. axes_plan.hpp says who takes what.
 //
-// Elements are loaded one by one, a batch in flight for each thread, which keeps up with memory at
-// any stride. Only a thread that follows a row alone gains by packets. Alignment has no say in who
-// adds what, and so none in the result.
+// Elements are loaded one by one, a batch in flight for each thread. That keeps up with memory at
+// any stride and alignment, so neither has a say in the speed or the result. A further branch
+// among those loads, as for packets, costs a tenth of the rate.
 #pragma once
 
 #include <optional>
@@ -36,7 +36,7 @@ struct AxesKernel {
     }
   };
 
-  /// It steps through memory by adding, which takes a third of the instructions of indexing.
+  /// It steps through memory by adding, which takes far fewer instructions than indexing.
   struct Cursor {
     const T* at;
 
@@ -48,19 +48,6 @@ struct AxesKernel {
         batch[k] = k < count ? *at : Rule::padding(batch[0]);
       }
       at += leap;
-    }
-
-    KOKKOS_FORCEINLINE_FUNCTION void load_packets(T (&batch)[depth], int count, Index leap) {
-      VIEWKIT_UNROLL
-      for (int first = 0; first < depth; first += packet_size<T>) {
-        Packet<T> packet;
-        if (first == 0 || first < count) packet = Packet<T>::of(at[first]);
-        VIEWKIT_UNROLL
-        for (int k = 0; k < packet_size<T>; ++k) {
-          batch[first + k] = first == 0 || first < count ? packet.at[k] : Rule::padding(batch[0]);
-        }
-      }
-      at += depth - 1 + leap;
     }
   };
 
@@ -189,11 +176,7 @@ struct AxesKernel {
       const auto load = [&](int count) {
         VIEWKIT_UNROLL
         for (int member = 0; member < width; ++member) {
-          if (width == 1 && plan.has_packets) {
-            x_cursors[member].load_packets(xs[member], count, plan.leap.x);
-          } else {
-            x_cursors[member].load(xs[member], count, plan.stride.x, plan.leap.x);
-          }
+          x_cursors[member].load(xs[member], count, plan.stride.x, plan.leap.x);
           if (member < y_width)
             y_cursors[member].load(ys[member], count, plan.stride.y, plan.leap.y);
         }
@@ -233,9 +216,8 @@ void device_axes(const Exec& exec, const char* label, const Rule& rule,
                  const AxesTuning& tuning = {}) {
   constexpr bool is_small = sizeof(typename Rule::Sum) <= small_sum_bytes;
   constexpr int packet = packet_size<T>;
-  AxesPlan plan = plan_axes(
+  const AxesPlan plan = plan_axes(
       problem, {sizeof(T), packet, Rule::operands, is_small, form, multiprocessors}, tuning);
-  plan.has_packets = plan.has_packets && is_aligned(problem.x, sizeof(Packet<T>));
   if constexpr (is_small && packet > 1) {
     if (plan.depth == shallow_depth) {
       return launch_axes<form, packet, shallow_depth>(exec, label, rule, problem, results, plan);

@@ -113,6 +113,7 @@ TEST_CASE("the workspace of a graph that is gone is used again") {
     const void* address = nullptr;
     Replay(instance.exec(), [&] {
       step.run(instance.exec());
+      const detail::Call call(instance.exec(), "viewkit::test");
       address = detail::Workspace(instance.exec(), 500 << 20).data<void>();
     }).on(instance.exec());
     instance.exec().fence();

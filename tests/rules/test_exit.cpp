@@ -29,10 +29,11 @@ int main(int argc, char** argv) {
     static const Kokkos::ScopeGuard guard(argc, argv);
   } else {
     Kokkos::initialize(argc, argv);
-    std::atexit([] { Kokkos::finalize(); });
+    if (way != "hook_in_main") std::atexit([] { Kokkos::finalize(); });
   }
-  // Either runs after the destructors of the statics that the first call makes.
+  // At exit, either runs after the destructors of the statics that the first call makes.
   if (way == "call_at_exit") std::atexit(use_library);
-  if (way == "call_in_hook") Kokkos::push_finalize_hook(use_library);
+  if (way == "call_in_hook" || way == "hook_in_main") Kokkos::push_finalize_hook(use_library);
   use_library();
+  if (way == "hook_in_main") Kokkos::finalize();
 }

@@ -75,6 +75,12 @@ TEST_CASE("profilers see labelled work on the caller's instance, and no other fe
   };
   const std::uint32_t own = number_of(exec);
   if (!std::is_same_v<OwnExec, Exec>) REQUIRE(own != number_of(Exec()));
+  // What a GPU copies to or from host memory with gaps is packed by the host.
+  const std::uint32_t packer =
+      detail::runs_on_host<OwnExec> ? own : number_of(Kokkos::DefaultHostExecutionSpace());
+  const auto is_in_place = [&](const std::string& label, std::uint32_t where) {
+    return where == own || (where == packer && label == "viewkit::copy");
+  };
 
   for (const Call& call : every_function(exec)) {
     CAPTURE(call.label);
@@ -92,13 +98,13 @@ TEST_CASE("profilers see labelled work on the caller's instance, and no other fe
     for (const auto& [label, where] : trace.kernels) {
       INFO("kernel " << label);
       CHECK(is_ours(label));
-      CHECK(where == own);
+      CHECK(is_in_place(label, where));
     }
     // Kokkos fences every instance when it frees a View, as it does here with the new one.
     if (call.returns == Returns::a_new_view) continue;
     for (const auto& [label, where] : trace.fences) {
       INFO("fence " << label);
-      CHECK(where == own);
+      CHECK(is_in_place(label, where));
     }
   }
 }

@@ -1,4 +1,9 @@
-foreach(way IN ITEMS static_guard call_at_exit call_in_hook)
+set(ways static_guard hook_in_main)
+# On a GPU no kernel can be launched during exit: see docs/rules.md.
+if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+  list(APPEND ways call_at_exit call_in_hook)
+endif()
+foreach(way IN LISTS ways)
   add_test(NAME test_exit_${way} COMMAND viewkit_test_exit ${way})
 endforeach()
 

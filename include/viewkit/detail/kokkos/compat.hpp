@@ -17,7 +17,8 @@ inline constexpr int float_digits<
 #ifdef KOKKOS_BHALF_T_IS_FLOAT  // Defined, as true or false, wherever the type exists.
 template <class T>
 inline constexpr int float_digits<
-    T, std::enable_if_t<std::is_same_v<T, Kokkos::Experimental::bhalf_t> && sizeof(T) == 2>> = 8;
+    T, std::enable_if_t<std::is_same_v<T, Kokkos::Experimental::bhalf_t> && sizeof(T) == 2 &&
+                        !std::is_same_v<T, Kokkos::Experimental::half_t>>> = 8;
 #endif
 
 /// Whether a host space can have several instances, each of which takes kernels from any thread.

@@ -29,6 +29,8 @@ struct Wait {
     long long time = 0;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
     return time;
+#elif defined(__HIP_DEVICE_COMPILE__)
+    return 10 * static_cast<long long>(__builtin_amdgcn_s_memrealtime());  // At most 100 MHz.
 #else
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 #endif

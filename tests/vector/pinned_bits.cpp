@@ -91,12 +91,12 @@ TEMPLATE_TEST_CASE("reproducible norms have pinned bits at any scale", "", float
 TEMPLATE_TEST_CASE("axpby follows its formula", "", float, double) {
   using T = TestType;
   // The square of 1 + h is 1 + 2 h when rounded, and has h^2 more when fused.
-  constexpr int half = FloatFormat<T>::digits / 2 + 1;
-  const T above_one = number<T>((1LL << half) + 1, -half);
-  const auto fused = bits(number<T>((2LL << half) + 1, -2 * half));
+  constexpr int shift = FloatFormat<T>::digits / 2 + 1;
+  const T above_one = number<T>((1LL << shift) + 1, -shift);
+  const auto fused = bits(number<T>((2LL << shift) + 1, -2 * shift));
   CHECK(updated<T>(above_one, above_one, -1, 1) == fused);
   CHECK(updated<T>(1, -1, above_one, above_one) == fused);
-  CHECK(updated<T>(-1, 1, above_one, above_one) == bits(number<T>(2, -half)));
+  CHECK(updated<T>(-1, 1, above_one, above_one) == bits(number<T>(2, -shift)));
 
   const T least = number<T>(1, FloatFormat<T>::min_exponent);
   CHECK(updated<T>(3, least, 2, least) == 5);

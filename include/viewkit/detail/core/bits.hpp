@@ -15,7 +15,8 @@ template <class To, class From>
 VIEWKIT_INLINE To bit_cast(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
-  memcpy(static_cast<void*>(&to), &from, sizeof(To));
+  // HIP has a memcpy for the device only once its runtime is included.
+  __builtin_memcpy(static_cast<void*>(&to), &from, sizeof(To));
   return to;
 }
 

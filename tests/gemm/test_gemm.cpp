@@ -283,14 +283,17 @@ TEST_CASE("overlap is decided exactly") {
         shapes[side].strides[d] = random() % 24;
       }
       starts[side] = 2 * (random() % 80);  // So elements can overlap in part.
- const Index size = sizes[side];
- for (Index e = 0; e < size * shapes[side].size(); ++e)
- bytes[side].insert(starts[side] + size * shapes[side].offset(e / size) + e % size);
+      const Index size = sizes[side];
+      for (Index e = 0; e < size * shapes[side].size(); ++e)
+        bytes[side].insert(starts[side] + size * shapes[side].offset(e / size) + e % size);
     }
     const bool shared = std::any_of(bytes[0].begin(), bytes[0].end(),
                                     [&](Index byte) { return bytes[1].count(byte) > 0; });
-    const auto view = [&](int side) { return detail::RawView{memory + starts[side], shapes[side], sizes[side], detail::Memory::host}; };
- REQUIRE(detail::overlap(view(0), view(1)) == shared);
+    const auto view = [&](int side) {
+      return detail::RawView{memory + starts[side], shapes[side], sizes[side],
+                             detail::Memory::host};
+    };
+    REQUIRE(detail::overlap(view(0), view(1)) == shared);
     REQUIRE(detail::overlaps_itself(shapes[0]) ==
             (static_cast<Index>(bytes[0].size()) < 4 * shapes[0].size()));
   }

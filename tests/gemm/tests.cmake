@@ -8,7 +8,7 @@ if(TARGET viewkit_cuda)
 endif()
 
 # test_gemm takes the best instruction set that the CPU has; these cover the ones below it.
-if(NOT Kokkos_ENABLE_CUDA)
+if(NOT Kokkos_ENABLE_CUDA AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   foreach(instruction_set avx2 portable)
     add_test(NAME test_gemm_${instruction_set} COMMAND viewkit_test_gemm [paths])
     set_tests_properties(test_gemm_${instruction_set} PROPERTIES

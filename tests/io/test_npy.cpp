@@ -49,6 +49,9 @@ std::string load_error(const std::string& path) {
 TEST_CASE("load_npy reads every type, order and byte order into either layout") {
   for (const std::string code :
        {"i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "g", "c8", "c16"}) {
+#ifdef VIEWKIT_NUMPY_IS_FOREIGN
+    if (code == "g") continue;  // It has the long double of another processor.
+#endif
     for (const char* variant : {"_C_little", "_C_big", "_F_little", "_F_big"}) {
       const std::string path = from_numpy("matrix_" + code + variant);
       CAPTURE(path);

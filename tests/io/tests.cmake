@@ -1,6 +1,9 @@
 target_compile_definitions(viewkit_test_npy PRIVATE
   VIEWKIT_PYTHON="${VIEWKIT_PYTHON}"
   VIEWKIT_NUMPY_SCRIPT="${CMAKE_CURRENT_LIST_DIR}/numpy_peer.py")
+if(CMAKE_CROSSCOMPILING)
+  target_compile_definitions(viewkit_test_npy PRIVATE VIEWKIT_NUMPY_IS_FOREIGN)
+endif()
 
 # The readers need no Kokkos, so this program has its own sanitized copy of them in every build.
 file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/*.cpp)
@@ -19,3 +22,6 @@ target_link_options(viewkit_test_mutations PRIVATE ${sanitizers})
 target_link_libraries(viewkit_test_mutations PRIVATE Catch2::Catch2WithMain)
 add_dependencies(viewkit_tests viewkit_test_mutations)
 add_test(NAME test_mutations COMMAND viewkit_test_mutations)
+if(CMAKE_CROSSCOMPILING_EMULATOR)  # The search for leaks needs ptrace, which qemu-user lacks.
+  set_tests_properties(test_mutations PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+endif()

@@ -90,7 +90,9 @@ TEST_CASE("CpuTimer counts work and not sleep") {
   timer.start();
   std::this_thread::sleep_for(200ms);
   timer.stop();
+#ifndef KOKKOS_ENABLE_THREADS  // Whose idle threads never stop spinning.
   CHECK(timer.seconds() < 0.1);
+#endif
 
   timer.start();
   for (const auto start = std::clock(); std::clock() - start < CLOCKS_PER_SEC / 50;) {

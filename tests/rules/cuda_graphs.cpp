@@ -15,9 +15,10 @@ namespace {
 /// What a call queues on an instance. Only the executable copy of the graph is kept.
 class Replay {
  public:
-  Replay(const Exec& exec, const std::function<void()>& call) {
+  Replay(const Exec& exec, const std::function<void()>& call,
+         cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal) {
     cudaGraph_t graph{};
-    REQUIRE(cudaStreamBeginCapture(exec.cuda_stream(), cudaStreamCaptureModeGlobal) == cudaSuccess);
+    REQUIRE(cudaStreamBeginCapture(exec.cuda_stream(), mode) == cudaSuccess);
     CHECK_NOTHROW(call());
     REQUIRE(cudaStreamEndCapture(exec.cuda_stream(), &graph) == cudaSuccess);
     REQUIRE(cudaGraphInstantiateWithFlags(&executable_, graph, 0) == cudaSuccess);
@@ -77,7 +78,8 @@ TEST_CASE("warm calls can be captured on a stream that blocks") {
     const Step step;
     fill(step.a, constant(1));
     step.run(exec);
-    Replay(exec, [&] { step.run(exec); }).on(exec);
+    const Replay replay(exec, [&] { step.run(exec); });
+    replay.on(exec);
     step.check(exec, 1, 2);
   }
   CHECK(cudaStreamDestroy(stream) == cudaSuccess);
@@ -111,11 +113,12 @@ TEST_CASE("the workspace of a graph that is gone is used again") {
   Kokkos::fence();
   const auto address_in_new_graph = [&] {
     const void* address = nullptr;
-    Replay(instance.exec(), [&] {
+    const auto borrow = [&] {
       step.run(instance.exec());
-      const detail::Call call(instance.exec(), "viewkit::test");
       address = detail::Workspace(instance.exec(), 500 << 20).data<void>();
-    }).on(instance.exec());
+    };
+    // Only a public call relaxes the mode by itself.
+    Replay(instance.exec(), borrow, cudaStreamCaptureModeRelaxed).on(instance.exec());
     instance.exec().fence();
     std::this_thread::sleep_for(std::chrono::milliseconds(100));  // The driver lets go later.
     return address;

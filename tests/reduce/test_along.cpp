@@ -71,6 +71,7 @@ void check_drawn(std::mt19937& random, double most) {
 
   const auto roots = [](const std::vector<double>& squares) {
     std::vector<Real> results;
+    results.reserve(squares.size());
     for (const double square : squares) results.push_back(static_cast<Real>(std::sqrt(square)));
     return results;
   };

@@ -71,15 +71,23 @@ int term_bits_for(const AxesPlan& plan, const Reduced& problem, Index batches,
   return bits;
 }
 
+/// The most teams that the parts of all tiles may be.
+Index teams_for(Index tiles, const AxesKernelTraits& kernel, const AxesTuning& tuning) {
+  const Index teams = tuning.teams_in_parts * kernel.multiprocessors;
+  if (kernel.operands == 1) return 2 * teams;  // For as many loads in flight.
+  // One more for each multiprocessor fits, and may leave fewer of them short of work.
+  const Index more = teams + kernel.multiprocessors;
+  const auto idle_percent = [&](Index count) { return count % tiles * 100 / count; };
+  return kernel.has_small_sums && idle_percent(more) + 3 < idle_percent(teams) ? more : teams;
+}
+
 void cut_into_parts(AxesPlan& plan, Index run_batches, const AxesKernelTraits& kernel,
                     const AxesTuning& tuning) {
   const Index run_rounds = divide_up(plan.run_count, plan.run_lanes.count());
   const Index step_rounds = divide_up(run_batches, plan.step_lanes.count());
-  // With one operand it takes twice the teams to have as many loads in flight.
-  const Index teams = tuning.teams_in_parts * kernel.multiprocessors * 2 / kernel.operands;
-  const Index parts = greater<Index>(lesser(lesser(teams, most_axes_teams_in_parts) / plan.tiles,
-                                            run_rounds * step_rounds / tuning.part_batches),
-                                     1);
+  const Index teams = lesser(teams_for(plan.tiles, kernel, tuning), most_axes_teams_in_parts);
+  const Index parts =
+      greater<Index>(lesser(teams / plan.tiles, run_rounds * step_rounds / tuning.part_batches), 1);
   plan.run_parts = static_cast<int>(lesser(parts, run_rounds));
   plan.step_parts = static_cast<int>(parts / plan.run_parts);
 }

@@ -1,67 +1,115 @@
-// batched_gemm against cuBLAS's strided batches and against a copy of as many bytes.
+// batched_gemm against the vendor on dense matrices, libxsmm, and a copy of as many bytes.
 #include <viewkit/batched_gemm.hpp>
-#include <viewkit/fill.hpp>
 
-#include "gemm.hpp"
+#include "vendor_gemm.hpp"
+
+#ifdef VIEWKIT_BENCH_WITH_LIBXSMM
+#include <libxsmm.h>
+#endif
 
 namespace viewkit::bench {
 namespace {
 
 using Exec = Kokkos::DefaultExecutionSpace;
+constexpr bool on_host = detail::runs_on_host<Exec>;
 
-template <class T, class Layout>
-void run_case(Bench& bench, int n) {
-  constexpr bool interleaved = std::is_same_v<Layout, Kokkos::LayoutLeft>;
-  constexpr bool host = detail::runs_on_host<Exec>;
-  const int count = static_cast<int>((host ? 1 << 24 : 1 << 28) / sizeof(T)) / (n * n);
-  const Case subject{(host ? "cpu/batched_gemm/" : "gpu/batched_gemm/") + type_name<T>(),
-                     "n=" + std::to_string(n) + (interleaved ? " left" : " right"), Unit::bytes,
-                     3.0 * count * n * n * sizeof(T)};
+/// `count` matrices, interleaved or one after another, each row-major or column-major.
+template <class T>
+auto stack(const Kokkos::View<T*>& values, Index count, Index rows, Index columns,
+           bool is_interleaved, bool by_columns) {
+  const Index step = is_interleaved ? count : 1;
+  return Kokkos::View<T***, Kokkos::LayoutStride>(
+      values.data(), Kokkos::LayoutStride(count, is_interleaved ? 1 : rows * columns, rows,
+                                          by_columns ? step : step * columns, columns,
+                                          by_columns ? step * rows : step));
+}
+
+template <class Stack, class T = typename Stack::value_type>
+detail::GemmBatch<T> batch_of(const Stack& as, const Stack& bs, int beta, const Stack& cs) {
+  const auto first = [](const Stack& x) {
+    return detail::matrix_of<T>(Kokkos::subview(x, 0, Kokkos::ALL, Kokkos::ALL));
+  };
+  const auto step = [](const Stack& x) { return static_cast<Index>(x.stride(0)); };
+  return {
+      {1, first(as).template as<const T>(), first(bs).template as<const T>(), T(beta), first(cs)},
+      {1, {{static_cast<Index>(cs.extent(0)), {step(as), step(bs), step(cs)}}}}};
+}
+
+/// A kernel made beforehand, with its best kind of prefetching, for a line of row-major problems.
+template <class T>
+Contender libxsmm_gemm([[maybe_unused]] const detail::GemmBatch<T>& batch) {
+#ifdef VIEWKIT_BENCH_WITH_LIBXSMM
+  const detail::GemmProblem<T> p = batch.first;
+  if (p.a.column_stride != 1 || p.b.column_stride != 1 || p.c.column_stride != 1) return {};
+  Runs runs;
+  for (const int prefetch : {int{LIBXSMM_PREFETCH_NONE}, int{LIBXSMM_PREFETCH_AUTO},
+                             int{LIBXSMM_GEMM_PREFETCH_AL2BL2_VIA_C}}) {
+    const libxsmm_mmfunction<T> kernel(0, p.n(), p.m(), p.k(), p.alpha, p.beta, prefetch);
+    runs.emplace_back([=, count = batch.count(), step = batch.line().step] {
+      Kokkos::parallel_for(HostRange(0, count), [=](Index i) {
+        const T *a = p.a.data + i * step.x, *b = p.b.data + i * step.y;
+        T* const c = p.c.data + i * step.out;
+        kernel(b, a, c, b + step.y, a + step.x, c + step.out);
+      });
+    });
+  }
+  return {"libxsmm", fastest<Exec>(runs)};
+#else
+  return {};
+#endif
+}
+
+/// Takes up to a fifth more than `bytes`, so that the count is no round number.
+template <class T>
+void run_case(Bench& bench, Draw& draw, const std::string& topic, const Product& product,
+              Index bytes) {
+  const Index count = draw.side(bytes, bytes * 6 / 5) / sizeof(T) / product.entries() + 2;
+  const Index m = product.m, n = product.n, k = product.k;
+  const Case subject{group_name<Exec, T>(topic + (product.is_left ? " left" : " right")),
+                     product.name() + " count=" + std::to_string(count), Unit::bytes,
+                     1.0 * count * (product.entries() + product.beta * m * n) * sizeof(T)};
   if (!bench.wants(subject)) return;
 
-  const Kokkos::View<T***, Layout> as("As", count, n, n), bs("Bs", count, n, n),
-      cs("Cs", count, n, n);
-  fill(as, uniform(-1.0, 1.0, 1));
-  fill(bs, uniform(-1.0, 1.0, 2));
-  using Batch = detail::GemmBatch<T>;
-  const auto error_of_last = [=](const Batch& batch) {
-    return [=] {
-      const double error = GemmError<Exec, T>{batch[count - 1]}();
-      fill(cs, constant(T(NAN)));
-      return error;
-    };
+  const Kokkos::View<T*> a("As", count * m * k), b("Bs", count * k * n), c("Cs", count * m * n);
+  fill(a, uniform(-1.0, 1.0, 1));
+  fill(b, uniform(-1.0, 1.0, 2));
+  const auto stacks = [&](bool is_interleaved) {
+    return std::array{
+        stack(a, count, m, k, is_interleaved, product.is_left != product.transposes_a),
+        stack(b, count, k, n, is_interleaved, product.is_left != product.transposes_b),
+        stack(c, count, m, n, is_interleaved, product.is_left)};
   };
-  const Batch batch =
-      detail::gemm_batch<T, T, T>(1, detail::strided_of<const T>(as),
-                                  detail::strided_of<const T>(bs), 0, detail::strided_of<T>(cs));
+  const auto own = stacks(product.is_left), dense = stacks(false);
   std::vector<Contender> contenders = {
-      {"viewkit", [=] { batched_gemm(1, as, bs, 0, cs); }, error_of_last(batch)}};
+      checked<Exec>({"viewkit", [&] { batched_gemm(1, own[0], own[1], product.beta, own[2]); }},
+                    batch_of(own[0], own[1], product.beta, own[2])[count - 1], c)};
 
-#ifdef KOKKOS_ENABLE_CUDA
-  // cuBLAS cannot read interleaved matrices, so it always takes the same memory as dense ones.
-  const detail::Shape dense{3, {count, n, n}, {n * n, n, 1}};
-  contenders.push_back({"cuBLAS",
-                        [&] {
-                          const T one = 1, zero = 0;
-                          check_cublas(cublasGemmStridedBatchedEx(
-                              bench.cublas(), CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, bs.data(),
-                              cuda_type<T>, n, n * n, as.data(), cuda_type<T>, n, n * n, &zero,
-                              cs.data(), cuda_type<T>, n, n * n, count, cuda_precision<T>,
-                              CUBLAS_GEMM_DEFAULT));
-                        },
-                        error_of_last(detail::gemm_batch<T, T, T>(
-                            1, {as.data(), dense}, {bs.data(), dense}, 0, {cs.data(), dense}))});
-#endif
-  contenders.push_back(
-      {"copy", [=] { Kokkos::deep_copy(Exec(), cs, as); }, {}, subject.work * 2 / 3});
+  // The peers cannot read interleaved matrices, so they take the same memory as dense ones.
+  const auto batch = batch_of(dense[0], dense[1], product.beta, dense[2]);
+  for (const Contender& peer : {vendor_gemm<Exec>(bench, batch), libxsmm_gemm(batch)}) {
+    if (peer.run) contenders.push_back(checked<Exec>(peer, batch[count - 1], c));
+  }
+  const auto half = static_cast<Index>(subject.work / 2 / sizeof(T));
+  const Kokkos::View<T*> from("from", half), to("to", half);
+  contenders.push_back({"copy", [=] { Kokkos::deep_copy(Exec(), to, from); }});
   bench.race(Exec(), subject, contenders);
 }
 
 template <class T>
 void run_type(Bench& bench) {
-  for (const int n : {4, 8, 16, 32}) {
-    run_case<T, Kokkos::LayoutRight>(bench, n);
-    run_case<T, Kokkos::LayoutLeft>(bench, n);
+  constexpr Index bytes = on_host ? 48 << 20 : 768 << 20;
+  for (const bool is_left : {false, true}) {
+    Draw draw(bench);
+    for (Index n = 2; n <= (on_host ? 64 : 32); ++n) {
+      const Product square{n, n, n, false, false, is_left};
+      run_case<T>(bench, draw, "square batch", square, bytes);
+      if (on_host) run_case<T>(bench, draw, "cached square batch", square, 384 << 10);
+    }
+    for (int count = 0; count < 60; ++count) {
+      Product product = draw.product(1, 256);
+      product.is_left = is_left;
+      run_case<T>(bench, draw, "drawn batch", product, bytes);
+    }
   }
 }
 

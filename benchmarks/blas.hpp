@@ -22,7 +22,7 @@ class Blas {
     find(gemv_, "gemv");
   }
 
-  bool exists() const { return axpy_ != nullptr; }
+  bool exists() const { return axpy_ && scal_ && nrm2_ && gemv_; }
   void axpy(int n, T alpha, const T* x, T* y) const { axpy_(n, alpha, x, 1, y, 1); }
   void scal(int n, T alpha, T* x) const { scal_(n, alpha, x, 1); }
   T nrm2(int n, const T* x) const { return nrm2_(n, x, 1); }

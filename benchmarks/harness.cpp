@@ -24,7 +24,7 @@ void check_cublas(cublasStatus_t status) {
 Bench::Bench(const Settings& settings) : settings_(settings), filter_(settings.filter) {
   if (!settings.blas.empty()) {
     blas_ = dlopen(settings.blas.c_str(), RTLD_NOW);
-    if (!blas_) throw Error(std::string("--blas: ") + dlerror());
+    if (!blas_ || !dlsym(blas_, "dgemm_")) throw Error(std::string("--blas: ") + dlerror());
   }
 #ifdef KOKKOS_ENABLE_CUDA
   check_cublas(cublasCreate(&cublas_));
@@ -84,10 +84,7 @@ void Bench::record(const Result& result) {
 }
 
 void* Bench::blas_symbol(const char* symbol) const {
-  if (!blas_) return nullptr;
-  void* const address = dlsym(blas_, symbol);
-  if (!address) throw Error(std::string("--blas: ") + dlerror());
-  return address;
+  return blas_ ? dlsym(blas_, symbol) : nullptr;
 }
 
 }  // namespace viewkit::bench

@@ -21,7 +21,7 @@ namespace viewkit::bench {
 struct Contender {
   std::string name;
   std::function<void()> run;
-  /// Called right after a run, outside the timing.
+  /// Called after a run, outside the timing.
   std::function<double()> error = {};
   /// Where it differs from the case's, as for a copy that stands for the memory bound.
   double work = 0;
@@ -62,7 +62,7 @@ class Bench {
   void record(const Result& result);
   const std::vector<Result>& results() const { return results_; }
 
-  /// A function of the library that --blas names, or null without that option.
+  /// A function of the library that --blas names, or null.
   template <class Function>
   Function* blas(const char* symbol) const {
     return reinterpret_cast<Function*>(blas_symbol(symbol));

@@ -8,7 +8,7 @@
 #include <KokkosBlas1_scal.hpp>
 #include <KokkosBlas2_gemv.hpp>
 
-#include "gemm.hpp"
+#include "products.hpp"
 
 namespace viewkit::bench {
 namespace {
@@ -111,8 +111,7 @@ class Cycle {
 
 template <class T>
 void race_cycle(Bench& bench, int n) {
-  const Case subject{(detail::runs_on_host<Exec> ? "cpu/gmres/" : "gpu/gmres/") + type_name<T>(),
-                     std::to_string(n * n) + " unknowns", Unit::flops,
+  const Case subject{group_name<Exec, T>("gmres"), std::to_string(n * n) + " unknowns", Unit::flops,
                      4.0 * n * n * restart * restart};
   if (!bench.wants(subject)) return;
   const Cycle<T> cycle(n);

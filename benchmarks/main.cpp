@@ -54,7 +54,7 @@ int main(int argc, char** argv) {
   app.option_defaults()->always_capture_default();
   app.add_option("--filter", settings.filter,
                  "Run the cases whose heading matches this regular expression");
-  app.add_option("--blas", settings.blas, "A shared library with CBLAS, as the peer on the CPU");
+  app.add_option("--blas", settings.blas, "A shared library with BLAS, as the peer on the CPU");
   app.add_option("--json", json_path, "Also write the results to this file");
   app.add_option("--seed", settings.seed, "For the drawn shapes")->default_str("new each time");
   app.add_option("--rounds", settings.rounds, "How often the contenders take turns")

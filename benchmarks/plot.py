@@ -1,9 +1,11 @@
-"""Draws GEMM rate against size, viewkit beside its peers, from viewkit-bench's JSON."""
+"""Plots viewkit's rate over a peer's against each product's size, from viewkit-bench's JSON."""
 
 import argparse
 import json
+import math
 import re
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any
 
 from matplotlib import rcParams
@@ -11,54 +13,57 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 Row = dict[str, Any]
+Points = list[tuple[float, float]]
 
-COLOURS = {"viewkit": "#0072b2", "viewkit split": "#009e73", "Kokkos Kernels": "#999999"}
-VENDOR_COLOUR = "#d55e00"
+COLOURS = {"float": "#0072b2", "double": "#d55e00"}
 
 
-def curves(rows: list[Row], device: str, element: str) -> dict[str, list[tuple[int, float]]]:
-    """Each contender's (side, TFLOP/s) on square, row-major products of uniform data."""
-    found: dict[str, list[tuple[int, float]]] = {}
+def ratios(rows: list[Row], groups: str, peer: str) -> dict[str, dict[str, Points]]:
+    """For each topic and element type, (the geometric mean of the sides, the ratio)."""
+    found: dict[str, dict[str, Points]] = {}
     for row in rows:
-        square = re.fullmatch(r"(\d+)x\1x\1 NN", row["case"])
-        name = row["contender"]
-        if row["group"] == f"{device}/split/{element}" and name == "viewkit":
-            name = "viewkit split"
-        elif row["group"] != f"{device}/gemm/{element}":
-            continue
-        if square:
-            found.setdefault(name, []).append((int(square[1]), row["rate"] / 1000))
+        topic, _, element = row["group"].rpartition("/")
+        sides = re.match(r"(\d+)x(\d+)x(\d+)", row["case"])
+        if sides and re.search(groups, row["group"]) and re.search(peer, row["contender"]):
+            size = geometric_mean(map(int, sides.groups()))
+            found.setdefault(topic, {}).setdefault(element, []).append((size, row["ratio"]))
     return found
 
 
-def draw(axes: Axes, rows: list[Row], device: str, element: str) -> None:
-    lines = curves(rows, device, element)
-    for name, points in lines.items():
-        axes.plot(*zip(*sorted(points)), "o-", label=name, color=COLOURS.get(name, VENDOR_COLOUR))
-    sides = [side for side, _ in lines["viewkit"] if side.bit_count() == 1]
-    axes.set_xscale("log", base=2)
-    axes.set_xticks(sides, [str(side) for side in sides])
-    axes.set(title=element, xlabel="m = n = k", ylabel="TFLOP/s", ylim=(0, None))
+def draw(axes: Axes, topic: str, elements: dict[str, Points]) -> None:
+    for element, points in elements.items():
+        sizes, values = zip(*points)
+        label = f"{element}: mean {geometric_mean(values):.2f}, lowest {min(values):.2f}"
+        axes.plot(sizes, values, ".", label=label, color=COLOURS.get(element))
+    axes.axhline(1, color="black", linewidth=0.8)
+    axes.set(title=topic, xscale="log", xlabel="cube root of m n k", ylabel="ratio")
+    axes.set_yscale("log", base=2)
+    axes.yaxis.set_major_formatter("{x:g}")
     axes.grid(alpha=0.3)
     axes.legend()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("device", choices=["gpu", "cpu"])
     parser.add_argument("results", type=Path, help="written by viewkit-bench --json")
     parser.add_argument("image", type=Path, help="an .svg or .png file to write")
+    parser.add_argument("--groups", default="drawn", help="a regex")
+    parser.add_argument("--peer", default="BLAS", help="a regex")
     arguments = parser.parse_args()
 
     results = json.loads(arguments.results.read_text())
-    if not curves(results["rows"], arguments.device, "float"):
-        parser.error(f"{arguments.results} has no {arguments.device}/gemm/float results")
+    topics = ratios(results["rows"], arguments.groups, arguments.peer)
+    if not topics:
+        parser.error(f"{arguments.results} has no products in such groups with such a peer")
 
     rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "viewkit"})
-    figure = Figure(figsize=(10, 4), layout="constrained")
-    figure.suptitle(f"GEMM on {results['context'][arguments.device]}")
-    for axes, element in zip(figure.subplots(1, 2), ["float", "double"]):
-        draw(axes, results["rows"], arguments.device, element)
+    columns = min(len(topics), 2)
+    rows = math.ceil(len(topics) / columns)
+    figure = Figure(figsize=(5 * columns, 3.5 * rows), layout="constrained")
+    context = results["context"]
+    figure.suptitle(f"viewkit's rate over the peer's on {context.get('gpu', context['cpu'])}")
+    for number, (topic, elements) in enumerate(topics.items(), 1):
+        draw(figure.add_subplot(rows, columns, number), topic, elements)
     figure.savefig(arguments.image)
 
 

@@ -46,7 +46,10 @@ void print_summary(std::ostream& stream, const std::vector<Result>& results) {
     for (const auto& one : cases) logarithms += std::log(one.first);
     stream << heading << ", " << cases.size() << " cases: mean " << std::fixed
            << std::setprecision(2) << std::exp(logarithms / static_cast<double>(cases.size()))
-           << ", lowest " << cases.begin()->first << " at " << cases.begin()->second << '\n';
+           << ", lowest " << cases.begin()->first << '\n';
+    auto worst = cases.begin();
+    for (int shown = 0; shown < 3 && worst != cases.end(); ++shown, ++worst)
+      stream << "  " << worst->first << " at " << worst->second << '\n';
   }
 }
 

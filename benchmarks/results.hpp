@@ -34,7 +34,8 @@ struct Result {
 /// One line for each contender. Its ratio is viewkit's rate over that contender's.
 void print(std::ostream& stream, const Result& result);
 
-/// For each group and peer with several cases: the geometric mean of the ratios, and the lowest.
+/// For each group and peer with several cases: the geometric mean of the ratios, and the worst
+/// cases.
 void print_summary(std::ostream& stream, const std::vector<Result>& results);
 
 void write_json(std::ostream& stream, const std::map<std::string, std::string>& context,

@@ -6,7 +6,7 @@
 #include <viewkit/viewkit.hpp>
 
 #include "blas.hpp"
-#include "gemm.hpp"
+#include "products.hpp"
 
 namespace viewkit::bench {
 namespace {
@@ -45,7 +45,7 @@ class Vectors {
   static constexpr Index pool_size = Index{1} << 28;
 
   static Case case_of(const std::string& function, const std::string& name, Index elements) {
-    return {(on_host ? "cpu/" : "gpu/") + function + '/' + type_name<T>(), name, Unit::bytes,
+    return {group_name<Exec, T>(function), name, Unit::bytes,
             static_cast<double>(elements * sizeof(T))};
   }
 

@@ -1,4 +1,4 @@
-// Names the axes over which a reduction runs.
+// Names the axes over which a reduction or a product runs.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@ struct Along {
   std::int64_t axes[8] = {};
 };
 
-/// Axes in any order, counted from 0. The reduction that is given them checks them.
+/// Axes in any order, counted from 0. The function that is given them checks them.
 template <class... Axes>
 constexpr Along along(Axes... axes) {
   static_assert((std::is_integral_v<Axes> && ...) && sizeof...(Axes) <= 8,

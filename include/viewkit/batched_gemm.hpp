@@ -1,53 +1,53 @@
 // Many matrix products of one shape in one call.
 #pragma once
 
-#include <viewkit/detail/gemm/batched.hpp>
+#include <viewkit/detail/gemm/contraction.hpp>
 #include <viewkit/gemm_operand.hpp>
 
 namespace viewkit {
 
-/// Cs(i) = alpha As(i) Bs(i) + beta Cs(i) over Views of rank 3 whose first index is the batch.
+/// Cs(i...) = alpha As(i...) Bs(i...) + beta Cs(i...). The last two indices of each View are a
+/// matrix's, and As and Bs may be `transposed` or `adjoint`. A batch index that As or Bs lacks, or
+/// has with extent 1, is shared, as in numpy.matmul.
 /// With beta 0, Cs is not read; with alpha 0 or k 0, As and Bs are not. Does not block.
 /// Throws Error if the shapes disagree, or if Cs overlaps As, Bs or itself.
 template <class Exec, class Alpha, class As, class Bs, class Beta, class Cs,
           detail::IfExecutionSpace<Exec> = 0>
 void batched_gemm(const Exec& exec, const Alpha& alpha, const As& as, const Bs& bs,
                   const Beta& beta, const Cs& cs) {
-  using detail::argument_text, detail::ElementOf, detail::is_view_of_rank;
-  static_assert(is_view_of_rank<As, 3>, "viewkit::batched_gemm: As must be a View of rank 3");
-  static_assert(is_view_of_rank<Bs, 3>, "viewkit::batched_gemm: Bs must be a View of rank 3");
-  static_assert(is_view_of_rank<Cs, 3>, "viewkit::batched_gemm: Cs must be a View of rank 3");
-  static_assert(detail::is_writable<Cs>, "viewkit::batched_gemm: Cs must not have const elements");
-  using T = ElementOf<Cs>;
-  static_assert(std::is_same_v<ElementOf<As>, T> && std::is_same_v<ElementOf<Bs>, T>,
-                "viewkit::batched_gemm: As and Bs must have the element type of Cs");
-  static_assert(detail::is_factor_for<T, Alpha> && detail::is_factor_for<T, Beta>,
-                "viewkit::batched_gemm: alpha and beta must convert to the element type of Cs");
-  static_assert(detail::can_access<Exec, As, Bs, Cs>,
-                "viewkit::batched_gemm: the execution space must be able to access As, Bs and Cs");
-  static_assert(detail::can_compute<Exec, T>, "viewkit::batched_gemm: a GPU has no long double");
+  using detail::Argument, detail::is_view_of_ranks, detail::Shape, detail::ViewOf;
+  static_assert(is_view_of_ranks<Cs, 2>,
+                "viewkit::batched_gemm: Cs must be a View of rank 2 or more");
+  constexpr int rank = detail::rank_of<Cs>;
+  static_assert(is_view_of_ranks<ViewOf<As>, 2, rank> && is_view_of_ranks<ViewOf<Bs>, 2, rank>,
+                "viewkit::batched_gemm: As and Bs must be Views with a rank from 2 to that of Cs");
+  VIEWKIT_ASSERT_CONTRACTION("viewkit::batched_gemm", "As and Bs", "Cs", ViewOf<As>, ViewOf<Bs>,
+                             Cs);
 
   constexpr const char* function = "viewkit::batched_gemm";
-  const detail::Call call(exec, function, as, bs, cs);
-  if (as.extent(0) != cs.extent(0) || bs.extent(0) != cs.extent(0) ||
-      as.extent(1) != cs.extent(1) || bs.extent(2) != cs.extent(2) ||
-      as.extent(2) != bs.extent(1)) {
-    detail::fail(function, argument_text("As", as), ", ", argument_text("Bs", bs), " and ",
-                 argument_text("Cs", cs),
-                 " must be count x m x k, count x k x n and count x m x n");
+  const auto left = detail::gemm_operand(as);
+  const auto right = detail::gemm_operand(bs);
+  const detail::Call call(exec, function, left.view, right.view, cs);
+  const Shape a = left.shape(), b = right.shape(), c = detail::shape_of(cs);
+  const auto rows = detail::summed_along(left, a, a.rank - 1, a.rank, c);
+  const auto columns = detail::summed_along(right, b, b.rank - 2, b.rank, c);
+  if (!rows || !columns || rows->count != columns->count ||
+      a.extents[a.rank - 2] != c.extents[rank - 2] ||
+      b.extents[b.rank - 1] != c.extents[rank - 1]) {
+    detail::fail(
+        function, detail::operand_text("As", left), ", ", detail::operand_text("Bs", right),
+        " and ", detail::argument_text("Cs", cs),
+        " must be count x m x k, count x k x n and count x m x n, where a count that As or "
+        "Bs shares is 1 or missing");
   }
-  detail::require_separate_output(function, detail::Argument("Cs", cs), detail::Argument("As", as),
-                                  detail::Argument("Bs", bs));
-  using Operand = const detail::KernelType<T>;
-  detail::run_batched_gemm(
-      exec, detail::gemm_batch(detail::factor_for<T>(alpha), detail::strided_of<Operand>(as),
-                               detail::strided_of<Operand>(bs), detail::factor_for<T>(beta),
-                               detail::strided_of<detail::EntryOf<Cs>>(cs)));
+  detail::require_separate_output(function, Argument("Cs", cs), Argument("As", left.view),
+                                  Argument("Bs", right.view));
+  detail::contract(exec, function, alpha, *rows, *columns, beta, cs);
 }
 
 template <class Alpha, class As, class Bs, class Beta, class Cs>
 void batched_gemm(const Alpha& alpha, const As& as, const Bs& bs, const Beta& beta, const Cs& cs) {
-  viewkit::batched_gemm(detail::default_instance<As>(), alpha, as, bs, beta, cs);
+  viewkit::batched_gemm(detail::default_instance<detail::ViewOf<As>>(), alpha, as, bs, beta, cs);
 }
 
 }  // namespace viewkit

@@ -1,4 +1,4 @@
-// Operands for gemm that are not plain Views: transposes, adjoints and raw memory. None copies.
+// Operands of products that are not plain Views: transposes, adjoints and raw memory. None copies.
 #pragma once
 
 #include <cstdint>
@@ -7,21 +7,21 @@
 
 namespace viewkit {
 
-/// The transpose of a matrix, as an operand of gemm.
+/// A with its last two indices swapped, as an operand of a product.
 template <class A>
 KOKKOS_INLINE_FUNCTION auto transposed(const A& a) {
-  static_assert(detail::is_view_of_rank<detail::ViewOf<A>, 2>,
-                "viewkit::transposed: A must be a View of rank 2");
+  static_assert(detail::is_view_of_ranks<detail::ViewOf<A>, 2>,
+                "viewkit::transposed: A must be a View of rank 2 or more");
   auto operand = detail::gemm_operand(a);
   operand.is_transposed = !operand.is_transposed;
   return operand;
 }
 
-/// The conjugate transpose of a matrix, as an operand of gemm.
+/// The same, conjugated.
 template <class A>
 KOKKOS_INLINE_FUNCTION auto adjoint(const A& a) {
-  static_assert(detail::is_view_of_rank<detail::ViewOf<A>, 2>,
-                "viewkit::adjoint: A must be a View of rank 2");
+  static_assert(detail::is_view_of_ranks<detail::ViewOf<A>, 2>,
+                "viewkit::adjoint: A must be a View of rank 2 or more");
   auto operand = transposed(a);
   operand.is_conjugated = !operand.is_conjugated;
   return operand;

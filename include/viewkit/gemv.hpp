@@ -1,7 +1,7 @@
 // Products of a matrix and a vector: y = alpha A x + beta y.
 #pragma once
 
-#include <viewkit/detail/gemm/gemv.hpp>
+#include <viewkit/detail/gemm/in_kernel_gemv.hpp>
 #include <viewkit/detail/reduce/signatures.hpp>
 #include <viewkit/gemm_operand.hpp>
 
@@ -63,11 +63,10 @@ namespace serial {
 
 /// gemv by the calling thread.
 template <class Alpha, class A, class X, class Beta, class Y>
-KOKKOS_FUNCTION void gemv(const Alpha& alpha, const A& a, const X& x, const Beta& beta,
-                          const Y& y) {
+KOKKOS_FORCEINLINE_FUNCTION void gemv(const Alpha& alpha, const A& a, const X& x, const Beta& beta,
+                                      const Y& y) {
   VIEWKIT_ASSERT_GEMV("viewkit::serial::gemv");
-  detail::nested_gemv(detail::reduce::OneThread(),
-                      detail::gemv_problem(alpha, detail::gemm_operand(a), x, beta, y));
+  detail::serial_gemv<Y>(detail::gemv_problem(alpha, detail::gemm_operand(a), x, beta, y));
 }
 
 }  // namespace serial
@@ -76,11 +75,10 @@ namespace team {
 
 /// gemv by a whole team, every thread of which must call it. Ends with a team barrier.
 template <class Member, class Alpha, class A, class X, class Beta, class Y>
-KOKKOS_FUNCTION void gemv(const Member& team, const Alpha& alpha, const A& a, const X& x,
-                          const Beta& beta, const Y& y) {
+KOKKOS_FORCEINLINE_FUNCTION void gemv(const Member& team, const Alpha& alpha, const A& a,
+                                      const X& x, const Beta& beta, const Y& y) {
   VIEWKIT_ASSERT_GEMV("viewkit::team::gemv");
-  detail::nested_gemv(detail::reduce::WholeTeam<Member>{team},
-                      detail::gemv_problem(alpha, detail::gemm_operand(a), x, beta, y));
+  detail::team_gemv<Y>(team, detail::gemv_problem(alpha, detail::gemm_operand(a), x, beta, y));
 }
 
 }  // namespace team

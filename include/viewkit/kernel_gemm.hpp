@@ -11,12 +11,9 @@ namespace serial {
 
 /// C = alpha A B + beta C on the calling thread.
 template <class Alpha, class A, class B, class Beta, class C>
-KOKKOS_INLINE_FUNCTION void gemm(const Alpha& alpha, const A& a, const B& b, const Beta& beta,
-                                 const C& c) {
-  const auto problem = detail::kernel_gemm_problem(alpha, a, b, beta, c);
-  for (detail::Index tile = 0; tile < detail::tile_count(problem); ++tile) {
-    detail::compute_tile(problem, tile);
-  }
+KOKKOS_FORCEINLINE_FUNCTION void gemm(const Alpha& alpha, const A& a, const B& b, const Beta& beta,
+                                      const C& c) {
+  detail::serial_gemm<C>(detail::kernel_gemm_problem(alpha, a, b, beta, c));
 }
 
 }  // namespace serial
@@ -26,12 +23,9 @@ namespace team {
 /// C = alpha A B + beta C, shared among the threads and vector lanes of a team, all of which must
 /// make the call. Ends with a team barrier, so that each of them can read C.
 template <class Member, class Alpha, class A, class B, class Beta, class C>
-KOKKOS_INLINE_FUNCTION void gemm(const Member& member, const Alpha& alpha, const A& a, const B& b,
-                                 const Beta& beta, const C& c) {
-  const auto problem = detail::kernel_gemm_problem(alpha, a, b, beta, c);
-  Kokkos::parallel_for(Kokkos::TeamVectorRange(member, detail::tile_count(problem)),
-                       [&](detail::Index tile) { detail::compute_tile(problem, tile); });
-  member.team_barrier();
+KOKKOS_FORCEINLINE_FUNCTION void gemm(const Member& member, const Alpha& alpha, const A& a,
+                                      const B& b, const Beta& beta, const C& c) {
+  detail::team_gemm<C>(member, detail::kernel_gemm_problem(alpha, a, b, beta, c));
 }
 
 }  // namespace team

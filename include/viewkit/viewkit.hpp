@@ -2,8 +2,10 @@
 // <viewkit/test_types.hpp> are included on their own.
 #pragma once
 
+#include <viewkit/apply_matrix.hpp>
 #include <viewkit/axpby.hpp>
 #include <viewkit/batched_gemm.hpp>
+#include <viewkit/batched_gemv.hpp>
 #include <viewkit/compare.hpp>
 #include <viewkit/config.hpp>
 #include <viewkit/csv.hpp>

@@ -52,6 +52,19 @@ class StrideSums {
   Index reach_ = 0;
 };
 
+/// Whether each stride passes all that the smaller ones reach, as in any part of a plain array.
+bool is_nested(const Shape& shape) {
+  for (int d = 0; d < shape.rank; ++d) {
+    Index reach = 0;
+    for (int e = 0; e < shape.rank; ++e) {
+      if (e != d && shape.strides[e] <= shape.strides[d])
+        reach += shape.strides[e] * (shape.extents[e] - 1);
+    }
+    if (shape.extents[d] > 1 && shape.strides[d] <= reach) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 // A byte of the first, counted forwards from its start, is a byte of the second, counted backwards
@@ -82,7 +95,7 @@ bool overlap(const RawView& first, const RawView& second) {
 // Two indices meet if they first differ in some dimension, by 1 or more, and the later dimensions
 // make up for it with differences from -(extent - 1) to extent - 1.
 bool overlaps_itself(const Shape& shape) {
-  if (shape.size() == 0) return false;
+  if (shape.size() == 0 || is_nested(shape)) return false;
   StrideSums later;
   Index middle = 0;
   for (int d = shape.rank - 1; d >= 0; --d) {

@@ -10,9 +10,11 @@ __device__ __forceinline__ std::uint32_t shared_address(const void* pointer) {
 }
 
 /// Starts to copy 4, 8 or 16 bytes. If not `valid`, writes zeros and does not touch `source`.
-template <int bytes>
-__device__ __forceinline__ void copy_async(std::uint32_t target, const void* source, bool valid) {
-  if constexpr (bytes == 16) {
+/// 16 bytes pass the L1 cache by, which is faster only where a warp's targets adjoin.
+template <int bytes, bool targets_adjoin = true>
+__device__ __forceinline__ void copy_async(std::uint32_t target, const void* source,
+                                           bool valid = true) {
+  if constexpr (bytes == 16 && targets_adjoin) {
     asm volatile(
         "{.reg .pred p; setp.eq.s32 p, %2, 0; cp.async.cg.shared.global.L2::128B [%0], [%1], 16, "
         "p;}" ::"r"(target),

@@ -3,6 +3,6 @@
 namespace viewkit::detail {
 
 VIEWKIT_FOR_SCALARS(template, run_gemm)
-VIEWKIT_FOR_SCALARS(template, run_small_products)
+VIEWKIT_FOR_SCALARS(template, run_batched_gemm)
 
 }  // namespace viewkit::detail

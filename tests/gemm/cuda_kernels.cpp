@@ -4,62 +4,64 @@
 
 #include "cuda/gemm/gemm.hpp"
 
-#include "reference.hpp"
+#include "stack.hpp"
 
 namespace viewkit::test {
 namespace {
 
 namespace cuda = detail::cuda;
 
-/// Two whole tiles and two sliced ones, three of them at an edge.
+/// Runs one of the kernel's plans, drawn at random, on a batch with ragged edges.
 template <class T>
-void check_kernel(const cuda::TileKernel& kernel, Storage a_storage, Storage b_storage) {
-  const Index m = kernel.rows + 5, n = kernel.columns + 3, k = 9 * kernel.depth - 1;
-  const cuda::Schedule schedule{{2, 2}, 2, 2, 5 * kernel.depth};
-  CAPTURE(m, n, k, a_storage, b_storage);
-
-  std::mt19937 random(1);
-  TestMatrix<T> a(m, k, a_storage), b(k, n, b_storage), c(m, n, Storage::padded_rows);
-  a.randomise(random, true);
-  b.randomise(random, true);
-  const Kokkos::View<T*> partials("partials", 4 * kernel.rows * kernel.columns);
-  const auto problem = detail::gemm_problem(1, detail::gemm_operand(a.view()),
-                                            detail::gemm_operand(b.view()), 0, c.view())
-                           .template as<detail::Aligned<T>>();
-  const Kokkos::Cuda exec;
-  cuda::planner<detail::Aligned<T>>().plan(
-      m, n, k, exec.cuda_device());  // Grants the kernels their shared memory.
-  cuda::launch_gemm(problem, {&kernel, schedule, 0}, partials.data(), exec.cuda_stream());
-
-  CHECK(c.download());
-  Index wrong = 0;
-  for (Index i = 0; i < m; ++i) {
-    for (Index j = 0; j < n; ++j) wrong += widen(c(i, j)) != reference_entry(a, b, k, i, j).value;
-  }
-  CHECK(wrong == 0);
+void check_kernel(std::mt19937& random, const cuda::Kernel& kernel, const cuda::Capacity& gpu,
+                  Storage storage) {
+  const auto multiply = [&](const auto&... arguments) {
+    const auto batch = batch_of<detail::Aligned<T>>(arguments...).with_row_major_c();
+    std::vector<cuda::GemmPlan> plans;
+    cuda::for_each_plan(cuda::BatchLayout::of(batch), kernel, gpu,
+                        [&](const cuda::GemmPlan& plan) { plans.push_back(plan); });
+    REQUIRE(!plans.empty());
+    const cuda::GemmPlan& plan = plans[random() % plans.size()];
+    const Kokkos::View<char*> workspace("workspace", plan.workspace_bytes);
+    cuda::launch_gemm(batch, plan, workspace.data(), Kokkos::Cuda().cuda_stream());
+    Kokkos::fence();
+  };
+  const auto side = [&](int least) { return least + 1 + static_cast<Index>(random() % 24); };
+  const bool is_tiled = kernel.family == cuda::Family::tiled;
+  check_batch<T>(random, is_tiled ? 2 : side(16), side(kernel.rows), side(kernel.columns),
+                 side(is_tiled ? 5 * kernel.depth : 8), storage, multiply);
 }
 
 TEMPLATE_TEST_CASE("every CUDA kernel is exact", "[kernels]", float, double, Kokkos::complex<float>,
                    Kokkos::complex<double>) {
-  using Element = detail::Aligned<TestType>;
-  const Storage storages[] = {Storage::padded_rows, Storage::padded_columns, Storage::strided};
-  for (const cuda::TileKernel& kernel : cuda::planner<Element>().kernels()) {
-    if (kernel.shared_bytes > Kokkos::Cuda().cuda_device_prop().sharedMemPerBlockOptin) continue;
-    for (const Storage a : storages) {
-      for (const Storage b : storages) check_kernel<TestType>(kernel, a, b);
+  const cuda::Planner& planner = cuda::planner<detail::Aligned<TestType>>();
+  const auto capacities = planner.prepare(Kokkos::Cuda().cuda_device());
+  std::mt19937 random(1);
+  for (std::size_t row = 0; row < capacities.size(); ++row) {
+    const cuda::Kernel& kernel = planner.kernels()[row];
+    cuda::Capacity gpu = capacities[row];
+    if (gpu.resident(kernel.most_threads, kernel.shared_bytes) == 0) continue;
+    CAPTURE(row);
+    for (int draw = 0; draw < 2 * storage_count; ++draw) {
+      // On a GPU of few multiprocessors, some tiles are whole and some sliced.
+      gpu.multiprocessors = draw % 2 == 0 ? 5 : 100;
+      const bool interleaves = kernel.family == cuda::Family::interleaved;
+      check_kernel<TestType>(random, kernel, gpu,
+                             interleaves ? Storage::column_major : static_cast<Storage>(draw / 2));
     }
   }
 }
 
 TEMPLATE_TEST_CASE("a GPU with 99 KiB of shared memory still gets large tiles", "[kernels]", float,
                    double, Kokkos::complex<float>, Kokkos::complex<double>) {
-  constexpr std::size_t limit = 99 << 10;
-  const cuda::Planner capped(cuda::planner<detail::Aligned<TestType>>().kernels(), limit);
-  const cuda::TileKernel& kernel =
-      *capped.plan(4096, 4096, 4096, Kokkos::Cuda().cuda_device()).kernel;
-  CHECK(kernel.shared_bytes <= limit);
-  CHECK(kernel.rows * kernel.columns * sizeof(TestType) >= 64 << 10);
-  check_kernel<TestType>(kernel, Storage::padded_rows, Storage::padded_columns);
+  using T = detail::Aligned<TestType>;
+  constexpr int limit = 99 << 10;
+  const cuda::Planner capped(cuda::planner<T>().kernels(), limit);
+  constexpr Index n = 4096;
+  const cuda::BatchLayout square{n, n, n, 1, 1, {0, n, 1}, {0, n, 1}, {0, n, 1}, sizeof(T), 0, 0};
+  const cuda::GemmPlan plan = capped.plan(square, Kokkos::Cuda().cuda_device());
+  CHECK(plan.shared_bytes <= limit);
+  CHECK(plan.kernel->rows * plan.kernel->columns * sizeof(T) >= 64 << 10);
 }
 
 }  // namespace

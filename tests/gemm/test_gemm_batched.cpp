@@ -4,9 +4,11 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include <viewkit/batched_gemm.hpp>
+#include <viewkit/compare.hpp>
+#include <viewkit/fill.hpp>
 #include <viewkit/kernel_gemm.hpp>
 
-#include "reference.hpp"
+#include "stack.hpp"
 
 namespace viewkit::test {
 namespace {
@@ -14,66 +16,6 @@ namespace {
 using Exec = Kokkos::DefaultExecutionSpace;
 using ComplexFloat = Kokkos::complex<float>;
 using ComplexDouble = Kokkos::complex<double>;
-
-template <class T>
-using Stack = Kokkos::View<T***, Kokkos::LayoutStride>;
-
-/// A stack of matrices, stored as a matrix with one row for each: with Storage::column_major, they
-/// are interleaved as in LayoutLeft.
-template <class T>
-struct TestStack {
-  TestMatrix<T> values;
-  Index rows;
-  Index columns;
-  bool by_columns;
-
-  TestStack(Index count, Index height, Index width, Storage storage, bool column_major)
-      : values(count, height * width, storage),
-        rows(height),
-        columns(width),
-        by_columns(column_major) {}
-
-  auto matrix(Index number) const {
-    return [this, number](Index i, Index j) {
-      return values(number, by_columns ? i + j * rows : i * columns + j);
-    };
-  }
-  Stack<T> view() const {
-    const auto flat = values.view();
-    const Index step = flat.stride(1);
-    return Stack<T>(flat.data(), Kokkos::LayoutStride(values.rows(), flat.stride(0), rows,
-                                                      by_columns ? step : step * columns, columns,
-                                                      by_columns ? step * rows : step));
-  }
-};
-
-/// `multiply(alpha, as, bs, beta, cs)` must give exact products of whole numbers.
-template <class T, class Multiply>
-void check_batch(std::mt19937& random, Index count, Index m, Index n, Index k, Storage storage,
-                 const Multiply& multiply) {
-  const auto flip = [&] { return storage != Storage::row_major && random() % 3 == 0; };
-  const bool by_columns[] = {flip(), flip(), flip()};
-  const T alpha(2), beta(random() % 2 * 3);
-  CAPTURE(count, m, n, k, storage, by_columns, beta);
-  TestStack<T> as(count, m, k, storage, by_columns[0]), bs(count, k, n, storage, by_columns[1]);
-  TestStack<T> cs(count, m, n, storage, by_columns[2]);
-  as.values.randomise(random, true);
-  bs.values.randomise(random, true);
-  if (beta != T(0)) cs.values.randomise(random, true);
-  const TestStack<T> before = cs;
-
-  multiply(alpha, as.view(), bs.view(), beta, cs.view());
-  CHECK(cs.values.download());
-  Index wrong = 0;
-  for (Index e = 0; e < count * m * n; e += 1 + k / 64 * 100) {
-    const Index number = e / (m * n), i = e / n % m, j = e % n;
-    Wide expected =
-        widen(alpha) * reference_entry(as.matrix(number), bs.matrix(number), k, i, j).value;
-    if (beta != T(0)) expected += widen(beta) * widen(before.matrix(number)(i, j));
-    wrong += widen(cs.matrix(number)(i, j)) != expected;
-  }
-  CHECK(wrong == 0);
-}
 
 TEMPLATE_TEST_CASE("batched_gemm agrees with the reference", "", float, double, ComplexFloat,
                    ComplexDouble, int) {
@@ -88,24 +30,41 @@ TEMPLATE_TEST_CASE("batched_gemm agrees with the reference", "", float, double, 
     for (int storage = 0; storage < storage_count; ++storage)
       check_batch<TestType>(random, count, m, n, k, static_cast<Storage>(storage), multiply);
   }
-  const Index large = detail::runs_on_host<Exec> ? 70 : 390;  // These go to gemm one by one.
+  const Index large = detail::runs_on_host<Exec> ? 170 : 390;  // These may go to gemm one by one.
   check_batch<TestType>(random, 2, large, large, large, Storage::padded_rows, multiply);
+}
+
+TEMPLATE_TEST_CASE("batched_gemm is exact on drawn shapes", "[paths]", float, double, ComplexFloat,
+                   ComplexDouble) {
+  std::mt19937 random(4);
+  const auto side = [&](double most) {
+    return static_cast<Index>(std::pow(most + 1, std::uniform_real_distribution<>()(random)));
+  };
+  for (int draw = 0; draw < 90; ++draw) {
+    const Index m = side(70), n = side(140), k = side(draw % 10 == 0 ? 600 : 63);
+    check_batch<TestType>(random, 1 + side(2 + 1e5 / (m * n * k + 50)), m, n, k,
+                          static_cast<Storage>(draw % storage_count),
+                          [](const auto&... arguments) { batched_gemm(arguments...); });
+  }
 }
 
 TEMPLATE_TEST_CASE_SIG("interleaved products go to the lanes of a warp of any width", "",
                        ((int warp_size), warp_size), 32, 64) {
-  using detail::strided_of;
-  using Kernel =
-      detail::BatchedKernel<detail::GemmBatch<float>, 4, 2, 1, warp_size, detail::Blocks::any>;
-  const auto multiply = [](float alpha, const Stack<float>& as, const Stack<float>& bs, float beta,
-                           const Stack<float>& cs) {
-    const auto batch = detail::gemm_batch(alpha, strided_of<const float>(as),
-                                          strided_of<const float>(bs), beta, strided_of<float>(cs));
-    Kernel::launch(Exec(), batch.with_row_major_c(), "test");
+  const auto multiply = [](const auto&... arguments) {
+    detail::run_small_products(Exec(), "test", batch_of<float>(arguments...), warp_size);
   };
   std::mt19937 random(3);
   for (const Index count : {1, warp_size - 1, warp_size, warp_size + 1, 3 * warp_size + 5})
     check_batch<float>(random, count, 9, 5, 3, Storage::column_major, multiply);
+}
+
+TEST_CASE("the halves of a batch have its problems") {
+  const auto multiply = [](const auto&... arguments) {
+    for (const auto& half : batch_of<float>(arguments...).halves())
+      detail::run_batched_gemm(Exec(), "test", half);
+  };
+  std::mt19937 random(5);
+  check_batch<float>(random, 7, 3, 4, 5, Storage::row_major, multiply);
 }
 
 TEST_CASE("batched_gemm with alpha 0 only scales") {
@@ -159,10 +118,36 @@ TEMPLATE_TEST_CASE("serial::gemm and team::gemm agree with the reference", "", f
                            InKernel<T>{alpha, as, bs, beta, cs, whole_team});
     };
     for (int storage = 0; storage < storage_count; ++storage) {
-      for (const Index k : {0, 5, 16})
-        check_batch<T>(random, 7, k + 3, 12, k, static_cast<Storage>(storage), multiply);
+      for (const Index k : {0, 1, 5, 16, 60})
+        check_batch<T>(random, 7, k + 3, 1 + random() % (k + 12), k, static_cast<Storage>(storage),
+                       multiply);
     }
+    check_batch<T>(random, 1, 2, 1, detail::longest_chain + 1, Storage::row_major, multiply);
   }
+}
+
+template <int m, int n, int k>
+void check_static_extents() {
+  const Kokkos::View<double* [m][k], Kokkos::LayoutRight> as("as", 9);
+  const Kokkos::View<double* [n][k], Kokkos::LayoutRight> bs("bs", 9);
+  const Kokkos::View<double* [m][n], Kokkos::LayoutRight> cs("cs", 9), expected("expected", 9);
+  fill(as, iota());
+  fill(bs, random_sign(1));
+  Kokkos::parallel_for(
+      9, KOKKOS_LAMBDA(int i) {
+        using Unmanaged = Kokkos::MemoryTraits<Kokkos::Unmanaged>;
+        const Kokkos::View<double[m][k], Kokkos::LayoutRight, Unmanaged> a(&as(i, 0, 0));
+        const Kokkos::View<double[n][k], Kokkos::LayoutRight, Unmanaged> b(&bs(i, 0, 0));
+        const Kokkos::View<double[m][n], Kokkos::LayoutRight, Unmanaged> c(&cs(i, 0, 0));
+        serial::gemm(2, a, transposed(b), 0, c);
+      });
+  batched_gemm(2, as, transposed(bs), 0, expected);
+  CHECK(compare(cs, expected, Tolerance::exact()).ok());
+}
+
+TEST_CASE("serial::gemm takes static extents") {
+  check_static_extents<3, 5, 2>();
+  check_static_extents<7, 2, 3>();
 }
 
 }  // namespace

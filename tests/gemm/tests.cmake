@@ -1,4 +1,5 @@
 target_sources(viewkit_test_gemm PRIVATE gemm/extremes.cpp)
+target_sources(viewkit_test_gemm_batched PRIVATE gemm/contractions.cpp)
 if(TARGET viewkit_cuda)
   target_sources(viewkit_test_gemm PRIVATE gemm/cuda_kernels.cpp gemm/split.cpp)
   target_include_directories(viewkit_test_gemm PRIVATE ${PROJECT_SOURCE_DIR}/src)
@@ -7,11 +8,13 @@ if(TARGET viewkit_cuda)
   set_tests_properties(test_gemm_from_ptx PROPERTIES ENVIRONMENT CUDA_FORCE_PTX_JIT=1 LABELS slow)
 endif()
 
-# test_gemm takes the best instruction set that the CPU has; these cover the ones below it.
+# These tests take the best instruction set that the CPU has, and here the ones below it.
 if(NOT Kokkos_ENABLE_CUDA AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   foreach(instruction_set avx2 portable)
-    add_test(NAME test_gemm_${instruction_set} COMMAND viewkit_test_gemm [paths])
-    set_tests_properties(test_gemm_${instruction_set} PROPERTIES
-      ENVIRONMENT VIEWKIT_INSTRUCTION_SET=${instruction_set})
+    foreach(test test_gemm test_gemm_batched)
+      add_test(NAME ${test}_${instruction_set} COMMAND viewkit_${test} [paths])
+      set_tests_properties(${test}_${instruction_set} PROPERTIES
+        ENVIRONMENT VIEWKIT_INSTRUCTION_SET=${instruction_set})
+    endforeach()
   endforeach()
 endif()

@@ -46,6 +46,13 @@ inline std::vector<Call> every_function(const OwnExec& exec) {
     add(std::string("gemm::") + name(path), at_once, [=] { gemm(exec, 1, a, b, 0, c, path); });
   }
   add("batched_gemm", at_once, [=] { batched_gemm(exec, 1, as, as, 0, cs); });
+  add("batched_gemv", at_once, [=] {
+    batched_gemv(exec, 1, as, Kokkos::subview(as, Kokkos::ALL, 0, Kokkos::ALL), 0,
+                 Kokkos::subview(cs, Kokkos::ALL, 0, Kokkos::ALL));
+  });
+  add("apply_matrix", at_once, [=] {
+    apply_matrix(exec, 1, Kokkos::subview(as, 0, Kokkos::ALL, Kokkos::ALL), as, along(1), 0, cs);
+  });
 
   for (const Summation how : {Summation::fast, Summation::reproducible}) {
     add("dot", a_result, [=] { dot(exec, x, x, how); });

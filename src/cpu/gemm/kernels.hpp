@@ -1,7 +1,7 @@
 // The contract between the GEMM loops and the code for one instruction set.
 #pragma once
 
-#include <viewkit/detail/core/strided.hpp>
+#include <viewkit/detail/gemm/batch.hpp>
 
 namespace viewkit::detail::cpu {
 
@@ -15,8 +15,8 @@ inline constexpr Index cache_line = 64;  ///< In bytes. No vector is longer.
 ///
 /// - `depth` is at least 1, and `columns` ends in the last of the V vectors.
 /// - A has any strides. Rows of B and C are contiguous. Nothing needs to be aligned.
-/// - It may read all V vectors of each row of B, and drops what lies past `columns`.
-/// - It touches C only within `columns`, and does not read C where `beta` is 0.
+/// - It touches B and C only within `columns`, and does not read C where `beta` is 0.
+/// - It does so for each of a run of tiles, at least one.
 /// - It sums each entry in the order of k, with the same arithmetic for every R and V. So the
 ///   result does not depend on where tiles, or the threads' parts of C, begin.
 template <class Real>
@@ -32,6 +32,7 @@ struct TileProduct {
   Index b_row_stride;
   Real* c;
   Index c_row_stride;
+  Axis run;
 };
 
 template <class Real>
@@ -46,12 +47,28 @@ struct GemmKernels {
   /// `rows[V - 1]` is the height of the tallest tile of V vectors. It does not rise with V.
   Index rows[max_tile_vectors];
 
-  /// `multiply[V - 1][R - 1]`, for every tile within those limits.
-  Microkernel<Real> multiply[max_tile_vectors][max_tile_rows];
+  /// `multiply[is_ragged][V - 1][R - 1]`, for every tile within those limits. A tile is ragged if
+  /// it ends in mid-vector.
+  Microkernel<Real> multiply[2][max_tile_vectors][max_tile_rows];
+
+  /// Computes `count` problems whose entries each follow the same entry of the one before.
+  void (*multiply_interleaved)(const GemmProblem<Real>& first, Index count);
 
   /// Copies a matrix of any strides into contiguous rows, and fills up the last vector of each
   /// with zeros. Reads nothing but the matrix's elements.
   void (*copy)(const Matrix<const Real>& from, Real* to, Index to_row_stride);
+
+  Index vectors_in(Index columns) const { return (columns + lanes - 1) >> __builtin_ctzll(lanes); }
+
+  Microkernel<Real> for_tile(Index height, Index columns) const {
+    return multiply[(columns & (lanes - 1)) != 0][vectors_in(columns) - 1][height - 1];
+  }
+
+  /// The vectors in each of the fewest equal tiles across so many columns.
+  Index tile_vectors(Index columns) const {
+    const Index all = vectors_in(columns);
+    return all <= vectors ? all : divide_up(all, divide_up(all, vectors));
+  }
 };
 
 }  // namespace viewkit::detail::cpu

@@ -90,8 +90,7 @@ GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
   const Index lanes = kernels.lanes / reals;
 
   GemmPlan plan{};
-  const Index row_vectors = divide_up(size.n, lanes);
-  const Index vectors = block_length(row_vectors, kernels.vectors, 1);
+  const Index vectors = kernels.tile_vectors(size.n * reals);
   plan.tile = {kernels.rows[vectors - 1], vectors * lanes, cache_line / bytes};
 
   plan.parts = choose_parts(size, plan.tile, lanes, reals, threads, gemm_costs);
@@ -125,7 +124,7 @@ GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
   if (plan.pack_a) {
     plan.a_bytes = plan.block.m * packed_row_stride<Real>(plan.block.k * reals) * bytes / reals;
   }
-  if (plan.pack_b || row_vectors * lanes != size.n) {
+  if (plan.pack_b) {
     const Index entries = plan.block.k * reals * round_up(plan.block.n, plan.tile.n);
     plan.b_bytes = round_up(entries * bytes, cache_line);
   }

@@ -1,39 +1,48 @@
-// The kernels for the complex types, and their costs on an NVIDIA H200 with CUDA 13.0.
-#include "cuda/gemm/fma_engine.cuh"
+// The kernels for the complex types, and their KernelCosts on an NVIDIA H200 with CUDA 13.0.
 #include "cuda/gemm/launch.cuh"
 #include "cuda/gemm/mma_engine.cuh"
 
 namespace viewkit::detail::cuda {
 
-template <int rows, int columns>
-using FloatWarp = FmaEngine<Complex<float>, rows, columns>;
-template <int rows, int columns>
-using DoubleWarp = MmaEngine<Complex<double>, rows, columns>;
+using Float = Complex<float>;
+using Double = Complex<double>;
 
-// clang-format off
+template <int rows, int columns>
+using FloatWarp = FmaEngine<Float, rows, columns>;
+template <int rows, int columns>
+using DoubleWarp = MmaEngine<Double, rows, columns>;
+
+constexpr MainLoop per_order = MainLoop::per_order;
+
 template <>
-const Planner& planner<Complex<float>>() {
+const Planner& planner<Float>() {
+  // clang-format off
   static const Planner& table = *new Planner({
-      //                                       warps    depth, stages,  term   lone  tile  latency
-      //                                                  resident
-      tile_kernel<BlockTile<FloatWarp<32, 64>, 2, 2, 1,  8, 4, 2>>({184.0, 230.0, 796, 1630}),
-      tile_kernel<BlockTile<FloatWarp<16, 32>, 2, 1, 2, 16, 4, 4>>({ 25.7,  30.0,  70, 2090}),
-      tile_kernel<BlockTile<FloatWarp<16, 16>, 1, 1, 4, 32, 4, 6>>({  7.6,   9.5,  11, 2400})});
+      tiled<BlockTile<FloatWarp<32, 64>, 2, 2, 1,  8, 4, 2, per_order>>({30.8,  339,  205, 14400}),
+      tiled<BlockTile<FloatWarp<32, 32>, 2, 2, 1,  8, 4, 3, per_order>>({79.0, 58.2, 1470,  3130}),
+      tiled<BlockTile<FloatWarp<16, 32>, 2, 1, 2, 16, 4, 4>>(           {20.4, 14.0,  106,  2560}),
+      tiled<BlockTile<FloatWarp<16, 16>, 1, 1, 4, 32, 4, 6>>(           {4.88, 5.29,  123,  2230}),
+      staged<Float, 4, 2, 1, 256, 4>(                                   {6.51, 33.1, 27.9,  2380}),
+      interleaved<Float, 4, 4, 512, 1>(                                 {5.01, 64.8, 63.8,  1880})});
+  // clang-format on
   return table;
 }
 
 template <>
-const Planner& planner<Complex<double>>() {
+const Planner& planner<Double>() {
+  // clang-format off
   static const Planner& table = *new Planner({
-      tile_kernel<BlockTile<DoubleWarp<32, 32>, 2, 2, 1,  8, 4, 2>>({92.6, 96.2, 84, 1890}),
-      tile_kernel<BlockTile<DoubleWarp<16, 16>, 2, 2, 1, 16, 3, 4>>({34.0, 37.3, 46, 3220}),
-      tile_kernel<BlockTile<DoubleWarp<16, 16>, 1, 1, 4, 32, 3, 4>>({22.3, 24.0, 20, 2400})});
+      tiled<BlockTile<DoubleWarp<32, 32>, 2, 2, 1,  8, 4, 2>>(           {47.3, 84.4,  214,  4920}),
+      tiled<BlockTile<DoubleWarp<32, 32>, 2, 2, 1,  8, 4, 2, per_order>>({47.1, 55.0, 2650,  3440}),
+      tiled<BlockTile<DoubleWarp<16, 16>, 2, 2, 1, 16, 3, 4>>(           {12.2, 29.6,  334,  1520}),
+      tiled<BlockTile<DoubleWarp<16, 16>, 1, 1, 4, 32, 3, 4>>(           {4.79, 4.83,  105,  1780}),
+      staged<Double, 2, 2, 1, 256, 4>(                                   {10.0, 32.7, 84.9,  1490}),
+      interleaved<Double, 4, 4, 256, 2>(                                 {5.18, 48.5, 29.0,  2820})});
+  // clang-format on
   return table;
 }
-// clang-format on
 
-template void launch_gemm(const GemmProblem<Complex<float>>&, const GemmPlan&, void*, cudaStream_t);
-template void launch_gemm(const GemmProblem<Complex<double>>&, const GemmPlan&, void*,
-                          cudaStream_t);
+template void launch_gemm(const GemmBatch<Float>&, const GemmPlan&, void*, cudaStream_t);
+template void launch_gemm(const GemmBatch<Double>&, const GemmPlan&, void*, cudaStream_t);
 
 }  // namespace viewkit::detail::cuda

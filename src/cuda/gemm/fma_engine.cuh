@@ -14,15 +14,30 @@
 
 namespace viewkit::detail::cuda {
 
-template <class Real>
-__device__ __forceinline__ void multiply_add(Real& sum, Real a, Real b) {
-  sum = fma(a, b, sum);
-}
-
-template <class Real>
-__device__ __forceinline__ void multiply_add(Complex<Real>& sum, Complex<Real> a, Complex<Real> b) {
-  sum.re = fma(-a.im, b.im, fma(a.re, b.re, sum.re));
-  sum.im = fma(a.im, b.re, fma(a.re, b.im, sum.im));
+/// sums += a b^T, where a and b are arrays of packets.
+template <class T, int height, int width, class A, class B>
+__device__ __forceinline__ void add_outer_product(T (&sums)[height][width], const A* a, const B* b,
+                                                  bool conjugate_a) {
+  const auto for_each_sum = [&](const auto& visit) {
+#pragma unroll
+    for (int y = 0; y < height; ++y) {
+#pragma unroll
+      for (int turn = 0; turn < width; ++turn) {
+        // Back and forth, so that each instruction reuses an operand of the one before.
+        const int x = y % 2 == 0 ? turn : width - 1 - turn;
+        visit(sums[y][x], conjugate_if(conjugate_a, a[y / A::size].at[y % A::size]),
+              b[x / B::size].at[x % B::size]);
+      }
+    }
+  };
+  if constexpr (is_complex<T>) {
+    for_each_sum(
+        [](T& sum, T x, T y) { sum = {fma(x.re, y.re, sum.re), fma(x.re, y.im, sum.im)}; });
+    for_each_sum(
+        [](T& sum, T x, T y) { sum = {fma(-x.im, y.im, sum.re), fma(x.im, y.re, sum.im)}; });
+  } else {
+    for_each_sum([](T& sum, T x, T y) { sum = fma(x, y, sum); });
+  }
 }
 
 template <class T, int warp_rows, int warp_columns>
@@ -57,16 +72,7 @@ class FmaEngine {
   }
 
   __device__ __forceinline__ void multiply(const Fragments& fragments, bool conjugate_a) {
-#pragma unroll
-    for (int y = 0; y < height; ++y) {
-      const T a = conjugate_if(conjugate_a, fragments.a[y / down].at[y % down]);
-#pragma unroll
-      for (int turn = 0; turn < width; ++turn) {
-        // Back and forth, so that each instruction reuses an operand of the one before.
-        const int x = y % 2 == 0 ? turn : width - 1 - turn;
-        multiply_add(sums_[y][x], a, fragments.b[x / across].at[x % across]);
-      }
-    }
+    add_outer_product(sums_, fragments.a, fragments.b, conjugate_a);
   }
 
   template <class Visit>

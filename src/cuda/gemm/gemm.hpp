@@ -18,15 +18,8 @@ template <class T>
 const Planner& planner();
 
 template <class T>
-void launch_gemm(const GemmProblem<T>& problem, const GemmPlan& plan, void* workspace,
+void launch_gemm(const GemmBatch<T>& batch, const GemmPlan& plan, void* workspace,
                  cudaStream_t stream);
-
-/// For float and double, where batch.has_packed_problems() and m and n are at most 32.
-template <class T>
-void launch_interleaved(const GemmBatch<T>& batch, cudaStream_t stream);
-
-/// Where batch.has_packed_rows(), m, n and k are multiples of 16, and Cs has under 2^39 entries.
-void launch_small_mma(const GemmBatch<double>& batch, cudaStream_t stream);
 
 /// At most 256.2 MiB; 0 where splitting would be neither faster nor accurate enough.
 std::size_t split_workspace_bytes(const GemmProblem<float>& problem);

@@ -1,47 +1,35 @@
-// Plans and launches the tuned GEMM from a type's table of kernels.
+// Launches a plan. A type's table of kernels includes this.
 #pragma once
 
 #include <viewkit/detail/backend/cuda_check.hpp>
 
 #include "cuda/gemm/gemm.hpp"
-#include "cuda/gemm/kernels.cuh"
-#include "cuda/gemm/planner.hpp"
+#include "cuda/gemm/interleaved.cuh"
+#include "cuda/gemm/staged.cuh"
+#include "cuda/gemm/tiled.cuh"
 
 namespace viewkit::detail::cuda {
 
-/// A row of a tuning table.
-template <class Tile>
-TileKernel tile_kernel(TileCosts costs) {
-  return {reinterpret_cast<const void*>(multiply_tiles<Tile>),
-          Tile::rows,
-          Tile::columns,
-          Tile::depth,
-          Tile::threads,
-          sizeof(typename Tile::Shared),
-          sizeof(typename Tile::T),
-          costs};
-}
-
 template <class T>
-void launch_gemm(const GemmProblem<T>& problem, const GemmPlan& plan, void* workspace,
+void launch_gemm(const GemmBatch<T>& batch, const GemmPlan& plan, void* workspace,
                  cudaStream_t stream) {
-  const TileKernel& kernel = *plan.kernel;
-  const Schedule& schedule = plan.schedule;
-  T* const partials = static_cast<T*>(workspace);
-  const auto multiply = reinterpret_cast<void (*)(GemmProblem<T>, Schedule, T*)>(kernel.entry);
-  multiply<<<schedule.blocks(), kernel.threads, kernel.shared_bytes, stream>>>(problem, schedule,
-                                                                               partials);
+  const Kernel& kernel = *plan.kernel;
+  const void* const geometry =
+      std::visit([](const auto& one) -> const void* { return &one; }, plan.geometry);
+  check_cuda("viewkit::gemm",
+             launch_early(kernel.entry, plan.blocks, plan.threads, plan.shared_bytes, stream,
+                          {&batch, geometry, &workspace}));
 
-  if (schedule.sliced_tiles() > 0) {
-    int sharers = 1;  // Of one packet's slices.
-    while (sharers < 64 && sharers * 8 < schedule.slices) sharers *= 2;
-    const dim3 threads(add_slices_threads / sharers, sharers);
-    const dim3 blocks(divide_up(kernel.rows * kernel.columns / packet_size<T>, threads.x),
-                      schedule.sliced_tiles());
-    add_slices<<<blocks, threads, 0, stream>>>(problem, schedule, partials, kernel.rows,
-                                               kernel.columns);
-  }
-  check_cuda("viewkit::gemm", cudaGetLastError());
+  const auto* const schedule = std::get_if<Schedule>(&plan.geometry);
+  if (!schedule || schedule->sliced_tiles() == 0) return;
+  int sharers = 1;  // Of one packet's slices.
+  while (sharers < 64 && sharers * 8 < schedule->slices) sharers *= 2;
+  const dim3 threads(add_slices_threads / sharers, sharers);
+  const dim3 blocks(divide_up(kernel.rows * kernel.columns / packet_size<T>, threads.x),
+                    schedule->sliced_tiles());
+  check_cuda("viewkit::gemm",
+             launch_early(reinterpret_cast<const void*>(add_slices<T>), blocks, threads, 0, stream,
+                          {&batch, schedule, &workspace, &kernel.rows, &kernel.columns}));
 }
 
 }  // namespace viewkit::detail::cuda

@@ -110,7 +110,7 @@ class PanelLoader {
   template <class Copies>
   __device__ __forceinline__ void copy(std::uint32_t panel, int c, bool term_exists) {
     if (Copies::term_step > depth && term_ >= depth) return;  // More threads than packets.
-    copy_async<Copies::width * sizeof(T)>(
+    copy_async<Copies::width * sizeof(T), Copies::row_step == 0>(
         panel + offset_ + c * (Copies::term_step * pitch + Copies::row_step) * sizeof(T), source_,
         term_exists && c * Copies::row_step < rows_left_);
     source_ += c == Copies::count - 1 ? last_stride_ : copy_stride_;

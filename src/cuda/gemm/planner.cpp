@@ -1,92 +1,68 @@
 #include "cuda/gemm/planner.hpp"
 
-#include <algorithm>
 #include <limits>
+#include <string_view>
+#include <type_traits>
 
 #include <viewkit/detail/backend/cuda_check.hpp>
+
+#include "cuda/gemm/costs.hpp"
 
 namespace viewkit::detail::cuda {
 namespace {
 
-constexpr std::size_t most_workspace_bytes = std::size_t{128} << 20;
-
-// Measured on an NVIDIA H200.
-constexpr double second_launch_ns = 3500;
-constexpr double partial_bytes_per_ns = 2000;
-
-/// Nanoseconds for `blocks` blocks of `terms` terms each on one multiprocessor.
-double duration(const TileKernel& kernel, int resident, Index blocks, Index terms) {
-  const TileCosts& costs = kernel.costs;
-  terms = round_up(terms, kernel.depth);
-  const auto wave = [&](Index together) {
-    return together == 0 ? 0.0
-                         : costs.latency + together * costs.tile +
-                               terms * std::max(costs.lone_term, together * costs.term);
-  };
-  const Index full_waves = blocks / resident;
-  return full_waves * wave(resident) + wave(blocks % resident);
+std::string_view bytes_of(const BatchLayout& batch) {
+  static_assert(std::has_unique_object_representations_v<BatchLayout>);
+  return {reinterpret_cast<const char*>(&batch), sizeof batch};
 }
 
 }  // namespace
 
-const Planner::Device& Planner::prepare(int device) const {
-  const std::lock_guard lock(mutex_);
-  if (const auto known = devices_.find(device); known != devices_.end()) return known->second;
-
+std::vector<Capacity> Planner::prepare(int device) const {
   const auto check = [](cudaError_t status) { check_cuda("viewkit::gemm", status); };
-  Device facts;
-  int shared_limit = 0;
-  check(cudaDeviceGetAttribute(&facts.multiprocessors, cudaDevAttrMultiProcessorCount, device));
-  check(cudaDeviceGetAttribute(&shared_limit, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
-  for (const TileKernel& kernel : kernels_) {
-    int& resident = facts.resident.emplace_back(0);
-    const auto shared = static_cast<int>(kernel.shared_bytes);
-    if (shared > shared_limit || kernel.shared_bytes > shared_limit_) continue;
-    check(cudaFuncSetAttribute(kernel.entry, cudaFuncAttributeMaxDynamicSharedMemorySize, shared));
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel.entry, kernel.threads,
-                                                        shared));
+  const auto attribute = [&](cudaDeviceAttr name) {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, name, device));
+    return value;
+  };
+  const int shared = lesser(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin), shared_limit_);
+  std::vector<Capacity> capacities;
+  for (const Kernel& kernel : kernels_) {
+    check(cudaFuncSetAttribute(kernel.entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)));
+    int resident = 0;  // As far as registers and threads allow.
+    constexpr int threads = 128;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel.entry,
+                                                        lesser(threads, kernel.most_threads), 0));
+    capacities.push_back({attribute(cudaDevAttrMultiProcessorCount),
+                          shared + Capacity::reserved_bytes,
+                          resident * lesser(threads, kernel.most_threads),
+                          attribute(cudaDevAttrMaxBlocksPerMultiprocessor)});
   }
-  return devices_[device] = std::move(facts);
+  return capacities;
 }
 
-GemmPlan Planner::plan(Index m, Index n, Index k, int device) const {
-  const Device& facts = prepare(device);
-  const int processors = facts.multiprocessors;
+GemmPlan Planner::search(const BatchLayout& batch, const std::vector<Capacity>& capacities) const {
   GemmPlan best{};
-  double best_time = std::numeric_limits<double>::infinity();
-  const auto consider = [&](const GemmPlan& plan, double time) {
-    if (time >= best_time || plan.workspace_bytes > most_workspace_bytes) return;
-    best = plan;
-    best_time = time;
-  };
-
+  double least = std::numeric_limits<double>::infinity();
   for (std::size_t number = 0; number < kernels_.size(); ++number) {
-    const TileKernel& kernel = kernels_[number];
-    const int resident = facts.resident[number];
-    if (resident == 0) continue;
-    const auto time = [&](Index blocks, Index terms) {
-      return duration(kernel, resident, divide_up(blocks, processors), terms);
-    };
-    const TileGrid grid{static_cast<int>(divide_up(m, kernel.rows)),
-                        static_cast<int>(divide_up(n, kernel.columns))};
-    consider({&kernel, {grid, grid.count(), 1, k}, 0}, time(grid.count(), k));
-
-    // Or slice the tiles of the last, partial wave, into so many blocks for each multiprocessor.
-    const int rest = grid.count() % (processors * resident);
-    if (rest == 0) continue;
-    for (const int share : {1, 2, resident, 2 * resident, 3 * resident, 4 * resident}) {
-      const Index length =
-          round_up(divide_up(k, std::max(1, share * processors / rest)), kernel.depth);
-      const Schedule schedule{grid, grid.count() - rest, static_cast<int>(divide_up(k, length)),
-                              length};
-      if (schedule.slices == 1) continue;
-      const int blocks = rest * schedule.slices;
-      const std::size_t bytes = kernel.element_bytes * kernel.rows * kernel.columns * blocks;
-      consider({&kernel, schedule, bytes}, time(schedule.whole_tiles, k) + time(blocks, length) +
-                                               second_launch_ns + bytes / partial_bytes_per_ns);
-    }
+    for_each_plan(batch, kernels_[number], capacities[number], [&](const GemmPlan& plan) {
+      if (const double time = predicted_time(batch, plan, capacities[number]); time < least) {
+        best = plan;
+        least = time;
+      }
+    });
   }
   return best;
+}
+
+GemmPlan Planner::plan(const BatchLayout& batch, int device) const {
+  const std::lock_guard lock(mutex_);
+  auto& [capacities, memos] = devices_[device];
+  if (capacities.empty()) capacities = prepare(device);
+  auto& memo = memos[std::hash<std::string_view>()(bytes_of(batch)) % std::size(memos)];
+  if (!memo || bytes_of(memo->batch) != bytes_of(batch)) memo = {batch, search(batch, capacities)};
+  return memo->plan;
 }
 
 }  // namespace viewkit::detail::cuda

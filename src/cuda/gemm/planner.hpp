@@ -1,62 +1,45 @@
-// Chooses a tile kernel and a schedule for a shape, by predicting how long each would take.
+// Chooses the plan for a batch that is predicted to take least time.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <climits>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <vector>
 
-#include "cuda/gemm/schedule.hpp"
+#include "cuda/gemm/plan.hpp"
 
 namespace viewkit::detail::cuda {
 
-/// Nanoseconds on one multiprocessor, fitted to measurements.
-struct TileCosts {
-  double term;       ///< For each term of a tile, with enough blocks resident to hide latency.
-  double lone_term;  ///< The same for a block that runs alone.
-  double tile;       ///< For each block, beyond its terms.
-  double latency;    ///< From a block's start to its first term, and from its last to its end.
-};
-
-struct TileKernel {
-  const void* entry;
-  int rows;
-  int columns;
-  int depth;
-  int threads;
-  std::size_t shared_bytes;
-  std::size_t element_bytes;
-  TileCosts costs;
-};
-
-struct GemmPlan {
-  const TileKernel* kernel;
-  Schedule schedule;
-  std::size_t workspace_bytes;
-};
-
 class Planner {
  public:
-  /// A kernel is left out if it needs more shared memory than the GPU has, or than `shared_limit`.
-  explicit Planner(std::vector<TileKernel> kernels, std::size_t shared_limit = SIZE_MAX)
+  /// No block gets more shared memory than `shared_limit`.
+  explicit Planner(std::vector<Kernel> kernels, int shared_limit = INT_MAX / 2)
       : kernels_(std::move(kernels)), shared_limit_(shared_limit) {}
 
-  /// The plan depends on the extents and the device alone, which must be current.
-  GemmPlan plan(Index m, Index n, Index k, int device) const;
-  const std::vector<TileKernel>& kernels() const { return kernels_; }
+  /// The plan depends on its arguments alone. The device must be current, and the batch must have
+  /// fewer than 2^31 tiles of the largest kind.
+  GemmPlan plan(const BatchLayout& batch, int device) const;
+
+  const std::vector<Kernel>& kernels() const { return kernels_; }
+
+  /// One for each kernel. From then on they can be launched there.
+  std::vector<Capacity> prepare(int device) const;
 
  private:
+  struct Memo {
+    BatchLayout batch;
+    GemmPlan plan;
+  };
   struct Device {
-    int multiprocessors = 0;
-    /// Blocks of each kernel on a multiprocessor; 0 if it does not fit.
-    std::vector<int> resident;
+    std::vector<Capacity> capacities;
+    std::optional<Memo> memos[251];  ///< By a hash of the batch; a search outlasts a launch.
   };
 
-  const Device& prepare(int device) const;
+  GemmPlan search(const BatchLayout& batch, const std::vector<Capacity>& capacities) const;
 
-  std::vector<TileKernel> kernels_;
-  std::size_t shared_limit_;
+  std::vector<Kernel> kernels_;
+  int shared_limit_;
   mutable std::mutex mutex_;
   mutable std::map<int, Device> devices_;
 };

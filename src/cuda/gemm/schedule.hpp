@@ -6,23 +6,27 @@
 namespace viewkit::detail::cuda {
 
 struct TilePosition {
+  int problem;
   int down;
   int across;
 };
 
-/// Numbers tiles column by column within bands of rows, so that the blocks that run at the same
-/// time cover a patch of C and share their operands in L2.
+/// Numbers tiles problem by problem, and there column by column within bands of rows, so that the
+/// blocks that run at the same time cover a patch of C and share their operands in L2.
 struct TileGrid {
   int down;
   int across;
+  int problems = 1;
 
-  VIEWKIT_INLINE int count() const { return down * across; }
-  VIEWKIT_INLINE TilePosition position(int tile) const {
-    constexpr int band_height = 16;
-    const int top = tile / across / band_height * band_height;
-    const int height = lesser(band_height, down - top);
-    const int within = tile - top * across;
-    return {top + within % height, within / height};
+  VIEWKIT_INLINE int count() const { return problems * down * across; }
+  VIEWKIT_INLINE TilePosition position(unsigned number) const {
+    constexpr unsigned band_height = 16;
+    const unsigned problem = number / (down * across);
+    const unsigned tile = number - problem * down * across;
+    const unsigned top = tile / across / band_height * band_height;
+    const unsigned height = lesser(band_height, down - top);
+    const unsigned within = tile - top * across;
+    return {int(problem), int(top + within % height), int(within / height)};
   }
 };
 

@@ -147,7 +147,7 @@ struct BlockTile {
 
     // Fragments are read one step ahead, across panels too, so the barrier comes before the last
     // step's arithmetic and nothing waits on shared memory after it.
-    const auto round = [&](const auto& load) {
+    const auto round = [&](bool conjugate_a, const auto& load) {
 #pragma unroll
       for (int step = 0; step < steps; ++step) {
         if (step == steps - 1) {
@@ -158,17 +158,18 @@ struct BlockTile {
         }
         fragments[(step + 1) % 2] = read(current, (step + 1) % steps);
         if (step < steps - 1) load(step);
-        // a conj(b) is conj(conj(a) b), so only A is conjugated here.
-        engine.multiply(fragments[step % 2], problem.conjugate_a != problem.conjugate_b);
+        engine.multiply(fragments[step % 2], conjugate_a);
       }
     };
 
+    // a conj(b) is conj(conj(a) b), so only A is conjugated here.
+    const bool conjugate_a = is_complex<T> && problem.conjugate_a != problem.conjugate_b;
     if constexpr (loop == MainLoop::per_order) {
       a.with_order([&](auto a_order) {
         b.with_order([&](auto b_order) {
 #pragma unroll 1
-          while (terms_to_load >= depth) {
-            round([&](int step) {
+          while (terms_to_load >= depth && !conjugate_a) {
+            round(false, [&](int step) {
               a.template load_share<decltype(a_order)::value>(a_panel(), step, steps - 1);
               b.template load_share<decltype(b_order)::value>(b_panel(), step, steps - 1);
             });
@@ -177,7 +178,7 @@ struct BlockTile {
       });
     }
 #pragma unroll 1
-    while (terms_to_load > -(stages - 1) * depth) round(load_at_once);
+    while (terms_to_load > -(stages - 1) * depth) round(conjugate_a, load_at_once);
   }
 };
 

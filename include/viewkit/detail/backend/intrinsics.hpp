@@ -43,6 +43,15 @@ VIEWKIT_INLINE void prefetch_to_l2([[maybe_unused]] const void* address) {
 #endif
 }
 
+/// The vector lanes of each thread in the calling team, where a GPU tells.
+VIEWKIT_INLINE int vector_length() {
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+  return static_cast<int>(blockDim.x);
+#else
+  return 1;
+#endif
+}
+
 /// For a type that is_float, under -ffast-math too.
 template <class Real>
 VIEWKIT_INLINE bool is_nan_value(Real value) {

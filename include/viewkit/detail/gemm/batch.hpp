@@ -1,72 +1,116 @@
 // What every batched GEMM kernel is given. Needs no Kokkos.
 #pragma once
 
-#include <initializer_list>
-#include <type_traits>
+#include <array>
+#include <optional>
+#include <utility>
 
+#include <viewkit/detail/core/axes.hpp>
 #include <viewkit/detail/gemm/problem.hpp>
 
 namespace viewkit::detail {
 
-/// `count` problems that differ only in where their matrices start.
+/// Problems that differ only in where their matrices start. A single problem is a batch too.
 template <class T, class Accumulator = AccumulatorOf<T>, class Result = T>
 struct GemmBatch {
   using Problem = GemmProblem<T, Accumulator, Result>;
 
   Problem first;
-  Index count;
-  Index a_stride;
-  Index b_stride;
-  Index c_stride;
+  Axes axes = {};  ///< Their steps are x in A, y in B and out in C.
+
+  Index count() const { return axes.size(); }
+
+  /// The axis along which kernels take several problems together.
+  VIEWKIT_INLINE const Axis& line() const { return axes.at[0]; }
+
+  /// Whether the problems of a line lie between each other's entries, as in LayoutLeft.
+  bool is_interleaved() const {
+    return line().extent > 1 &&
+           line().step.out <= lesser(first.c.row_stride, first.c.column_stride);
+  }
 
   VIEWKIT_INLINE Problem operator[](Index number) const {
-    Problem problem = first;
-    problem.a.data += number * a_stride;
-    problem.b.data += number * b_stride;
-    problem.c.data += number * c_stride;
-    return problem;
+    return first.displaced(axes.offset(number));
   }
 
-  /// Of this and its transpose, the one in which C is closer to row-major.
-  GemmBatch with_row_major_c() const {
-    if (first.c.column_stride <= first.c.row_stride) return *this;
-    return {first.transposed(), count, b_stride, a_stride, c_stride};
+  GemmBatch transposed() const {
+    GemmBatch result{first.transposed(), axes};
+    for (int d = 0; d < axes.rank; ++d)
+      std::swap(result.axes.at[d].step.x, result.axes.at[d].step.y);
+    return result;
   }
 
-  /// Whether every row of every matrix can move 16 bytes at a time.
-  bool has_packed_rows() const {
-    return first.a.column_stride == 1 && first.b.column_stride == 1 && first.c.column_stride == 1 &&
-           is_packed({first.n(), first.k(), a_stride, b_stride, c_stride});
+  GemmBatch with_row_major_c() const { return first.has_row_major_c() ? *this : transposed(); }
+
+  /// Kernels tell a layout by its smaller stride, so each side of 1 gets one larger than the rest.
+  GemmBatch with_telling_strides() const {
+    const auto tell = [](auto& x, Index step) {
+      const Index beyond =
+          greater(step, x.rows == 1 ? x.columns * x.column_stride : x.rows * x.row_stride);
+      if (x.rows == 1) x.row_stride = x.columns == 1 ? step + 1 : beyond;
+      if (x.columns == 1) x.column_stride = x.rows == 1 ? step + 1 : beyond;
+    };
+    GemmBatch result = *this;
+    tell(result.first.a, line().step.x);
+    tell(result.first.b, line().step.y);
+    tell(result.first.c, line().step.out);
+    return result;
   }
 
-  /// Whether the same element of neighbouring problems can.
-  bool has_packed_problems() const {
-    return a_stride == 1 && b_stride == 1 && c_stride == 1 &&
-           is_packed({count, first.a.column_stride, first.b.column_stride, first.c.column_stride});
+  /// Cut across its longest axis.
+  std::array<GemmBatch, 2> halves() const {
+    const int d = axes.first_long_axis(count());
+    const Index cut = axes.at[d].extent / 2;
+    std::array<GemmBatch, 2> parts{*this, GemmBatch{first.displaced(axes.at[d].step * cut), axes}};
+    parts[0].axes.at[d].extent = cut;
+    parts[1].axes.at[d].extent -= cut;
+    return parts;
   }
 
- private:
-  bool is_packed(std::initializer_list<Index> lengths) const {
-    Index all = first.a.row_stride | first.b.row_stride | first.c.row_stride;
-    for (const Index length : lengths) all |= length;
-    return !is_atomic_entry<Result> && 16 % sizeof(T) == 0 && all * sizeof(T) % 16 == 0 &&
-           is_aligned(first.a.data, 16) && is_aligned(first.b.data, 16) &&
-           is_aligned(first.c.data, 16);
+  template <class Other>
+  GemmBatch<Other> as() const {
+    return {first.template as<Other>(), axes};
   }
 };
 
-/// The batch along the first of three dimensions.
+/// An operand as the entries of C see it.
+template <class T>
+struct Terms {
+  Strided<const T> first;  ///< Has the extents of C, and a stride of 0 where it is shared.
+  Index count;
+  Index stride;
+  bool is_conjugated = false;
+};
+
+/// `from` with the extents of `to`, as NumPy broadcasts; nothing if it cannot.
+std::optional<Shape> broadcast(const Shape& from, const Shape& to);
+
+/// The dimensions of a C, sorted into the roles that a batch has.
+struct ProductAxes {
+  Axis rows;     ///< B is the same all along it.
+  Axis columns;  ///< A is.
+  Axes batch;
+
+  /// Makes the matrices as large and as near to contiguous as it can. So products that share an
+  /// operand become one wherever their memory allows. The shapes have the same extents, none 0.
+  static ProductAxes of(const Shape& a, const Shape& b, const Shape& c);
+};
+
+/// Each entry of C becomes alpha times the sum of its products, plus beta times itself.
 template <class T, class Accumulator, class Result>
-GemmBatch<T, Accumulator, Result> gemm_batch(Accumulator alpha, const Strided<const T>& as,
-                                             const Strided<const T>& bs, Accumulator beta,
-                                             const Strided<Result>& cs) {
-  const auto first_of = [](const auto& x) -> Matrix<std::remove_pointer_t<decltype(x.data)>> {
-    return {x.data, x.shape.extents[1], x.shape.extents[2], x.shape.strides[1], x.shape.strides[2]};
-  };
-  const GemmProblem<T, Accumulator, Result> first{alpha, first_of(as), first_of(bs), beta,
-                                                  first_of(cs)};
-  return {first.without_void_product(), cs.shape.extents[0], as.shape.strides[0],
-          bs.shape.strides[0], cs.shape.strides[0]};
+GemmBatch<T, Accumulator, Result> gemm_batch(Accumulator alpha, const Terms<T>& a,
+                                             const Terms<T>& b, Accumulator beta,
+                                             const Strided<Result>& c) {
+  const auto [rows, columns, batch] = ProductAxes::of(a.first.shape, b.first.shape, c.shape);
+  const GemmProblem<T, Accumulator, Result> first{
+      alpha,
+      {a.first.data, rows.extent, a.count, rows.step.x, a.stride},
+      {b.first.data, b.count, columns.extent, b.stride, columns.step.y},
+      beta,
+      {c.data, rows.extent, columns.extent, rows.step.out, columns.step.out},
+      a.is_conjugated,
+      b.is_conjugated};
+  return {first.without_void_product(), batch};
 }
 
 }  // namespace viewkit::detail

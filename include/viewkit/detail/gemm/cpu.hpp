@@ -1,11 +1,12 @@
 // The `tuned` GEMM path on host spaces: Kokkos lends threads and memory to the code in src/cpu/.
 #pragma once
 
-#include <complex>
 #include <optional>
 
 #include <viewkit/detail/backend/backend.hpp>
+#include <viewkit/detail/gemm/batch.hpp>
 #include <viewkit/detail/gemm/cpu_plan.hpp>
+#include <viewkit/detail/gemm/tuning.hpp>
 
 namespace viewkit::detail {
 
@@ -24,11 +25,52 @@ void run_workers(const Exec& exec, void (*step)(cpu::GemmJob<T>&, Index), cpu::G
   if (!Backend<Exec>::is_synchronous) fence(exec, "viewkit::gemm");
 }
 
-/// `T` is a BLAS type. src/cpu/ reads and writes a complex number only as a pair of reals.
+/// A worker takes a stretch of the batch.
+template <class T>
+struct CpuBatchKernel {
+  const GemmBatch<T>* batch;
+  Index share;
+
+  void operator()(Index worker) const {
+    const Axis& line = batch->line();
+    for_each_stretch(worker * share, lesser((worker + 1) * share, batch->count()), line.extent,
+                     line.extent, [&](Index outer, Index first, Index count) {
+                       cpu::multiply_alone((*batch)[outer * line.extent + first],
+                                           {count, line.step});
+                     });
+  }
+};
+
+/// About how many cycles a problem takes.
+template <class T>
+double cpu_cycles(const GemmProblem<T>& problem) {
+  const double vectors = divide_up(problem.n() * sizeof(T), 64);
+  return vectors * problem.m() * (problem.k() + 4) * reals_in<T>;
+}
+
+// `T` is a BLAS type, and C is row-major or close to it.
+
+template <class Exec, class T>
+void batched_gemm_cpu(const Exec& exec, const char* label, const GemmBatch<T>& given) {
+  const auto batch = given.template as<cpu::Scalar<T>>();
+  const double worth = cpu_cycles(batch.first) * batch.count() / CpuProductTuning::worker_cycles;
+  const auto workers = static_cast<Index>(lesser<double>(concurrency_of(exec), worth + 1));
+  const Index share = divide_up(batch.count(), workers);
+  launch_range(exec, label, divide_up(batch.count(), share),
+               CpuBatchKernel<cpu::Scalar<T>>{&batch, share});
+  if (!Backend<Exec>::is_synchronous) fence(exec, label);
+}
+
 template <class Exec, class T>
 void gemm_cpu(const Exec& exec, const GemmProblem<T>& given) {
-  using Scalar = std::conditional_t<is_complex<T>, std::complex<RealOf<T>>, T>;
-  const auto problem = given.with_row_major_c().template as<Scalar>();
+  using Scalar = cpu::Scalar<T>;
+  const auto problem = given.template as<Scalar>();
+  if (cpu_cycles(problem) < CpuProductTuning::worker_cycles) {
+    launch_range(exec, "viewkit::gemm::tuned", 1, [&](Index) { cpu::multiply_alone(problem); });
+    if (!Backend<Exec>::is_synchronous) fence(exec, "viewkit::gemm");
+    return;
+  }
+
   const cpu::GemmPlan plan = cpu::plan_gemm(problem, static_cast<int>(concurrency_of(exec)));
   std::optional<Workspace<Exec>> workspace;
   if (plan.workspace_bytes() > 0) workspace.emplace(exec, plan.workspace_bytes());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <complex>
 #include <cstddef>
 
 #include <viewkit/detail/gemm/problem.hpp>
@@ -15,14 +16,19 @@ struct Extents {
   Index k;
 };
 
-/// How one product is cut up. Parts are multiplied by workers, each with buffers of its own.
-struct GemmPlan {
+/// How one thread works through a product.
+struct Blocking {
+  Extents tile;   ///< Of the microkernel.
+  Extents block;  ///< It multiplies one cache block of this size at a time.
+  bool pack_a;
+  bool pack_b;
+};
+
+/// How one product is cut up, at multiples of the tile. Parts are multiplied by workers, each with
+/// buffers of its own.
+struct GemmPlan : Blocking {
   Index workers;  ///< No more than there are parts, and as many if k is cut.
   Extents parts;  ///< How many parts there are along each dimension.
-  Extents tile;   ///< Parts begin at multiples of this.
-  Extents block;  ///< A part is multiplied one cache block of this size at a time.
-  bool pack_a;
-  bool pack_b;  ///< Without it, only a block whose rows end in mid-vector is packed.
 
   // The workspace holds these three buffers for each worker, in this order.
   Index a_bytes;
@@ -43,7 +49,14 @@ struct GemmJob {
   std::atomic<Index> taken{0};  ///< Parts handed out beyond each worker's first.
 };
 
-// `T` is float, double or std::complex of them.
+/// The `T` of the functions below, for a BLAS type. They see a complex number as a pair of reals.
+template <class T>
+using Scalar = std::conditional_t<is_complex<T>, std::complex<RealOf<T>>, T>;
+
+/// Computes a line of problems on the calling thread, with 64 KiB of its stack. Fast for those
+/// that fit the caches, or have a short side, and a row-major C.
+template <class T>
+void multiply_alone(const GemmProblem<T>& first, const Axis& line = {});
 
 /// Plans for at most `threads` workers. The product is fastest with a row-major C.
 template <class T>

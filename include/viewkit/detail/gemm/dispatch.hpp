@@ -4,6 +4,7 @@
 #include <viewkit/config.hpp>
 #include <viewkit/detail/gemm/cpu.hpp>
 #include <viewkit/detail/gemm/finish.hpp>
+#include <viewkit/detail/gemm/gemv.hpp>
 #include <viewkit/detail/gemm/reduce.hpp>
 #include <viewkit/detail/gemm/tiled.hpp>
 #include <viewkit/detail/gemm/tuning.hpp>
@@ -17,7 +18,7 @@ using Aligned = std::conditional_t<is_complex<T>, Complex<RealOf<T>>, T>;
 
 // Compiled into the library, for the spaces that has_path names and for Aligned types.
 template <class Exec, class T>
-void gemm_cuda(const Exec& exec, const GemmProblem<T>& problem);
+void gemm_cuda(const Exec& exec, const char* label, const GemmBatch<T>& batch);
 template <class Exec>
 void gemm_split(const Exec& exec, const GemmProblem<float>& problem);
 template <class Exec, class T>
@@ -66,15 +67,33 @@ GemmPath choose_path(const Exec& exec, const GemmProblem<T>& problem, GemmPath w
   return has_few_blocks && problem.k() >= tuning.reduce_terms ? GemmPath::reduce : GemmPath::tiled;
 }
 
+/// For a C that is row-major or close to it, and so one row if it is a vector.
+template <class Exec, class T>
+void gemm_tuned(const Exec& exec, const GemmProblem<T>& p) {
+  constexpr const char* label = "viewkit::gemm::tuned";
+  if (p.m() == 1 && !p.conjugate_a && p.k() >= least_gemv_terms &&
+      p.n() * p.k() >= least_gemv_entries) {
+    const Region region(label);
+    run_gemv(exec, GemvProblem<T>{{{p.alpha}, {p.beta}, p.c.data},
+                                  p.b.transposed(),
+                                  p.a.row(0),
+                                  p.c.column_stride,
+                                  p.conjugate_b});
+  } else if constexpr (runs_on_host<Exec>) {
+    gemm_cpu(exec, p);
+  } else {
+    gemm_cuda(exec, label,
+              GemmBatch<Aligned<T>>{p.template as<Aligned<T>>()}.with_telling_strides());
+  }
+}
+
 template <class Exec, class T>
 void run_path(const Exec& exec, const GemmProblem<T>& problem, GemmPath path) {
   switch (path) {
     case GemmPath::reduce:
       return gemm_reduce<Backend<Exec>::warp_size>(exec, problem, concurrency_of(exec));
     case GemmPath::tuned:
-      if constexpr (is_blas_type<T> && runs_on_host<Exec>) gemm_cpu(exec, problem);
-      if constexpr (is_blas_type<T> && has_cuda_kernels<Exec>)
-        gemm_cuda(exec, problem.template as<Aligned<T>>());
+      if constexpr (has_path<Exec, T>(GemmPath::tuned)) gemm_tuned(exec, problem);
       return;
     case GemmPath::split:
       if constexpr (has_path<Exec, T>(GemmPath::split)) gemm_split(exec, problem);

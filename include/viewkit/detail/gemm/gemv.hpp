@@ -3,7 +3,6 @@
 
 #include <viewkit/detail/gemm/operand.hpp>
 #include <viewkit/detail/reduce/along.hpp>
-#include <viewkit/detail/reduce/nested.hpp>
 #include <viewkit/detail/vector/factor.hpp>
 
 namespace viewkit::detail {
@@ -48,9 +47,10 @@ struct GemvProblem {
 
 /// Where k is 0 an infinite alpha must not reach y, and where alpha is 0 nothing need be read.
 template <class Alpha, class A, class X, class Beta, class Y, class T = KernelElementOf<Y>>
-KOKKOS_INLINE_FUNCTION GemvProblem<T, EntryOf<Y>> gemv_problem(const Alpha& alpha,
-                                                               const OperandView<A>& a, const X& x,
-                                                               const Beta& beta, const Y& y) {
+KOKKOS_FORCEINLINE_FUNCTION GemvProblem<T, EntryOf<Y>> gemv_problem(const Alpha& alpha,
+                                                                    const OperandView<A>& a,
+                                                                    const X& x, const Beta& beta,
+                                                                    const Y& y) {
   const auto ys = vector_of<EntryOf<Y>>(y);
   GemvProblem<T, EntryOf<Y>> problem{
       {vector::factor_of<ElementOf<Y>>(alpha), vector::factor_of<ElementOf<Y>>(beta), ys.data},
@@ -77,27 +77,5 @@ void run_gemv(const Exec& exec, const GemvProblem<T, Entry>& problem) {
 }
 
 VIEWKIT_FOR_SCALARS(extern template, run_gemv)
-
-/// Inside a kernel, a row for each thread and lane.
-template <class Threads, class T, class Entry>
-KOKKOS_INLINE_FUNCTION void nested_gemv(const Threads& threads,
-                                        const GemvProblem<T, Entry>& problem) {
-  using Sum = reduce::FastSumOf<T>;
-  const reduce::Products<Sum, T> rule{{}, problem.conjugate_a};
-  threads.for_each(problem.a.rows, [&](Index i) {
-    constexpr int count = 4;
-    Sum sum;
-    for (Index j = 0; j < problem.a.columns; j += count) {
-      T as[count] = {};
-      T xs[count] = {};
-      VIEWKIT_UNROLL
-      for (int k = 0; k < count; ++k) {
-        if (j + k < problem.a.columns) as[k] = problem.a(i, j + k), xs[k] = problem.x[j + k];
-      }
-      rule.add(sum, as, xs);
-    }
-    problem.results({0, 0, i * problem.y_stride}, sum);
-  });
-}
 
 }  // namespace viewkit::detail

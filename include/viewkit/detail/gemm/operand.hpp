@@ -2,13 +2,14 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include <viewkit/detail/gemm/atomic.hpp>
 #include <viewkit/detail/kokkos/checks.hpp>
 
 namespace viewkit::detail {
 
-/// A rank-2 View, and how gemm is to read it.
+/// A View whose last two indices are those of a matrix, and how a product is to read it.
 template <class View>
 struct OperandView {
   using view_type = View;
@@ -21,6 +22,15 @@ struct OperandView {
   KOKKOS_INLINE_FUNCTION auto matrix() const {
     const auto plain = matrix_of<const KernelElementOf<View>>(view);
     return is_transposed ? plain.transposed() : plain;
+  }
+
+  Shape shape() const {
+    Shape all = shape_of(view);
+    if (is_transposed) {
+      std::swap(all.extents[all.rank - 2], all.extents[all.rank - 1]);
+      std::swap(all.strides[all.rank - 2], all.strides[all.rank - 1]);
+    }
+    return all;
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include <viewkit/detail/core/axes.hpp>
 #include <viewkit/detail/core/complex.hpp>
 
 namespace viewkit::detail {
@@ -55,9 +56,21 @@ struct GemmProblem {
     return {alpha, b.transposed(), a.transposed(), beta, c.transposed(), conjugate_b, conjugate_a};
   }
 
-  /// Of this and its transpose, the one in which C is closer to row-major.
+  /// Whether C is closer to row-major than its transpose. A vector counts as one row.
+  VIEWKIT_INLINE bool has_row_major_c() const {
+    return m() == 1 || (n() > 1 && c.column_stride <= c.row_stride);
+  }
   VIEWKIT_INLINE GemmProblem with_row_major_c() const {
-    return c.column_stride <= c.row_stride ? *this : transposed();
+    return has_row_major_c() ? *this : transposed();
+  }
+
+  /// Another problem of its batch: x is the distance in A, y in B and out in C.
+  VIEWKIT_INLINE GemmProblem displaced(const Displacement& by) const {
+    GemmProblem other = *this;
+    other.a.data += by.x;
+    other.b.data += by.y;
+    other.c.data += by.out;
+    return other;
   }
 
   /// The same result with k = 0 and alpha = 0 if either is so, since then neither the operands nor

@@ -25,8 +25,7 @@ VIEWKIT_INLINE bool has_rows_of(const Matrix<T>& x) {
 /// the registers of the code behind them.
 enum class Blocks {
   any,
-  whole,   ///< None crosses an edge.
-  packed,  ///< Whole, and with rows that move in packets.
+  packed,  ///< None crosses an edge, and they have rows that move in packets.
 };
 
 template <class T, int height, int width>
@@ -69,12 +68,12 @@ struct RegisterTile {
   }
 
   /// Adds the terms p to p + depth - 1 of the block of A B at (i, j).
-  template <int depth, Blocks blocks = Blocks::any, class Problem>
+  template <int depth, class Problem>
   VIEWKIT_INLINE void add_terms(const Problem& problem, Index i, Index j, Index p) {
-    const auto a =
-        RegisterTile<T, height, depth>::template load<blocks>(problem.a, i, p, problem.conjugate_a);
-    const auto b =
-        RegisterTile<T, depth, width>::template load<blocks>(problem.b, p, j, problem.conjugate_b);
+    const auto a = RegisterTile<T, height, depth>::template load<Blocks::any>(problem.a, i, p,
+                                                                              problem.conjugate_a);
+    const auto b = RegisterTile<T, depth, width>::template load<Blocks::any>(problem.b, p, j,
+                                                                             problem.conjugate_b);
     VIEWKIT_UNROLL
     for (int q = 0; q < depth; ++q) {
       for_each([&](int r, int c, T& entry) { entry += a.at[r][q] * b.at[q][c]; });
@@ -82,14 +81,11 @@ struct RegisterTile {
   }
 
   /// Finishes the block of C at (i, j), as far as it exists.
-  template <Blocks blocks = Blocks::any, class Problem>
+  template <class Problem>
   VIEWKIT_INLINE void store(const Problem& problem, Index i, Index j) {
-    constexpr bool any = blocks == Blocks::any;
     using Row = PacketWithin<typename Problem::Result, width>;
     const auto& out = problem.c;
-    if (Row::size > 1 &&
-        (blocks == Blocks::packed ||
-         (any && i + height <= out.rows && j + width <= out.columns && has_rows_of<Row>(out)))) {
+    if (i + height <= out.rows && j + width <= out.columns && has_rows_of<Row>(out)) {
       for_each([&](int r, int c, T&) {
         if (c % Row::size != 0) return;
         Row& target = Row::of(out.data[(i + r) * out.row_stride + j + c]);
@@ -100,7 +96,7 @@ struct RegisterTile {
       });
     } else {
       for_each([&](int r, int c, T& entry) {
-        if (!any || (i + r < out.rows && j + c < out.columns)) problem.store(i + r, j + c, entry);
+        if (i + r < out.rows && j + c < out.columns) problem.store(i + r, j + c, entry);
       });
     }
   }
@@ -112,14 +108,14 @@ struct RegisterTile {
   }
 
   /// Computes and stores one of them, `depth` terms at a time.
-  template <int depth, Blocks blocks = Blocks::any, class Problem, class Number>
+  template <int depth, class Problem, class Number>
   VIEWKIT_INLINE static void compute(const Problem& problem, Number number) {
     const auto across = static_cast<Number>(divide_up(problem.n(), width));
     const Index i = Index{number / across} * height;
     const Index j = Index{number % across} * width;
     RegisterTile tile;
-    for (Index p = 0; p < problem.k(); p += depth) tile.add_terms<depth, blocks>(problem, i, j, p);
-    tile.store<blocks>(problem, i, j);
+    for (Index p = 0; p < problem.k(); p += depth) tile.add_terms<depth>(problem, i, j, p);
+    tile.store(problem, i, j);
   }
 
   VIEWKIT_INLINE void join(const RegisterTile& other) {

@@ -22,42 +22,44 @@ struct DispatchTuning {
   Index reduce_side;
   /// ...if k is at least this.
   Index reduce_terms;
-  /// A product as large as a cube of this side fills the machine, and leaves its batch.
-  Index lone_cube;
-  /// Storing an entry of C costs about as much as this many terms.
-  Index store_terms;
 };
 
-inline constexpr DispatchTuning cpu_dispatch{64, 8, 256, 48, 16};
+inline constexpr DispatchTuning cpu_dispatch{64, 8, 256};
 /// Measured on an NVIDIA H200.
-inline constexpr DispatchTuning gpu_dispatch{512, 8, 256, 384, 16};
+inline constexpr DispatchTuning gpu_dispatch{512, 8, 256};
+
+/// A batch without tuned kernels is left by products as large as a cube of this side.
+inline constexpr Index cpu_lone_cube = 48;
+inline constexpr Index gpu_lone_cube = 384;
+
+struct CpuProductTuning {
+  /// The least work that is worth waking a thread, or a plan.
+  static constexpr double worker_cycles = 20e3;
+  /// From here on, a product of a batch gains from cache blocks that are packed.
+  static constexpr double lone_cycles = 2e6;
+};
+
+struct InKernelTuning {
+  /// On a host, the least m n k for which the microkernels make up for the call.
+  static constexpr Index least_call_terms = 150;
+  /// gemv adds up longer rows with more care.
+  static constexpr Index most_plain_terms = 128;
+
+  /// The side of one thread's tile for a static extent, or for 0 if there is none.
+  VIEWKIT_INLINE static constexpr int side_for(std::size_t extent) {
+    return extent % 4 == 0   ? 4
+           : extent % 5 == 0 ? 5
+           : extent % 3 == 0 ? 3
+           : extent < 4      ? static_cast<int>(extent)
+                             : 4;
+  }
+};
 
 /// What cannot be written to C directly goes through workspace, in blocks of this side.
 inline constexpr Index staging_side = 1024;
 
-// The next three were measured on an NVIDIA H200.
-
-/// With few terms and a thin C, a CUDA tile has too little work to pay for its pipeline. Such a
-/// product is better seen as a batch of small ones that share an operand.
-struct ThinProductTuning {
-  static constexpr Index side = 32;  ///< Of a small product's C, at most.
-  static constexpr Index side_step = 8;
-  static constexpr Index most_terms = 16;
-  static constexpr Index terms_step = 4;
-  static constexpr Index fewest_products = 1024;
-};
-
-/// The longer side of C for which an interleaved batch goes through shared memory.
-struct InterleavedTuning {
-  static constexpr Index least_side = 5;
-  static constexpr Index most_side = 32;
-};
-
-struct SmallProductTuning {
-  /// From this many terms on, a product's threads ask for its operands ahead of their use.
-  static constexpr Index prefetch_terms = 17;
-  /// From this many rows on, a thread takes eight of them.
-  static constexpr Index tall_rows = 9;
-};
+/// With a matrix of this size, a product with a vector goes to gemv.
+inline constexpr Index least_gemv_entries = 1 << 17;
+inline constexpr Index least_gemv_terms = 16;
 
 }  // namespace viewkit::detail

@@ -28,6 +28,12 @@ inline constexpr bool is_view_of_rank = false;
 template <class View, int rank>
 inline constexpr bool is_view_of_rank<View, rank, true> = rank_of<View> == rank;
 
+template <class T, int least, int most = max_rank, bool = is_view<T>>
+inline constexpr bool is_view_of_ranks = false;
+template <class View, int least, int most>
+inline constexpr bool is_view_of_ranks<View, least, most, true> =
+    least <= rank_of<View> && rank_of<View> <= most;
+
 template <class View>
 KOKKOS_INLINE_FUNCTION Shape shape_of(const View& view) {
   // Such a View points to scalars. In other layouts Kokkos gives an array's members one address.

@@ -1,6 +1,8 @@
 // Writes a generator's values to strided memory.
 #pragma once
 
+#include <algorithm>
+
 #include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/core/packet.hpp>
 #include <viewkit/detail/random/generators.hpp>
@@ -9,11 +11,12 @@ namespace viewkit::detail {
 
 /// A task is one group of consecutive positions within a row, the last dimension, so that no random
 /// bits are wasted. Tasks are numbered in memory order: in a column-major matrix neighbouring
-/// threads take neighbouring rows, and each of their stores is coalesced.
+/// threads take neighbouring rows, and each of their stores is coalesced. There a task on a GPU is
+/// a span of several groups, since finding its place costs more than a group does.
 template <class T, class Generator>
 class FillKernel {
  public:
-  FillKernel(const Strided<T>& view, const Generator& generator, Position offset)
+  FillKernel(const Strided<T>& view, const Generator& generator, Position offset, bool on_gpu)
       : data_(view.data), generator_(generator), offset_(offset) {
     Shape memory = view.shape.merged();
     const int last = memory.rank - 1;
@@ -31,7 +34,10 @@ class FillKernel {
     for (Index d = last, step = row_length_; d-- > 0; step *= rows.extents[d]) {
       rows.strides[d] = step;
     }
-    memory.extents[last] = rows.extents[last] = divide_up(worst_start + row_length_, n);
+    has_spans_ = on_gpu && *std::min_element(memory.strides, memory.strides + last + 1) < stride_;
+    lag_ = worst_start > 0 ? n : 0;
+    memory.extents[last] = rows.extents[last] =
+        has_spans_ ? divide_up(row_length_, span) : divide_up(worst_start + row_length_, n);
     tasks_ = memory.in_memory_order_of(memory);
     rows = rows.in_memory_order_of(memory);
     for (int d = 0; d <= last; ++d) position_strides_[d] = rows.strides[d];
@@ -41,8 +47,9 @@ class FillKernel {
   void launch(const Exec& exec) {
     task_count_ = tasks_.size();
     // A GPU cannot start threads as fast as they would finish with a single task each.
-    workers_ = runs_on_host<Exec> ? task_count_
-                                  : lesser(task_count_, round_up(task_count_ / 8 + 1, 1 << 18));
+    workers_ = runs_on_host<Exec> || (has_spans_ && row_length_ >= span)
+                   ? task_count_
+                   : lesser(task_count_, round_up(task_count_ / 8 + 1, 1 << 18));
     launch_range(exec, "viewkit::fill", workers_, *this);
   }
 
@@ -53,11 +60,15 @@ class FillKernel {
       generator_.generate(offset_ + task * n, group.at);
       reinterpret_cast<Group*>(data_)[task] = group;
     }
-    for (; task < task_count_; task += workers_) write(locate(task));
+    for (; task < task_count_; task += workers_) {
+      const Task place = locate(task);
+      has_spans_ ? write_span(place) : write(place);
+    }
   }
 
  private:
   static constexpr int n = sizeof(T) <= 32 ? group_size : 1;
+  static constexpr int span = 16 * n;
 
   struct Task {
     T* row;
@@ -101,6 +112,32 @@ class FillKernel {
     }
   }
 
+  /// Rows start at different places in a group. Their threads still write the same columns at the
+  /// same time, each picking from the last two groups that it made.
+  KOKKOS_FORCEINLINE_FUNCTION void write_span(const Task& task) const {
+    const Index first = task.group * span;
+    const auto count = static_cast<int>(lesser<Index>(span, row_length_ - first));
+    const auto shift = static_cast<int>(task.row_position % n);
+    Position position = task.row_position + first - shift;
+    T* target = task.row + first * stride_;
+    Group before{};
+    for (int j = -lag_; j < count; j += n, position += n) {
+      Group group{};
+      generator_.generate(position, group.at);
+      VIEWKIT_UNROLL
+      for (int i = 0; i < n; ++i) {
+        T value = lag_ > 0 ? before.at[i] : group.at[i];
+        VIEWKIT_UNROLL
+        for (int s = 1; s < n; ++s) {
+          if (shift == s) value = (i + s < n ? before : group).at[(i + s) % n];
+        }
+        if (j >= 0 && j + i < count) target[i * stride_] = value;
+      }
+      if (j >= 0) target += n * stride_;
+      before = group;
+    }
+  }
+
   T* data_;
   Generator generator_;
   Position offset_;
@@ -111,6 +148,8 @@ class FillKernel {
   Index task_count_ = 0;
   Index dense_tasks_ = 0;  // These first ones are an aligned array of whole groups.
   Index workers_ = 0;
+  bool has_spans_;
+  int lag_;  // Columns by which writing a span follows making it.
 };
 
 /// A constant is converted once, so that one kernel serves constants of every type.
@@ -126,7 +165,8 @@ Generator prepared_for(const Generator& generator) {
 template <class Exec, class T, class Generator = Constant<T>>
 void write_values(const Exec& exec, const Strided<T>& view, const Generator& generator,
                   Position offset) {
-  if (view.shape.size() != 0) FillKernel<T, Generator>(view, generator, offset).launch(exec);
+  if (view.shape.size() != 0)
+    FillKernel<T, Generator>(view, generator, offset, !runs_on_host<Exec>).launch(exec);
 }
 
 VIEWKIT_FOR_SCALARS(extern template, write_values)

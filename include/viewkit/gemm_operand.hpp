@@ -12,9 +12,9 @@ template <class A>
 KOKKOS_INLINE_FUNCTION auto transposed(const A& a) {
   static_assert(detail::is_view_of_ranks<detail::ViewOf<A>, 2>,
                 "viewkit::transposed: A must be a View of rank 2 or more");
-  auto operand = detail::gemm_operand(a);
-  operand.is_transposed = !operand.is_transposed;
-  return operand;
+  const auto given = detail::gemm_operand(a);
+  return detail::OperandView<detail::ViewOf<A>>{given.view, !given.is_transposed,
+                                                given.is_conjugated};
 }
 
 /// The same, conjugated.

@@ -7,7 +7,7 @@ file(GLOB avx512 CONFIGURE_DEPENDS arch/avx512/*.cpp)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(${avx2} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
-  set_source_files_properties(${avx512} PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mfma")
+  set_source_files_properties(${avx512} PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mavx512vl;-mfma")
 else()
   list(REMOVE_ITEM sources ${avx2} ${avx512})
 endif()

@@ -26,7 +26,7 @@ struct Candidate {
 
 Architecture choose() {
   // The best first. Those of other families of CPU can stand anywhere before the last.
-  const Candidate candidates[] = {{"avx512", VIEWKIT_ON_X86(avx512, "avx512f", "avx512dq")},
+  const Candidate candidates[] = {{"avx512", VIEWKIT_ON_X86(avx512, "avx512vl", "avx512dq")},
                                   {"avx2", VIEWKIT_ON_X86(avx2, "avx2", "fma")},
                                   {"portable", &portable}};
 

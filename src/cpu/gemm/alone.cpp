@@ -14,17 +14,17 @@ constexpr Index buffer_depth = buffer_bytes / panel_row_bytes;  // In reals.
 template <class T, class Real = RealOf<T>>
 VIEWKIT_INLINE Blocking blocking_of(const GemmProblem<T>& problem, const Architecture& cpu) {
   constexpr Index reals = reals_in<T>;
-  const GemmKernels<Real>& kernels = cpu.gemm<Real>();
-  const Index vectors = kernels.tile_vectors(problem.n() * reals);
-  Blocking plan{{kernels.rows[vectors - 1], vectors * kernels.lanes / reals, 1},
+  Blocking plan{tile_for<T>(cpu.gemm<Real>(), problem.n()),
                 {problem.m(), problem.n(), cpu.gemm_tuning.block_depth},
                 reals > 1 && !has_contiguous_rows(problem.a),
                 reals > 1 || !has_contiguous_rows(problem.b)};
   if (plan.pack_a)
     plan.block.m = buffer_bytes / (packed_row_stride<Real>(buffer_depth) * sizeof(Real));
   if (plan.pack_b) plan.block.k = buffer_depth / reals;
-  if (plan.pack_b || problem.k() * problem.n() * Index{sizeof(T)} > buffer_bytes)
-    plan.block.n = plan.tile.n;
+  const Index depth = lesser(problem.k(), plan.block.k) * reals;
+  if (depth * (problem.n() + (plan.pack_b ? plan.tile.n : 0)) * Index{sizeof(T)} > buffer_bytes)
+    plan.block.n =
+        greater<Index>(buffer_bytes / (depth * plan.tile.n * sizeof(T)), 1) * plan.tile.n;
   return plan;
 }
 
@@ -37,34 +37,54 @@ Index interleaved_together(const GemmProblem<T>& first, const Axis& line) {
   return round_up(divide_up(8 * buffer_bytes, entries), least_bytes) / sizeof(T);
 }
 
+template <class T>
+bool suits_dots(const GemmProblem<T>& problem, Index lanes) {
+  return problem.a.column_stride == 1 && problem.b.row_stride == 1 &&
+         !has_contiguous_rows(problem.b) &&
+         (problem.m() == 1 || (problem.m() <= 4 && problem.k() >= problem.m() * lanes)) &&
+         problem.k() <= 1024;
+}
+
+template <class T, class Visit>
+void for_each_run(const GemmProblem<T>& first, const Axis& line, Index length, const Visit& visit) {
+  for (Index number = 0; number < line.extent; number += length)
+    visit(first.displaced(line.step * number), lesser(length, line.extent - number));
+}
+
+/// Apart, so that the shortest calls do without its frame.
+template <class T, class Real = RealOf<T>>
+[[gnu::noinline]] void multiply_one_by_one(const GemmProblem<T>& first, const Axis& line,
+                                           const Architecture& cpu) {
+  alignas(cache_line) Real a[buffer_bytes / sizeof(Real)], b[buffer_bytes / sizeof(Real)];
+  const Blocking plan = blocking_of(first, cpu);
+  for_each_run(first, line, 1, [&](const GemmProblem<T>& problem, Index) {
+    multiply_blocks(problem, streams<T>(line) ? line.step : Displacement(), plan, a, b);
+  });
+}
+
 }  // namespace
 
 template <class T>
 void multiply_alone(const GemmProblem<T>& first, const Axis& line) {
-  using Real = RealOf<T>;
-  const Architecture& cpu = architecture();
-  const auto for_each_run = [&](Index length, const auto& visit) {
-    for (Index number = 0; number < line.extent; number += length) {
-      visit(first.displaced(line.step * number), lesser(length, line.extent - number));
-    }
-  };
+  static const Architecture& cpu = architecture();
   if constexpr (!is_complex<T>) {
+    const GemmKernels<T>& kernels = cpu.gemm<T>();
     if (const Index together = interleaved_together(first, line))
-      return for_each_run(together, cpu.gemm<Real>().multiply_interleaved);
+      return for_each_run(first, line, together, kernels.multiply_interleaved);
+    if (suits_dots(first, kernels.lanes)) {
+      return for_each_run(first, line, 1,
+                          [&](const GemmProblem<T>& one, Index) { kernels.multiply_by_dots(one); });
+    }
+    if (has_contiguous_rows(first.b) && has_contiguous_rows(first.c) &&
+        first.k() <= cpu.gemm_tuning.block_depth &&
+        first.k() * first.n() * Index{sizeof(T)} <= buffer_bytes) {
+      const Extents tile = tile_for<T>(kernels, first.n());
+      return multiply_block(kernels, tile, first.alpha, first.a,
+                            {first.b.data, first.b.row_stride, tile.n}, first.beta, first.c,
+                            {line, first.b.data, streams<T>(line)});
+    }
   }
-
-  // A microkernel takes its tile of as many problems as stay in the cache for the other tiles.
-  const Blocking plan = blocking_of(first, cpu);
-  Index length = 1;
-  if (line.extent > 1 && !plan.pack_b && !needs_staging(first.alpha, first.beta, first.c)) {
-    const Index entries = (first.m() + first.n()) * first.k() + first.m() * first.n();
-    const bool is_one_tile = first.m() <= plan.tile.m && first.n() <= plan.tile.n;
-    length = is_one_tile ? line.extent : divide_up(2048, entries * sizeof(T));
-  }
-  alignas(cache_line) Real a[buffer_bytes / sizeof(Real)], b[buffer_bytes / sizeof(Real)];
-  for_each_run(length, [&](const GemmProblem<T>& problem, Index count) {
-    multiply_blocks(problem, {count, line.step}, plan, a, b);
-  });
+  multiply_one_by_one(first, line, cpu);
 }
 
 template void multiply_alone(const GemmProblem<float>&, const Axis&);

@@ -20,57 +20,128 @@ void update(const Matrix<T>& c, T alpha, const Real* terms, Index row_stride, T 
   }
 }
 
+/// The tile for a C of so many columns. Parts of k begin at a cache line.
+template <class T, class Real>
+VIEWKIT_INLINE Extents tile_for(const GemmKernels<Real>& kernels, Index columns) {
+  const Index all = kernels.vectors_in(columns * reals_in<T>);
+  const Index vectors =
+      all <= kernels.vectors ? all : divide_up(all, divide_up(all, kernels.vectors));
+  return {kernels.rows[vectors - 1], vectors * kernels.lanes / reals_in<T>, cache_line / sizeof(T)};
+}
+
 /// The microkernel takes real factors and contiguous rows. Otherwise tiles go by way of a buffer.
 template <class T>
 bool needs_staging(T alpha, T beta, const Matrix<T>& c) {
   return !has_contiguous_rows(c) || imaginary_part(alpha) != 0 || imaginary_part(beta) != 0;
 }
 
-/// One cache block. A few rows of A at a time meet every panel of B, which stays in level 2.
+/// Problems, or tiles, with the same shape.
+struct Run {
+  Axis axis;
+  const void* b = nullptr;  ///< The first one's, where it lay before packing.
+  bool looks_ahead = false;
+};
+
+/// Whether a run is too long for the caches to hold.
+template <class T>
+bool streams(const Axis& run) {
+  return run.extent * (run.step.x + run.step.y + run.step.out) * Index{sizeof(T)} > 512 << 10;
+}
+
+/// The share of a run's later members that each of `tiles` tiles asks for.
+template <class Real>
+VIEWKIT_INLINE Lookahead lookahead(const void* a, const void* c, const Run& run, Index tiles,
+                                   Index depth) {
+  constexpr Index distance = 1024;  // In bytes; at least this, and one member.
+  const void* const starts[] = {a, run.b, c};
+  const Index steps[] = {run.axis.step.x, run.axis.step.y, run.axis.step.out};
+  const float share = 1 / static_cast<float>(tiles * depth);
+  Lookahead ahead;
+  for (int s = 0; s < 3; ++s) {
+    const Index bytes = steps[s] * Index{sizeof(Real)};
+    ahead.first[s] =
+        reinterpret_cast<std::uintptr_t>(starts[s]) + (bytes == 0 ? 0 : greater(bytes, distance));
+    ahead.pace[s] = static_cast<Index>(lesser<float>(bytes * share + 1, 4 * cache_line));
+  }
+  return ahead;
+}
+
+/// One cache block of each problem of a run. A few rows of A at a time meet every panel of B.
 template <class T, class Real>
 VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Extents& shape, T alpha,
                                    const Matrix<const Real>& a, const Panels<Real>& b, T beta,
-                                   const Matrix<T>& c, const Axis& run) {
+                                   const Matrix<T>& c, const Run& run) {
   constexpr Index staging_stride = max_tile_vectors * cache_line / sizeof(Real);
   alignas(cache_line) Real staging[max_tile_rows * staging_stride];
   const bool staged = needs_staging(alpha, beta, c);
 
-  TileProduct<Real> tile{a.columns,
-                         0,
-                         staged ? 1 : real_part(alpha),
-                         staged ? 0 : real_part(beta),
-                         nullptr,
-                         a.row_stride,
-                         a.column_stride,
-                         nullptr,
-                         b.row_stride,
-                         staging,
-                         staged ? staging_stride : c.row_stride * reals_in<T>,
-                         run};
-  const bool runs_down = run.extent == 1 && c.columns <= shape.n && !staged;
-  for (Index i = 0, left = c.rows; left > 0; left = c.rows - i) {
-    // The last two tiles share their rows evenly: a tile of one or two would wait for its sums.
-    const Index rows = left >= 2 * shape.m ? shape.m : left > shape.m ? (left + 1) / 2 : left;
-    if (runs_down) {
-      tile.run = {left > 3 * rows ? left / rows - 1 : 1,
-                  {rows * a.row_stride, 0, rows * tile.c_row_stride}};
+  TileProduct<Real> tile;
+  tile.depth = a.columns;
+  tile.alpha = staged ? 1 : real_part(alpha);
+  tile.beta = staged ? 0 : real_part(beta);
+  tile.a_row_stride = a.row_stride;
+  tile.a_column_stride = a.column_stride;
+  tile.b_row_stride = b.row_stride;
+  tile.c_row_stride = staged ? staging_stride : c.row_stride * reals_in<T>;
+  tile.run = run.axis;
+
+  // A microkernel takes its tile of as many problems as stay in the cache for the other tiles.
+  Index length = run.axis.extent;
+  const Displacement& step = run.axis.step;
+  if (length > 1 && (c.rows > shape.m || c.columns > shape.n))
+    length =
+        divide_up(run.looks_ahead ? 4 << 10 : 16 << 10, (step.x + step.y + step.out) * sizeof(T));
+  Lookahead ahead{};
+  if (run.looks_ahead) {
+    const Index tiles = divide_up(c.rows, shape.m) * divide_up(c.columns, shape.n);
+    ahead = lookahead<T>(a.data, c.data, run, tiles, a.columns);
+  }
+
+  for (Index first = 0; first < run.axis.extent; first += length) {
+    const Displacement at = step * first;
+    tile.run.extent = lesser(length, run.axis.extent - first);
+    tile.ahead = ahead;
+    tile.ahead.first[0] += at.x * sizeof(T);
+    tile.ahead.first[1] += at.y * sizeof(T);
+    tile.ahead.first[2] += at.out * sizeof(T);
+    for (Index i = 0, rows = 0; i < c.rows; i += rows) {
+      // The last two tiles share their rows evenly: a tile of one or two would wait for its sums.
+      const Index left = c.rows - i;
+      rows = left >= 2 * shape.m ? shape.m : left > shape.m ? (left + 1) / 2 : left;
+      tile.a = &a(i, 0) + at.x;
+      tile.b = b.data + at.y;
+      for (Index j = 0; j < c.columns; j += shape.n, tile.b += b.panel_stride) {
+        const Index columns = lesser(shape.n, c.columns - j);
+        tile.columns = columns * reals_in<T>;
+        tile.c = staged ? staging : parts_of(c(i, j)) + at.out;
+        kernels.for_tile(rows, tile.columns, run.looks_ahead)(tile);
+        if (staged) update(c.block(i, j, rows, columns), alpha, staging, staging_stride, beta);
+        for (int s = 0; s < 3; ++s) tile.ahead.first[s] += ahead.pace[s] * a.columns;
+      }
     }
-    tile.a = &a(i, 0);
-    tile.b = b.data;
-    for (Index j = 0; j < c.columns; j += shape.n, tile.b += b.panel_stride) {
-      const Index columns = lesser(shape.n, c.columns - j);
-      tile.columns = columns * reals_in<T>;
-      if (!staged) tile.c = parts_of(c(i, j));
-      kernels.for_tile(rows, tile.columns)(tile);
-      if (staged) update(c.block(i, j, rows, columns), alpha, staging, staging_stride, beta);
-    }
-    i += runs_down ? rows * tile.run.extent : rows;
   }
 }
 
-/// A `run` of several problems is for real ones of which nothing is packed or staged.
+/// The same for one problem. A tall and narrow one is a run of tiles that share B.
 template <class T, class Real>
-VIEWKIT_INLINE void multiply_blocks(const GemmProblem<T>& problem, const Axis& run,
+VIEWKIT_INLINE void multiply_lone_block(const GemmKernels<Real>& kernels, const Extents& shape,
+                                        T alpha, const Matrix<const Real>& a, const Panels<Real>& b,
+                                        T beta, const Matrix<T>& c) {
+  Index done = 0;
+  if (!is_complex<T> && c.columns <= shape.n && c.rows > 8 * shape.m && a.column_stride == 1 &&
+      has_contiguous_rows(c)) {
+    const Axis down{c.rows / shape.m, {shape.m * a.row_stride, 0, shape.m * c.row_stride}};
+    multiply_block(kernels, shape, alpha, a, b, beta, c.block(0, 0, shape.m, c.columns),
+                   {down, b.data, streams<T>(down)});
+    done = down.extent * shape.m;
+  }
+  multiply_block(kernels, shape, alpha, a.block(done, 0, c.rows - done, a.columns), b, beta,
+                 c.block(done, 0, c.rows - done, c.columns), {});
+}
+
+/// `next` is the way to the problem to look ahead to, if any.
+template <class T, class Real>
+VIEWKIT_INLINE void multiply_blocks(const GemmProblem<T>& problem, const Displacement& next,
                                     const Blocking& plan, Real* a_buffer, Real* b_buffer) {
   const GemmKernels<Real>& kernels = architecture().gemm<Real>();
   const Index width = plan.tile.n * reals_in<T>;
@@ -87,8 +158,14 @@ VIEWKIT_INLINE void multiply_blocks(const GemmProblem<T>& problem, const Axis& r
         const auto b = plan.pack_b
                            ? pack_b(kernels, problem, b_block, width, b_buffer)
                            : Panels<Real>{parts_of(*b_block.data), b_block.row_stride, width};
-        multiply_block(kernels, plan.tile, problem.alpha, a, b, p == 0 ? problem.beta : T(1),
-                       problem.c.block(i, j, m, n), run);
+        const T beta = p == 0 ? problem.beta : T(1);
+        const Matrix<T> c = problem.c.block(i, j, m, n);
+        if (next.out == 0) {
+          multiply_lone_block(kernels, plan.tile, problem.alpha, a, b, beta, c);
+        } else {
+          multiply_block(kernels, plan.tile, problem.alpha, a, b, beta, c,
+                         {{1, next}, b_block.data, true});
+        }
       }
     }
   }

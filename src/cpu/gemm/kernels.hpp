@@ -1,13 +1,22 @@
 // The contract between the GEMM loops and the code for one instruction set.
 #pragma once
 
-#include <viewkit/detail/gemm/batch.hpp>
+#include <cstdint>
+
+#include <viewkit/detail/gemm/problem.hpp>
 
 namespace viewkit::detail::cpu {
 
 inline constexpr int max_tile_rows = 8;
 inline constexpr int max_tile_vectors = 4;
 inline constexpr Index cache_line = 64;  ///< In bytes. No vector is longer.
+
+/// Memory that later work needs. A microkernel asks for a little more of it with each term, so that
+/// it arrives during the arithmetic. The addresses need not be valid.
+struct Lookahead {
+  std::uintptr_t first[3];  ///< In A, B and C.
+  Index pace[3];            ///< In bytes; 0 in C if there is nothing to ask for.
+};
 
 /// The arguments of a microkernel for R rows and V vectors, which computes
 ///
@@ -33,6 +42,7 @@ struct TileProduct {
   Real* c;
   Index c_row_stride;
   Axis run;
+  Lookahead ahead;  ///< For the first tile; it moves along with the run.
 };
 
 template <class Real>
@@ -47,12 +57,18 @@ struct GemmKernels {
   /// `rows[V - 1]` is the height of the tallest tile of V vectors. It does not rise with V.
   Index rows[max_tile_vectors];
 
-  /// `multiply[is_ragged][V - 1][R - 1]`, for every tile within those limits. A tile is ragged if
-  /// it ends in mid-vector.
+  /// `multiply[is_full][V - 1][R - 1]`, for every tile within those limits. Only the full kind can
+  /// end in mid-vector, and only it looks ahead.
   Microkernel<Real> multiply[2][max_tile_vectors][max_tile_rows];
+
+  /// Full ones for tiles within half a vector, and within a quarter. They may be null.
+  Microkernel<Real> narrow[2][max_tile_rows];
 
   /// Computes `count` problems whose entries each follow the same entry of the one before.
   void (*multiply_interleaved)(const GemmProblem<Real>& first, Index count);
+
+  /// Computes a problem in which the terms of A and of B are contiguous, as dot products.
+  void (*multiply_by_dots)(const GemmProblem<Real>& problem);
 
   /// Copies a matrix of any strides into contiguous rows, and fills up the last vector of each
   /// with zeros. Reads nothing but the matrix's elements.
@@ -60,14 +76,10 @@ struct GemmKernels {
 
   Index vectors_in(Index columns) const { return (columns + lanes - 1) >> __builtin_ctzll(lanes); }
 
-  Microkernel<Real> for_tile(Index height, Index columns) const {
-    return multiply[(columns & (lanes - 1)) != 0][vectors_in(columns) - 1][height - 1];
-  }
-
-  /// The vectors in each of the fewest equal tiles across so many columns.
-  Index tile_vectors(Index columns) const {
-    const Index all = vectors_in(columns);
-    return all <= vectors ? all : divide_up(all, divide_up(all, vectors));
+  Microkernel<Real> for_tile(Index height, Index columns, bool looks_ahead) const {
+    if (2 * columns <= lanes && narrow[0][0]) return narrow[4 * columns <= lanes][height - 1];
+    return multiply[looks_ahead || (columns & (lanes - 1)) != 0][vectors_in(columns) - 1]
+                   [height - 1];
   }
 };
 

@@ -1,26 +1,16 @@
-// The kernels of kernels.hpp, written once over a `Simd` type that has
-//
-//   Real, Pack, lanes        the element, a register of them with operator*, and its length
-//   broadcast(x)             x in every lane
-//   multiply_add(a, b, c)    a b + c
-//   load(p), store(p, v)     a whole vector, at any alignment
-//   load(p, n), store(p, v, n)    the first n lanes, 0 < n <= lanes; the others load as zeros
-//   zip(a, b)                turns a, b into a0 b0 a1 b1 ..., the first half of that in a
-//
-// `Simd` must be in an unnamed namespace, which keeps all of this private to its file.
+// The microkernel of kernels.hpp, and the table of all kernels for a `Simd` type.
 #pragma once
 
 #include <utility>
 
-#include "cpu/gemm/kernels.hpp"
-
-// An array of vectors stays in registers only if every loop over it is unrolled.
-#define VIEWKIT_IN_REGISTERS _Pragma("GCC unroll 16")
+#include "cpu/gemm/copy.hpp"
+#include "cpu/gemm/dots.hpp"
+#include "cpu/gemm/interleaved.hpp"
 
 namespace viewkit::detail::cpu {
 
 /// R x V vectors of A B, held in registers.
-template <class Simd, int R, int V, bool is_ragged>
+template <class Simd, int R, int V, bool is_full>
 class TileSums {
   using Real = typename Simd::Real;
   using Pack = typename Simd::Pack;
@@ -33,7 +23,9 @@ class TileSums {
         a_(tile.a + at.x),
         b_(tile.b + at.y),
         c_(tile.c + at.out),
-        last_(static_cast<int>(tile.columns) - (V - 1) * lanes) {
+        last_(static_cast<int>(tile.columns) - (V - 1) * lanes),
+        ahead_{tile.ahead.first[0] + at.x * sizeof(Real), tile.ahead.first[1] + at.y * sizeof(Real),
+               tile.ahead.first[2] + at.out * sizeof(Real)} {
     VIEWKIT_IN_REGISTERS
     for (int i = 0; i < R; ++i) {
       VIEWKIT_IN_REGISTERS
@@ -42,8 +34,9 @@ class TileSums {
   }
 
   /// Adds the outer products of the next `count` columns of A and rows of B.
+  template <bool looks_ahead = false>
   VIEWKIT_INLINE void advance(Index count) {
-    for (; count > 0; --count) {
+    do {
       Pack b[V];
       VIEWKIT_IN_REGISTERS
       for (int j = 0; j < V; ++j) b[j] = load(b_, j);
@@ -57,7 +50,13 @@ class TileSums {
       }
       a_ += tile_.a_column_stride;
       b_ += tile_.b_row_stride;
-    }
+      VIEWKIT_IN_REGISTERS
+      for (int s = 0; looks_ahead && s < 3; ++s) {
+        __builtin_prefetch(reinterpret_cast<const void*>(ahead_[s]), 0,
+                           3);  // NOLINT(performance-no-int-to-ptr)
+        ahead_[s] += tile_.ahead.pace[s];
+      }
+    } while (--count > 0);
   }
 
   VIEWKIT_INLINE void prefetch_row_of_c(int i) const {
@@ -82,15 +81,14 @@ class TileSums {
       });
     }
     for_each_sum(row_stride, [&](Pack& sum, Real* row, int j) {
-      is_ragged&& j == V - 1 ? Simd::store(row + j * lanes, sum, last_)
-                             : Simd::store(row + j * lanes, sum);
+      is_full&& j == V - 1 ? Simd::store(row + j * lanes, sum, last_)
+                           : Simd::store(row + j * lanes, sum);
     });
   }
 
  private:
   VIEWKIT_INLINE Pack load(const Real* row, int j) const {
-    return is_ragged && j == V - 1 ? Simd::load(row + j * lanes, last_)
-                                   : Simd::load(row + j * lanes);
+    return is_full && j == V - 1 ? Simd::load(row + j * lanes, last_) : Simd::load(row + j * lanes);
   }
 
   template <class Visit>
@@ -108,116 +106,36 @@ class TileSums {
   const Real* b_;
   Real* c_;
   int last_;  // Lanes of the last vector.
+  std::uintptr_t ahead_[3];
   Pack sums_[R][V];
 };
 
-template <class Simd, int R, int V, bool is_ragged>
+template <class Simd, int R, int V, bool is_full>
 void multiply_tiles(const TileProduct<typename Simd::Real>& tile) {
-  Displacement at;
-  for (Index left = tile.run.extent; left > 0; --left, at = at + tile.run.step) {
-    TileSums<Simd, R, V, is_ragged> product(tile, at);
-    Index depth = tile.depth;
-    // Asking for all of C at once would fill the queue of cache misses and hold up the loads of B.
-    constexpr int steps_per_row = 12;
-    if (depth > 2 * R * steps_per_row) {
+  const auto for_each_tile = [&](const auto& add_terms) VIEWKIT_INLINED {
+    Displacement at;
+    for (Index left = tile.run.extent; left > 0; --left, at = at + tile.run.step) {
+      TileSums<Simd, R, V, is_full> product(tile, at);
+      add_terms(product);
+      product.store();
+    }
+  };
+  // Asking for all of C at once would fill the queue of cache misses and hold up the loads of B.
+  constexpr int steps_per_row = 12;
+  if (is_full && tile.ahead.pace[2] > 0) {
+    for_each_tile([&](auto& product)
+                      VIEWKIT_INLINED { product.template advance<true>(tile.depth); });
+  } else if (tile.depth <= 2 * R * steps_per_row) {
+    for_each_tile([&](auto& product) VIEWKIT_INLINED { product.advance(tile.depth); });
+  } else {
+    for_each_tile([&](auto& product) VIEWKIT_INLINED {
 #pragma GCC unroll 1
       for (int i = 0; i < R; ++i) {
         product.prefetch_row_of_c(i);
         product.advance(steps_per_row);
       }
-      depth -= R * steps_per_row;
-    }
-    product.advance(depth);
-    product.store();
-  }
-}
-
-/// A lane for each problem, and a tile of `side` x `side` entries of each at a time.
-template <class Simd, class Real = typename Simd::Real>
-void multiply_interleaved(const GemmProblem<Real>& given, Index count) {
-  using Pack = typename Simd::Pack;
-  constexpr int side = 3;
-  const GemmProblem<Real> first = given;  // A vector store could alias the caller's.
-  const auto multiply = [&](Index i, Index j, Index problem, int lanes) {
-    Pack sums[side * side] = {};
-    for (Index p = 0; p < first.k(); ++p) {
-      Pack a[side], b[side];
-      VIEWKIT_IN_REGISTERS
-      for (int e = 0; e < side; ++e) {  // Past an edge, the last row or column stands in.
-        a[e] = Simd::load(&first.a(lesser(i + e, first.m() - 1), p) + problem, lanes);
-        b[e] = Simd::load(&first.b(p, lesser(j + e, first.n() - 1)) + problem, lanes);
-      }
-      VIEWKIT_IN_REGISTERS
-      for (int e = 0; e < side * side; ++e)
-        sums[e] = Simd::multiply_add(a[e / side], b[e % side], sums[e]);
-    }
-    VIEWKIT_IN_REGISTERS
-    for (int e = 0; e < side * side; ++e) {
-      if (i + e / side >= first.m() || j + e % side >= first.n()) continue;
-      Real* const c = &first.c(i + e / side, j + e % side) + problem;
-      Pack sum = Simd::broadcast(first.alpha) * sums[e];
-      if (first.reads_c())
-        sum = Simd::multiply_add(Simd::broadcast(first.beta), Simd::load(c, lanes), sum);
-      Simd::store(c, sum, lanes);
-    }
-  };
-  for (Index i = 0; i < first.m(); i += side) {
-    for (Index j = 0; j < first.n(); j += side) {
-      for (Index problem = 0; problem < count; problem += Simd::lanes)
-        multiply(i, j, problem, static_cast<int>(lesser<Index>(Simd::lanes, count - problem)));
-    }
-  }
-}
-
-/// Copies at most lanes x lanes elements whose columns are contiguous, turning them in registers.
-template <class Simd, class Real>
-VIEWKIT_INLINE void copy_square(const Matrix<const Real>& from, Real* to, Index to_row_stride) {
-  constexpr int lanes = Simd::lanes;
-  typename Simd::Pack square[lanes];
-  VIEWKIT_IN_REGISTERS
-  for (int j = 0; j < lanes; ++j) {
-    square[j] = j < from.columns ? Simd::load(&from(0, j), static_cast<int>(from.rows))
-                                 : Simd::broadcast(0);
-  }
-  // Each round trades one bit of the lane's number for one of the register's.
-  VIEWKIT_IN_REGISTERS
-  for (int round = 1; round <= __builtin_ctz(lanes); ++round) {
-    const int distance = lanes >> round;
-    VIEWKIT_IN_REGISTERS
-    for (int j = 0; j < lanes; ++j) {
-      if ((j & distance) == 0) Simd::zip(square[j], square[j | distance]);
-    }
-  }
-  VIEWKIT_IN_REGISTERS
-  for (int i = 0; i < lanes; ++i) {
-    if (i < from.rows) Simd::store(to + i * to_row_stride, square[i]);
-  }
-}
-
-template <class Simd, class Real = typename Simd::Real>
-void copy_matrix(const Matrix<const Real>& source, Real* to, Index to_row_stride) {
-  constexpr Index lanes = Simd::lanes;
-  const Matrix<const Real> from = source;  // A vector store could alias the caller's.
-  if (from.column_stride == 1 || from.columns == 1) {
-    const Index last = (from.columns - 1) / lanes * lanes;
-    for (Index i = 0; i < from.rows; ++i, to += to_row_stride) {
-      const Real* const row = &from(i, 0);
-      for (Index j = 0; j < last; j += lanes) Simd::store(to + j, Simd::load(row + j));
-      Simd::store(to + last, Simd::load(row + last, static_cast<int>(from.columns - last)));
-    }
-  } else if (from.row_stride == 1) {
-    for (Index j = 0; j < from.columns; j += lanes) {
-      for (Index i = 0; i < from.rows; i += lanes) {
-        const auto square =
-            from.block(i, j, lesser(lanes, from.rows - i), lesser(lanes, from.columns - j));
-        copy_square<Simd>(square, to + i * to_row_stride + j, to_row_stride);
-      }
-    }
-  } else {
-    for (Index i = 0; i < from.rows; ++i, to += to_row_stride) {
-      Simd::store(to + (from.columns - 1) / lanes * lanes, Simd::broadcast(0));
-      for (Index j = 0; j < from.columns; ++j) to[j] = from(i, j);
-    }
+      product.advance(tile.depth - R * steps_per_row);
+    });
   }
 }
 
@@ -232,11 +150,18 @@ constexpr void add_tiles(GemmKernels<typename Simd::Real>& kernels,
   ((kernels.multiply[1][V - 1][R] = multiply_tiles<Simd, R + 1, V, true>), ...);
 }
 
+template <class Simd, int... R>
+constexpr void add_narrow_tiles(Microkernel<typename Simd::Real>* tiles,
+                                std::integer_sequence<int, R...> /*rows*/) {
+  ((tiles[R] = multiply_tiles<Simd, R + 1, 1, true>), ...);
+}
+
 /// `Rows` are the heights of the tallest tiles of one vector, of two, and so on.
 template <class Simd, int... Rows, int... V>
 constexpr auto make_gemm_kernels(std::integer_sequence<int, V...> /*vectors*/) {
-  GemmKernels<typename Simd::Real> kernels{Simd::lanes,      0, {}, {}, multiply_interleaved<Simd>,
-                                           copy_matrix<Simd>};
+  GemmKernels<typename Simd::Real> kernels{
+      Simd::lanes,      0, {}, {}, {}, multiply_interleaved<Simd>, multiply_by_dots<Simd>,
+      copy_matrix<Simd>};
   (add_tiles<Simd, V + 1>(kernels, std::make_integer_sequence<int, Rows>()), ...);
   return kernels;
 }

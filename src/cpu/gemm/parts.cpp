@@ -52,7 +52,7 @@ void multiply_parts(GemmJob<T>& job, Index worker) {
       own.c = partial_sum(job, own.c, worker);
       own.beta = 0;
     }
-    multiply_blocks(own, Axis(), plan, reinterpret_cast<RealOf<T>*>(buffers),
+    multiply_blocks(own, {}, plan, reinterpret_cast<RealOf<T>*>(buffers),
                     reinterpret_cast<RealOf<T>*>(buffers + plan.a_bytes));
     if (plan.workers == plan.part_count()) break;  // Small products would notice the counter.
   }

@@ -1,8 +1,7 @@
 // Decides how a product is shared among threads, how it is blocked, and what is packed.
 #include <viewkit/detail/gemm/cpu_plan.hpp>
 
-#include "cpu/arch/architecture.hpp"
-#include "cpu/gemm/pack.hpp"
+#include "cpu/gemm/blocks.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -90,8 +89,7 @@ GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
   const Index lanes = kernels.lanes / reals;
 
   GemmPlan plan{};
-  const Index vectors = kernels.tile_vectors(size.n * reals);
-  plan.tile = {kernels.rows[vectors - 1], vectors * lanes, cache_line / bytes};
+  plan.tile = tile_for<T>(kernels, size.n);
 
   plan.parts = choose_parts(size, plan.tile, lanes, reals, threads, gemm_costs);
   plan.workers = plan.part_count();

@@ -23,16 +23,14 @@ namespace viewkit::detail {
 
 /// The terms along dimension `summed` of an operand, which has this `shape`. The first `aligned`
 /// dimensions of `shape` stand for the last ones of `output`. Nothing if the extents disagree.
-template <class View>
-std::optional<Terms<KernelElementOf<View>>> summed_along(const OperandView<View>& operand,
-                                                         Shape shape, int summed, int aligned,
-                                                         const Shape& output) {
+template <class View, class T = KernelElementOf<View>>
+std::optional<Terms<T>> summed_along(const OperandView<const View&>& operand, Shape shape,
+                                     int summed, int aligned, const Shape& output) {
   const Index count = std::exchange(shape.extents[summed], 1);
   const Index stride = shape.strides[summed];
   shape.rank = aligned;
   const std::optional<Shape> first = broadcast(shape, output);
   if (!first) return std::nullopt;
-  using T = KernelElementOf<View>;
   return Terms<T>{
       {strided_of<const T>(operand.view).data, *first}, count, stride, operand.is_conjugated};
 }

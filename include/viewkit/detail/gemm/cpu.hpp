@@ -44,8 +44,20 @@ struct CpuBatchKernel {
 /// About how many cycles a problem takes.
 template <class T>
 double cpu_cycles(const GemmProblem<T>& problem) {
-  const double vectors = divide_up(problem.n() * sizeof(T), 64);
-  return vectors * problem.m() * (problem.k() + 4) * reals_in<T>;
+  const bool is_upright = problem.has_row_major_c();
+  const double vectors = divide_up((is_upright ? problem.n() : problem.m()) * sizeof(T), 64);
+  return vectors * (is_upright ? problem.m() : problem.n()) * (problem.k() + 4) * reals_in<T>;
+}
+
+/// Runs a product that is not worth a plan, by the shortest way. `T` is a BLAS type.
+template <class Exec, class T>
+bool ran_as_small(const Exec& exec, const GemmProblem<T>& problem) {
+  if (lesser(problem.m(), lesser(problem.n(), problem.k())) == 0 || problem.alpha == T(0) ||
+      cpu_cycles(problem) >= CpuProductTuning::worker_cycles)
+    return false;
+  launch_range(exec, "viewkit::gemm::tuned", 1, [&](Index) { cpu::multiply_upright(problem); });
+  if (!Backend<Exec>::is_synchronous) fence(exec, "viewkit::gemm");
+  return true;
 }
 
 // `T` is a BLAS type, and C is row-major or close to it.
@@ -65,12 +77,6 @@ template <class Exec, class T>
 void gemm_cpu(const Exec& exec, const GemmProblem<T>& given) {
   using Scalar = cpu::Scalar<T>;
   const auto problem = given.template as<Scalar>();
-  if (cpu_cycles(problem) < CpuProductTuning::worker_cycles) {
-    launch_range(exec, "viewkit::gemm::tuned", 1, [&](Index) { cpu::multiply_alone(problem); });
-    if (!Backend<Exec>::is_synchronous) fence(exec, "viewkit::gemm");
-    return;
-  }
-
   const cpu::GemmPlan plan = cpu::plan_gemm(problem, static_cast<int>(concurrency_of(exec)));
   std::optional<Workspace<Exec>> workspace;
   if (plan.workspace_bytes() > 0) workspace.emplace(exec, plan.workspace_bytes());

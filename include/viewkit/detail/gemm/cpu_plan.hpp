@@ -58,6 +58,18 @@ using Scalar = std::conditional_t<is_complex<T>, std::complex<RealOf<T>>, T>;
 template <class T>
 void multiply_alone(const GemmProblem<T>& first, const Axis& line = {});
 
+/// The same for one problem with any C, where `T` is a BLAS type. It copies as little as it can.
+template <class T>
+void multiply_upright(const GemmProblem<T>& problem) {
+  if constexpr (is_complex<T>) {
+    multiply_alone(problem.with_row_major_c().template as<Scalar<T>>());
+  } else if (problem.has_row_major_c()) {
+    multiply_alone(problem);
+  } else {
+    multiply_alone(problem.transposed());
+  }
+}
+
 /// Plans for at most `threads` workers. The product is fastest with a row-major C.
 template <class T>
 GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads);

@@ -115,6 +115,10 @@ void run_gemm(const Exec& exec, const GemmProblem<T, AccumulatorOf<T>, Result>& 
          Exec::name(),
          wanted == GemmPath::split ? "; it needs float, and CUDA with compute capability 8.0" : "");
   }
+  if constexpr (runs_on_host<Exec> && is_blas_type<T> && std::is_same_v<T, Result>) {
+    if ((wanted == GemmPath::automatic || wanted == GemmPath::tuned) && ran_as_small(exec, given))
+      return;
+  }
   using Problem = GemmProblem<T, AccumulatorOf<T>, Result>;
   const Problem problem = given.without_void_product().with_row_major_c();
   if (problem.changes_nothing()) return;

@@ -68,8 +68,10 @@ KOKKOS_FORCEINLINE_FUNCTION bool ran_on_microkernels([[maybe_unused]] const Prob
 #if !VIEWKIT_ON_DEVICE
   using T = typename Problem::Operand;
   if constexpr (is_blas_type<T> && std::is_same_v<T, typename Problem::Result>) {
-    if (problem.m() * problem.n() * problem.k() >= InKernelTuning::least_call_terms) {
-      cpu::multiply_alone(problem.with_row_major_c().template as<cpu::Scalar<T>>());
+    const Index least =
+        problem.n() == 1 ? InKernelTuning::least_gemv_call_terms : InKernelTuning::least_call_terms;
+    if (problem.m() * problem.n() * problem.k() >= least) {
+      cpu::multiply_upright(Problem(problem));  // Only this copy need be in memory.
       return true;
     }
   }
@@ -101,7 +103,14 @@ KOKKOS_INLINE_FUNCTION void compute_any(const Problem& given) {
 template <class C, class Problem>
 KOKKOS_FORCEINLINE_FUNCTION void serial_gemm(const Problem& problem) {
   if (!is_one_chain(problem)) return compute_any(Problem(problem));
-  if (!ran_on_microkernels(problem)) compute_tiles<tile_side<C, 0>, tile_side<C, 1>>(problem);
+  if (ran_on_microkernels(problem)) return;
+  if constexpr (tile_side<C, 1> == 4) {
+    const auto padded = [&](Index side) {
+      return round_up(problem.m(), side) * round_up(problem.n(), side);
+    };
+    if (4 * padded(3) < 3 * padded(4)) return compute_tiles<3, 3>(problem);
+  }
+  compute_tiles<tile_side<C, 0>, tile_side<C, 1>>(problem);
 }
 
 /// For fewer than 2^31 entries. Neighbouring lanes take neighbouring columns.

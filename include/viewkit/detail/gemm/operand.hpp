@@ -9,18 +9,19 @@
 
 namespace viewkit::detail {
 
-/// A View whose last two indices are those of a matrix, and how a product is to read it.
-template <class View>
+/// A View whose last two indices are those of a matrix, and how a product is to read it. `Held`
+/// is the View's type, or within a call a reference to it: a short call would notice a copy.
+template <class Held>
 struct OperandView {
-  using view_type = View;
+  using view_type = std::decay_t<Held>;
 
-  View view;
+  Held view;
   bool is_transposed = false;
   bool is_conjugated = false;
 
   // `auto`, so that an argument that is no View gets as far as the static_assert that names it.
   KOKKOS_INLINE_FUNCTION auto matrix() const {
-    const auto plain = matrix_of<const KernelElementOf<View>>(view);
+    const auto plain = matrix_of<const KernelElementOf<view_type>>(view);
     return is_transposed ? plain.transposed() : plain;
   }
 
@@ -35,13 +36,13 @@ struct OperandView {
 };
 
 template <class View>
-KOKKOS_INLINE_FUNCTION OperandView<View> gemm_operand(const View& view) {
+KOKKOS_INLINE_FUNCTION OperandView<const View&> gemm_operand(const View& view) {
   return {view};
 }
 
 template <class View>
-KOKKOS_INLINE_FUNCTION OperandView<View> gemm_operand(const OperandView<View>& operand) {
-  return operand;
+KOKKOS_INLINE_FUNCTION OperandView<const View&> gemm_operand(const OperandView<View>& operand) {
+  return {operand.view, operand.is_transposed, operand.is_conjugated};
 }
 
 /// The View behind an argument that is either a View or an OperandView.

@@ -41,7 +41,8 @@ struct CpuProductTuning {
 
 struct InKernelTuning {
   /// On a host, the least m n k for which the microkernels make up for the call.
-  static constexpr Index least_call_terms = 150;
+  static constexpr Index least_call_terms = 200;
+  static constexpr Index least_gemv_call_terms = 400;
   /// gemv adds up longer rows with more care.
   static constexpr Index most_plain_terms = 128;
 

@@ -1,6 +1,7 @@
 // What every public function opens with: a Call, and the checks that several of them share.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include <viewkit/detail/core/fail.hpp>
@@ -68,10 +69,35 @@ RawView require_memory(const char* function, const Argument<View>& argument) {
   return raw;
 }
 
+/// The addresses from a View's first element to past its last. Those of an empty View mean nothing.
+struct Span {
+  std::uintptr_t begin;
+  std::uintptr_t end;
+
+  template <class View>
+  explicit Span(const View& view) : begin(reinterpret_cast<std::uintptr_t>(view.data())) {
+    std::size_t last = 0;
+    if constexpr (rank_of<View> > 0) {
+      for (int d = 0; d < rank_of<View>; ++d) last += (view.extent(d) - 1) * view.stride(d);
+    }
+    end = begin + (last + 1) * sizeof(ElementOf<View>);
+  }
+
+  bool is_apart_from(const Span& other) const {
+    return other.begin != 0 && (end <= other.begin || other.end <= begin);
+  }
+};
+
 /// Throws unless every element of the output is its own, and in no input.
 template <class Output, class... Inputs>
 void require_separate_output(const char* function, const Argument<Output>& output,
                              const Argument<Inputs>&... inputs) {
+  // The usual case first, which a short call would notice.
+  const Span span(output.view);
+  if (span.begin != 0 && (span.is_apart_from(Span(inputs.view)) && ...) &&
+      !overlaps_itself(shape_of(output.view)))
+    return;
+
   const RawView written = require_memory(function, output);
   if (overlaps_itself(written.shape)) {
     fail(function, "the strides of ", output.text(), " make its elements overlap");

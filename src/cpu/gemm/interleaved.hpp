@@ -1,0 +1,46 @@
+// The kernel for problems that lie between each other's entries, as in LayoutLeft.
+#pragma once
+
+#include "cpu/gemm/kernels.hpp"
+#include "cpu/gemm/simd.hpp"
+
+namespace viewkit::detail::cpu {
+
+/// A lane for each problem, and a tile of `side` x `side` entries of each at a time.
+template <class Simd, class Real = typename Simd::Real>
+void multiply_interleaved(const GemmProblem<Real>& given, Index count) {
+  using Pack = typename Simd::Pack;
+  constexpr int side = 3;
+  const GemmProblem<Real> first = given;  // A vector store could alias the caller's.
+  const auto multiply = [&](Index i, Index j, Index problem, int lanes) {
+    Pack sums[side * side] = {};
+    for (Index p = 0; p < first.k(); ++p) {
+      Pack a[side], b[side];
+      VIEWKIT_IN_REGISTERS
+      for (int e = 0; e < side; ++e) {  // Past an edge, the last row or column stands in.
+        a[e] = Simd::load(&first.a(lesser(i + e, first.m() - 1), p) + problem, lanes);
+        b[e] = Simd::load(&first.b(p, lesser(j + e, first.n() - 1)) + problem, lanes);
+      }
+      VIEWKIT_IN_REGISTERS
+      for (int e = 0; e < side * side; ++e)
+        sums[e] = Simd::multiply_add(a[e / side], b[e % side], sums[e]);
+    }
+    VIEWKIT_IN_REGISTERS
+    for (int e = 0; e < side * side; ++e) {
+      if (i + e / side >= first.m() || j + e % side >= first.n()) continue;
+      Real* const c = &first.c(i + e / side, j + e % side) + problem;
+      Pack sum = Simd::broadcast(first.alpha) * sums[e];
+      if (first.reads_c())
+        sum = Simd::multiply_add(Simd::broadcast(first.beta), Simd::load(c, lanes), sum);
+      Simd::store(c, sum, lanes);
+    }
+  };
+  for (Index i = 0; i < first.m(); i += side) {
+    for (Index j = 0; j < first.n(); j += side) {
+      for (Index problem = 0; problem < count; problem += Simd::lanes)
+        multiply(i, j, problem, static_cast<int>(lesser<Index>(Simd::lanes, count - problem)));
+    }
+  }
+}
+
+}  // namespace viewkit::detail::cpu

@@ -37,14 +37,6 @@ Index interleaved_together(const GemmProblem<T>& first, const Axis& line) {
   return round_up(divide_up(8 * buffer_bytes, entries), least_bytes) / sizeof(T);
 }
 
-template <class T>
-bool suits_dots(const GemmProblem<T>& problem, Index lanes) {
-  return problem.a.column_stride == 1 && problem.b.row_stride == 1 &&
-         !has_contiguous_rows(problem.b) &&
-         (problem.m() == 1 || (problem.m() <= 4 && problem.k() >= problem.m() * lanes)) &&
-         problem.k() <= 1024;
-}
-
 template <class T, class Visit>
 void for_each_run(const GemmProblem<T>& first, const Axis& line, Index length, const Visit& visit) {
   for (Index number = 0; number < line.extent; number += length)
@@ -71,7 +63,7 @@ void multiply_alone(const GemmProblem<T>& first, const Axis& line) {
     const GemmKernels<T>& kernels = cpu.gemm<T>();
     if (const Index together = interleaved_together(first, line))
       return for_each_run(first, line, together, kernels.multiply_interleaved);
-    if (suits_dots(first, kernels.lanes)) {
+    if (has_contiguous_rows(first.a) && suits_dots(first, kernels.lanes)) {
       return for_each_run(first, line, 1,
                           [&](const GemmProblem<T>& one, Index) { kernels.multiply_by_dots(one); });
     }
@@ -79,9 +71,12 @@ void multiply_alone(const GemmProblem<T>& first, const Axis& line) {
         first.k() <= cpu.gemm_tuning.block_depth &&
         first.k() * first.n() * Index{sizeof(T)} <= buffer_bytes) {
       const Extents tile = tile_for<T>(kernels, first.n());
+      const Run run = streams<T>(line)
+                          ? looking_along(line, first.a.data, first.b.data, first.c.data,
+                                          tile_count(tile, first.c) * first.k())
+                          : Run{line};
       return multiply_block(kernels, tile, first.alpha, first.a,
-                            {first.b.data, first.b.row_stride, tile.n}, first.beta, first.c,
-                            {line, first.b.data, streams<T>(line)});
+                            {first.b.data, first.b.row_stride, tile.n}, first.beta, first.c, run);
     }
   }
   multiply_one_by_one(first, line, cpu);

@@ -4,6 +4,7 @@
 #include <viewkit/detail/gemm/cpu_plan.hpp>
 
 #include "cpu/arch/architecture.hpp"
+#include "cpu/gemm/lookahead.hpp"
 #include "cpu/gemm/pack.hpp"
 
 namespace viewkit::detail::cpu {
@@ -29,41 +30,24 @@ VIEWKIT_INLINE Extents tile_for(const GemmKernels<Real>& kernels, Index columns)
   return {kernels.rows[vectors - 1], vectors * kernels.lanes / reals_in<T>, cache_line / sizeof(T)};
 }
 
+/// Whether dot products beat the microkernel, for which B would have to be turned over.
+template <class T>
+bool suits_dots(const GemmProblem<T>& problem, Index lanes) {
+  const Index m = problem.m(), n = problem.n(), k = problem.k();
+  if (is_complex<T> || problem.b.row_stride != 1 || has_contiguous_rows(problem.b)) return false;
+  const bool is_ragged = 4 * n <= 3 * round_up(n, lanes) && has_contiguous_rows(problem.a);
+  return m == 1 || (m <= 16 && k >= m * lanes) || (is_ragged && k >= 16 * lanes);
+}
+
 /// The microkernel takes real factors and contiguous rows. Otherwise tiles go by way of a buffer.
 template <class T>
 bool needs_staging(T alpha, T beta, const Matrix<T>& c) {
   return !has_contiguous_rows(c) || imaginary_part(alpha) != 0 || imaginary_part(beta) != 0;
 }
 
-/// Problems, or tiles, with the same shape.
-struct Run {
-  Axis axis;
-  const void* b = nullptr;  ///< The first one's, where it lay before packing.
-  bool looks_ahead = false;
-};
-
-/// Whether a run is too long for the caches to hold.
 template <class T>
-bool streams(const Axis& run) {
-  return run.extent * (run.step.x + run.step.y + run.step.out) * Index{sizeof(T)} > 512 << 10;
-}
-
-/// The share of a run's later members that each of `tiles` tiles asks for.
-template <class Real>
-VIEWKIT_INLINE Lookahead lookahead(const void* a, const void* c, const Run& run, Index tiles,
-                                   Index depth) {
-  constexpr Index distance = 1024;  // In bytes; at least this, and one member.
-  const void* const starts[] = {a, run.b, c};
-  const Index steps[] = {run.axis.step.x, run.axis.step.y, run.axis.step.out};
-  const float share = 1 / static_cast<float>(tiles * depth);
-  Lookahead ahead;
-  for (int s = 0; s < 3; ++s) {
-    const Index bytes = steps[s] * Index{sizeof(Real)};
-    ahead.first[s] =
-        reinterpret_cast<std::uintptr_t>(starts[s]) + (bytes == 0 ? 0 : greater(bytes, distance));
-    ahead.pace[s] = static_cast<Index>(lesser<float>(bytes * share + 1, 4 * cache_line));
-  }
-  return ahead;
+Index tile_count(const Extents& shape, const Matrix<T>& c) {
+  return divide_up(c.rows, shape.m) * divide_up(c.columns, shape.n);
 }
 
 /// One cache block of each problem of a run. A few rows of A at a time meet every panel of B.
@@ -86,21 +70,16 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
   tile.run = run.axis;
 
   // A microkernel takes its tile of as many problems as stay in the cache for the other tiles.
+  const bool looks_ahead = run.ahead.pace[2] > 0;
   Index length = run.axis.extent;
   const Displacement& step = run.axis.step;
   if (length > 1 && (c.rows > shape.m || c.columns > shape.n))
-    length =
-        divide_up(run.looks_ahead ? 4 << 10 : 16 << 10, (step.x + step.y + step.out) * sizeof(T));
-  Lookahead ahead{};
-  if (run.looks_ahead) {
-    const Index tiles = divide_up(c.rows, shape.m) * divide_up(c.columns, shape.n);
-    ahead = lookahead<T>(a.data, c.data, run, tiles, a.columns);
-  }
+    length = divide_up(looks_ahead ? 4 << 10 : 16 << 10, (step.x + step.y + step.out) * sizeof(T));
 
   for (Index first = 0; first < run.axis.extent; first += length) {
     const Displacement at = step * first;
     tile.run.extent = lesser(length, run.axis.extent - first);
-    tile.ahead = ahead;
+    tile.ahead = run.ahead;
     tile.ahead.first[0] += at.x * sizeof(T);
     tile.ahead.first[1] += at.y * sizeof(T);
     tile.ahead.first[2] += at.out * sizeof(T);
@@ -114,9 +93,10 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
         const Index columns = lesser(shape.n, c.columns - j);
         tile.columns = columns * reals_in<T>;
         tile.c = staged ? staging : parts_of(c(i, j)) + at.out;
-        kernels.for_tile(rows, tile.columns, run.looks_ahead)(tile);
+        kernels.for_tile(rows, tile.columns, looks_ahead)(tile);
         if (staged) update(c.block(i, j, rows, columns), alpha, staging, staging_stride, beta);
-        for (int s = 0; s < 3; ++s) tile.ahead.first[s] += ahead.pace[s] * a.columns;
+        for (int s = 0; run.is_shared_out && s < 3; ++s)
+          tile.ahead.first[s] += run.ahead.pace[s] * a.columns;
       }
     }
   }
@@ -124,15 +104,17 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
 
 /// The same for one problem. A tall and narrow one is a run of tiles that share B.
 template <class T, class Real>
-VIEWKIT_INLINE void multiply_lone_block(const GemmKernels<Real>& kernels, const Extents& shape,
-                                        T alpha, const Matrix<const Real>& a, const Panels<Real>& b,
-                                        T beta, const Matrix<T>& c) {
+void multiply_lone_block(const GemmKernels<Real>& kernels, const Extents& shape, T alpha,
+                         const Matrix<const Real>& a, const Panels<Real>& b, T beta,
+                         const Matrix<T>& c) {
   Index done = 0;
-  if (!is_complex<T> && c.columns <= shape.n && c.rows > 8 * shape.m && a.column_stride == 1 &&
-      has_contiguous_rows(c)) {
+  if (!is_complex<T> && c.columns <= shape.n && c.rows > 4 * shape.m && has_contiguous_rows(c)) {
     const Axis down{c.rows / shape.m, {shape.m * a.row_stride, 0, shape.m * c.row_stride}};
+    const bool is_dense = a.column_stride == 1 && a.row_stride <= 2 * a.columns;
     multiply_block(kernels, shape, alpha, a, b, beta, c.block(0, 0, shape.m, c.columns),
-                   {down, b.data, streams<T>(down)});
+                   is_dense && streams<T>(down)
+                       ? looking_along(down, a.data, b.data, c.data, a.columns)
+                       : Run{down});
     done = down.extent * shape.m;
   }
   multiply_block(kernels, shape, alpha, a.block(done, 0, c.rows - done, a.columns), b, beta,
@@ -155,16 +137,25 @@ VIEWKIT_INLINE void multiply_blocks(const GemmProblem<T>& problem, const Displac
       for (Index j = 0; j < problem.n(); j += plan.block.n) {
         const Index n = lesser(plan.block.n, problem.n() - j);
         const auto b_block = problem.b.block(p, j, k, n);
+        const T beta = p == 0 ? problem.beta : T(1);
+        const Matrix<T> c = problem.c.block(i, j, m, n);
+        if constexpr (!is_complex<T>) {
+          if (!plan.pack_b && !has_contiguous_rows(problem.b)) {
+            kernels.multiply_by_dots({problem.alpha, a, b_block, beta, c});
+            continue;
+          }
+        }
         const auto b = plan.pack_b
                            ? pack_b(kernels, problem, b_block, width, b_buffer)
                            : Panels<Real>{parts_of(*b_block.data), b_block.row_stride, width};
-        const T beta = p == 0 ? problem.beta : T(1);
-        const Matrix<T> c = problem.c.block(i, j, m, n);
-        if (next.out == 0) {
+        const bool walks_b = !plan.pack_b && n == plan.tile.n && j + n < problem.n();
+        if (next.out == 0 && !walks_b) {
           multiply_lone_block(kernels, plan.tile, problem.alpha, a, b, beta, c);
         } else {
           multiply_block(kernels, plan.tile, problem.alpha, a, b, beta, c,
-                         {{1, next}, b_block.data, true});
+                         walks_b ? looking_across(b.data + n, b.row_stride)
+                                 : looking_along({1, next}, a_block.data, b_block.data, c.data,
+                                                 tile_count(plan.tile, c) * a.columns));
         }
       }
     }

@@ -1,4 +1,4 @@
-// The kernel for a C of so few rows that turning B over would cost more than the product.
+// The kernel for operands whose terms are contiguous: its vectors run along k.
 #pragma once
 
 #include "cpu/gemm/kernels.hpp"
@@ -13,35 +13,58 @@ VIEWKIT_INLINE Pack folded(Pack a, Pack b) {
   return a + b;
 }
 
-template <class Simd, class Real = typename Simd::Real>
-void multiply_by_dots(const GemmProblem<Real>& given) {
-  using Pack = typename Simd::Pack;
-  constexpr int lanes = Simd::lanes, group = lesser(lanes, 4);
-  const GemmProblem<Real> problem = given;  // A store could alias the caller's.
-  const Index last = (problem.k() - 1) / lanes * lanes;
-  for (Index j = 0; j < problem.n(); j += group) {
-    const Real* columns[group];
-    VIEWKIT_IN_REGISTERS
-    for (int e = 0; e < group; ++e) columns[e] = &problem.b(0, lesser(j + e, problem.n() - 1));
-    for (Index i = 0; i < problem.m(); ++i) {
-      Pack sums[group] = {};
-      const auto add = [&](Index p, auto... count) {
-        const Pack row = Simd::load(&problem.a(i, 0) + p, count...);
-        VIEWKIT_IN_REGISTERS
-        for (int e = 0; e < group; ++e)
-          sums[e] = Simd::multiply_add(row, Simd::load(columns[e] + p, count...), sums[e]);
-      };
-      for (Index p = 0; p < last; p += lanes) add(p);
-      add(last, static_cast<int>(problem.k() - last));
+/// Entries of C that share the work of adding up their lanes.
+template <class Simd>
+inline constexpr int dot_group = lesser(Simd::lanes, 4);
 
-      // Lanes e (lanes / group) of the total then hold the sums.
-      Pack total = folded<Simd>(sums[0], sums[group / 2]);
-      if constexpr (group == 4) total = folded<Simd>(total, folded<Simd>(sums[1], sums[3]));
-      for (int copies = lanes / group; copies > 1; copies /= 2) total = folded<Simd>(total, total);
+/// Computes a group of entries in each of `height` rows.
+template <class Simd, int height, class Real>
+VIEWKIT_INLINE void dot_tile(const GemmProblem<Real>& problem, Index i, Index j) {
+  using Pack = typename Simd::Pack;
+  constexpr int lanes = Simd::lanes, group = dot_group<Simd>;
+  const Real* columns[group];
+  VIEWKIT_IN_REGISTERS
+  for (int e = 0; e < group; ++e) columns[e] = &problem.b(0, lesser(j + e, problem.n() - 1));
+
+  Pack sums[height][group] = {};
+  const auto add = [&](Index p, auto... count) VIEWKIT_INLINED {
+    Pack b[group];
+    VIEWKIT_IN_REGISTERS
+    for (int e = 0; e < group; ++e) b[e] = Simd::load(columns[e] + p, count...);
+    VIEWKIT_IN_REGISTERS
+    for (int r = 0; r < height; ++r) {
+      const Pack a = Simd::load(&problem.a(i + r, 0) + p, count...);
       VIEWKIT_IN_REGISTERS
-      for (int e = 0; e < group; ++e) {
-        if (j + e < problem.n()) problem.store(i, j + e, total[e * (lanes / group)]);
-      }
+      for (int e = 0; e < group; ++e) sums[r][e] = Simd::multiply_add(a, b[e], sums[r][e]);
+    }
+  };
+  const Index last = (problem.k() - 1) / lanes * lanes;
+  for (Index p = 0; p < last; p += lanes) add(p);
+  add(last, static_cast<int>(problem.k() - last));
+
+  VIEWKIT_IN_REGISTERS
+  for (int r = 0; r < height; ++r) {
+    Pack total = folded<Simd>(sums[r][0], sums[r][group / 2]);
+    if constexpr (group == 4) total = folded<Simd>(total, folded<Simd>(sums[r][1], sums[r][3]));
+    for (int copies = lanes / group; copies > 1; copies /= 2) total = folded<Simd>(total, total);
+    VIEWKIT_IN_REGISTERS
+    for (int e = 0; e < group; ++e) {
+      if (j + e < problem.n()) problem.store(i + r, j + e, total[e * (lanes / group)]);
+    }
+  }
+}
+
+template <class Simd, class Real = typename Simd::Real>
+void multiply_by_dots(const GemmProblem<Real>& problem) {
+  constexpr int tall = sizeof(typename Simd::Pack) == 64 ? 4 : 2;  // As the registers allow.
+  constexpr Index band = 16;
+  for (Index top = 0; top < problem.m(); top += band) {
+    const Index bottom = lesser(top + band, problem.m());
+    for (Index j = 0; j < problem.n(); j += dot_group<Simd>) {
+      Index i = top;
+      for (; i + tall <= bottom; i += tall) dot_tile<Simd, tall>(problem, i, j);
+      for (; i + 2 <= bottom; i += 2) dot_tile<Simd, 2>(problem, i, j);
+      if (i < bottom) dot_tile<Simd, 1>(problem, i, j);
     }
   }
 }

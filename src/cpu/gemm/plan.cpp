@@ -22,29 +22,33 @@ Extents largest_part(const Extents& size, const Extents& parts, const Extents& t
           share(size.k, parts.k, tile.k)};
 }
 
-/// The fastest grid of at most `threads` parts. One vector holds `lanes` entries, and multiplying
-/// it by an entry takes `steps` multiply-adds.
-Extents choose_parts(const Extents& size, const Extents& tile, Index lanes, Index steps,
-                     Index threads, const GemmCosts& costs) {
-  const double work = static_cast<double>(size.m * divide_up(size.n, lanes)) * size.k * steps;
-  const double launch = costs.launch + costs.wake * threads;
+/// The fastest grid of at most `threads` parts. One vector holds `lanes` entries.
+template <class T>
+Extents choose_parts(const GemmProblem<T>& problem, const Extents& tile, Index lanes,
+                     Index threads) {
+  const GemmCosts& costs = gemm_costs;
+  const Extents size{problem.m(), problem.n(), problem.k()};
   Extents best{1, 1, 1};
-  if (threads == 1 || work < launch) return best;
-  threads = static_cast<Index>(lesser<double>(threads, work / costs.part));
+  if (threads == 1) return best;
 
+  const double launch = costs.launch + costs.wake * threads;
+  const double a_cost = has_contiguous_rows(problem.a) ? costs.fetch : costs.turn;
+  const double b_cost = has_contiguous_rows(problem.b) ? costs.fetch : costs.turn;
   const auto time_of = [&](const Extents& parts) {
     const Extents part = largest_part(size, parts, tile);
-    const double m = part.m;
-    const double n = divide_up(part.n, lanes);
-    const double k = part.k * steps;
-    const double sums = parts.k > 1 ? launch + costs.add * m * n : 0;
-    return m * n * k + costs.fetch * m * k / (lanes * steps) + costs.pack * n * k + sums;
+    const double m = part.m, n = divide_up(part.n, lanes), k = part.k;
+    const double own =
+        (m * n + b_cost * n) * k * reals_in<T> + a_cost * m * k / lanes + costs.store * m * n;
+    return own + (parts.m * parts.n * parts.k > 1 ? launch : 0) +
+           (parts.n > 1 ? costs.border * m : 0) + (parts.k > 1 ? launch + costs.add * m * n : 0);
   };
+  double least = time_of(best);
+  if (least < launch) return best;
+  threads = static_cast<Index>(lesser<double>(threads, least / costs.part));
 
   constexpr Index max_partial_sum = 256 * 256;  // Entries; bounds the workspace.
   const Extents most{divide_up(size.m, tile.m), divide_up(size.n, tile.n),
                      divide_up(size.k, tile.k)};
-  double least = time_of(best);
   for (Index k = 1; k <= lesser(threads, most.k); ++k) {
     if (threads % k != 0) continue;
     for (Index n = 1; n <= lesser(threads / k, most.n); ++n) {
@@ -90,12 +94,42 @@ GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
 
   GemmPlan plan{};
   plan.tile = tile_for<T>(kernels, size.n);
+  const bool is_flat =
+      reals == 1 && has_contiguous_rows(problem.b) && size.m <= tuning.unpacked_rows;
+  if (is_flat && size.n > plan.tile.n) {
+    // Each row of tiles reads all of B, so narrower ones are better if they are fewer.
+    const Extents tall = tile_for<T>(kernels, plan.tile.n - lanes);
+    if (divide_up(size.m, tall.m) < divide_up(size.m, plan.tile.m)) plan.tile = tall;
+  }
 
-  plan.parts = choose_parts(size, plan.tile, lanes, reals, threads, gemm_costs);
+  plan.parts = choose_parts(problem, plan.tile, lanes, threads);
   plan.workers = plan.part_count();
   Extents part = largest_part(size, plan.parts, plan.tile);
 
-  plan.block.k = block_length(part.k, tuning.block_depth / reals, plan.tile.k);
+  // Packing pays where a block would be read often, and in place would not stay in cache: level 1
+  // forgives any alignment, level 2 only whole vectors.
+  Index depth = lesser(part.k, tuning.block_depth / reals);
+  const Index a_span = has_contiguous_rows(problem.a) ? 0 : depth * problem.a.column_stride * bytes;
+  const Index b_span = depth * problem.b.row_stride * bytes;
+  const bool b_is_aligned =
+      is_aligned(problem.b.data, lanes * bytes) && problem.b.row_stride % lanes == 0;
+  const bool b_stays_cached = b_span <= (b_is_aligned ? tuning.block_bytes : tuning.unpacked_bytes);
+  const bool by_dots = suits_dots(problem, lanes);
+  plan.pack_a = reals > 1 || by_dots ? !has_contiguous_rows(problem.a)
+                                     : a_span > tuning.unpacked_bytes && part.n > 4 * plan.tile.n;
+  plan.pack_b = !by_dots && (reals > 1 || !has_contiguous_rows(problem.b) ||
+                             (part.m > tuning.unpacked_rows && !b_stays_cached));
+
+  // Memory is fastest in a few long runs: deep blocks along terms, shallow ones across them.
+  const bool walks_b = !plan.pack_b && !by_dots && part.m <= tuning.unpacked_rows &&
+                       b_span > tuning.unpacked_bytes / 2 && part.n > plan.tile.n;
+  if (walks_b || (!plan.pack_a && a_span > tuning.block_bytes / 2)) {
+    depth = tuning.block_depth / 8;
+  } else if (by_dots || (reals == 1 && a_span == 0 && part.n <= plan.tile.n)) {
+    depth = lesser(4 * tuning.block_depth, tuning.block_bytes / (plan.tile.n * bytes));
+  }
+  plan.block.k = block_length(part.k, depth, plan.tile.k);
+
   const Index column_bytes = greater<Index>(plan.block.k, 128) * reals * bytes;
   const Index block_columns = greater(plan.tile.n, tuning.block_bytes / column_bytes);
   // Thin products keep one part for each thread, which is likely to be near its memory.
@@ -105,18 +139,7 @@ GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
                                   plan.workers * tuning.parts_per_thread);
     part = largest_part(size, plan.parts, plan.tile);
   }
-  plan.block.n = block_length(part.n, block_columns, plan.tile.n);
-
-  // Packing pays where a block would be read often, and in place would not stay in cache: level 1
-  // forgives any alignment, level 2 only whole vectors.
-  const Index a_span = plan.block.k * problem.a.column_stride * bytes;
-  const Index b_span = plan.block.k * problem.b.row_stride * bytes;
-  const bool b_is_aligned =
-      is_aligned(problem.b.data, lanes * bytes) && problem.b.row_stride % lanes == 0;
-  const bool b_stays_cached = b_span <= (b_is_aligned ? tuning.block_bytes : tuning.unpacked_bytes);
-  plan.pack_a = !has_contiguous_rows(problem.a) && (reals > 1 || a_span > tuning.unpacked_bytes);
-  plan.pack_b = reals > 1 || !has_contiguous_rows(problem.b) ||
-                (part.m > tuning.unpacked_rows && !b_stays_cached);
+  plan.block.n = walks_b ? plan.tile.n : block_length(part.n, block_columns, plan.tile.n);
   plan.block.m = plan.pack_a ? block_length(part.m, tuning.block_rows, plan.tile.m) : part.m;
 
   if (plan.pack_a) {

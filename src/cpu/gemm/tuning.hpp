@@ -25,13 +25,16 @@ struct GemmCosts {
   Index launch;  ///< Starting a parallel region...
   Index wake;    ///< ...and for each thread in the pool, used or not.
   Index part;    ///< The least work that is worth a part of its own.
-  Index fetch;   ///< Reading a vector's worth of A, beside the arithmetic.
-  Index pack;    ///< Packing a vector of B.
+  Index fetch;   ///< Reading a vector's worth of an operand, beside the arithmetic...
+  Index turn;    ///< ...and where its rows are not contiguous.
+  Index store;   ///< Updating a vector of C.
+  Index border;  ///< Sharing a row of C, and so a cache line, with another thread.
   Index add;     ///< Adding a vector to another thread's partial sum.
 };
 
-/// Measured on two Xeons, Ice Lake and Emerald Rapids, with AVX-512 and GCC's OpenMP.
-inline constexpr GemmCosts gemm_costs{/*launch=*/20000, /*wake=*/1500, /*part=*/6000,
-                                      /*fetch=*/8,      /*pack=*/20,   /*add=*/100};
+/// Fitted to 16 threads of a Sapphire Rapids Xeon, with AVX-512 and GCC's OpenMP.
+inline constexpr GemmCosts gemm_costs{
+    /*launch=*/8000, /*wake=*/500, /*part=*/1500,  /*fetch=*/2,
+    /*turn=*/8,      /*store=*/4,  /*border=*/120, /*add=*/30};
 
 }  // namespace viewkit::detail::cpu

@@ -1,0 +1,46 @@
+// What microkernels ask for ahead of its use, where the hardware would not guess it in time.
+#pragma once
+
+#include "cpu/gemm/kernels.hpp"
+
+namespace viewkit::detail::cpu {
+
+/// Problems, or tiles, with the same shape.
+struct Run {
+  Axis axis;
+  Lookahead ahead = {};       ///< For the first tile of the first member.
+  bool is_shared_out = true;  ///< Whether each tile goes on from where the one before has stopped.
+};
+
+/// Whether a run is too long for the caches to hold.
+template <class T>
+bool streams(const Axis& run) {
+  return run.extent * (run.step.x + run.step.y + run.step.out) * Index{sizeof(T)} > 512 << 10;
+}
+
+/// A run whose members ask for later ones, evenly over the `terms` of all their tiles.
+template <class T>
+Run looking_along(const Axis& axis, const void* a, const void* b, const T* c, Index terms) {
+  constexpr Index least_distance = 1024;  // In bytes.
+  const void* const starts[] = {a, b, c};
+  const Index steps[] = {axis.step.x, axis.step.y, axis.step.out};
+  const float share = 1 / static_cast<float>(terms);
+  Run run{axis};
+  for (int s = 0; s < 3; ++s) {
+    const Index bytes = steps[s] * Index{sizeof(T)};
+    run.ahead.first[s] = reinterpret_cast<std::uintptr_t>(starts[s]) +
+                         (bytes == 0 ? 0 : greater(bytes, least_distance));
+    run.ahead.pace[s] = static_cast<Index>(lesser<float>(bytes * share + 1, 4 * cache_line));
+  }
+  return run;
+}
+
+/// One block, whose tiles each ask for three lines of every row of B from `next` on.
+template <class Real>
+Run looking_across(const Real* next, Index row_stride) {
+  const std::uintptr_t line = reinterpret_cast<std::uintptr_t>(next) + cache_line - 1;
+  const Index pace = row_stride * Index{sizeof(Real)};
+  return {{}, {{line, line + cache_line, line + 2 * cache_line}, {pace, pace, pace}}, false};
+}
+
+}  // namespace viewkit::detail::cpu

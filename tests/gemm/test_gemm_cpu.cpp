@@ -1,6 +1,7 @@
 // The edges of the CPU GEMM's tiles, cache blocks and parts. Entries are small integers, so every
 // product is exact in any order of summation.
 #include <algorithm>
+#include <cmath>
 #include <complex>
 #include <cstring>
 #include <limits>
@@ -171,6 +172,22 @@ TEMPLATE_TEST_CASE("every way to share a product among threads is right", "[gemm
     check_product<TestType>({97, 131, 150}, threads, random);
     check_product<TestType>({17, 70, 2500}, threads, random);
   }
+}
+
+TEMPLATE_TEST_CASE("drawn thin products are right", "[gemm_cpu]", float, double) {
+  Random random(6);
+  const auto side = [&](double most) {
+    return static_cast<Index>(std::pow(most + 1, std::uniform_real_distribution<>()(random)));
+  };
+  int by_dots = 0;
+  for (int draw = 0; draw < 400; ++draw) {
+    Index sides[] = {side(24), 10 * side(20), 20 * side(150)};
+    std::shuffle(sides, sides + 3, random);
+    by_dots +=
+        check_product<TestType>({sides[0], sides[1], sides[2]}, draw % 2 == 0 ? 1 : 16, random)
+            .by_dots;
+  }
+  CHECK(by_dots > 10);
 }
 
 TEST_CASE("spare parts are each multiplied once", "[gemm_cpu]") {

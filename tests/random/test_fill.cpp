@@ -133,6 +133,17 @@ TEST_CASE("a value depends only on its position, and gaps are not written") {
   CHECK_THAT(scalar, viewkit::Matches(7));
 }
 
+TEMPLATE_TEST_CASE("long rows of a column-major matrix get the values of their positions", "",
+                   float, double) {
+  for (const int columns : {127, 128, 129, 258, 260}) {
+    for (const int offset : {0, 3}) {
+      const Kokkos::View<TestType**, Kokkos::LayoutLeft> view("view", 37, columns);
+      viewkit::fill(view, uniform(1, 2, 5), offset);
+      CHECK_THAT(view, viewkit::Matches(filled<TestType>(uniform(1, 2, 5), 37 * columns, offset)));
+    }
+  }
+}
+
 TEST_CASE("constant and iota") {
   using Complex = Kokkos::complex<double>;
   CHECK(filled<Complex>(viewkit::constant(2), 2) == Values<Complex>{{2, 0}, {2, 0}});

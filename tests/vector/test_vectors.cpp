@@ -171,7 +171,7 @@ TEMPLATE_TEST_CASE("inside a kernel", "", float, ComplexDouble) {
   using T = TestType;
   std::mt19937 random(3);
   constexpr Index count = 4;
-  for (const Index n : {0, 3, 301}) {
+  for (const Index n : {0, 3, 7, 21, 38, 77, 128, 129, 301}) {
     const Array<T, 2> a({n, n}, random), x({count, n}, random), y({count, n}, random);
     const Kokkos::View<RealOf<T>*> norms("norms", count);
     Kokkos::parallel_for(teams(count), InKernel<T>{a.view, x.view, y.view, norms});

@@ -63,10 +63,14 @@ void multiply_alone(const GemmProblem<T>& first, const Axis& line) {
     const GemmKernels<T>& kernels = cpu.gemm<T>();
     if (const Index together = interleaved_together(first, line))
       return for_each_run(first, line, together, kernels.multiply_interleaved);
-    if (has_contiguous_rows(first.a) && suits_dots(first, kernels.lanes)) {
+    if (has_contiguous_rows(first.a) && first.b.row_stride == 1 &&
+        suits_dots(first, kernels.lanes)) {
       return for_each_run(first, line, 1,
                           [&](const GemmProblem<T>& one, Index) { kernels.multiply_by_dots(one); });
     }
+    if (suits_turning(first, kernels.lanes))
+      return multiply_one_by_one(first.transposed(),
+                                 {line.extent, {line.step.y, line.step.x, line.step.out}}, cpu);
     if (has_contiguous_rows(first.b) && has_contiguous_rows(first.c) &&
         first.k() <= cpu.gemm_tuning.block_depth &&
         first.k() * first.n() * Index{sizeof(T)} <= buffer_bytes) {

@@ -15,9 +15,10 @@ void update(const Matrix<T>& c, T alpha, const Real* terms, Index row_stride, T 
   using Number = KernelType<T>;
   const GemmProblem<Number> problem{
       convert<Number>(alpha), {}, {}, convert<Number>(beta), c.template as<Number>()};
-  for (Index i = 0; i < c.rows; ++i, terms += row_stride) {
+  const auto* const numbers = reinterpret_cast<const Number*>(terms);
+  for (Index i = 0; i < c.rows; ++i) {
     for (Index j = 0; j < c.columns; ++j)
-      problem.store(i, j, reinterpret_cast<const Number*>(terms)[j]);
+      problem.store(i, j, numbers[i * (row_stride / reals_in<T>)+j]);
   }
 }
 
@@ -30,13 +31,33 @@ VIEWKIT_INLINE Extents tile_for(const GemmKernels<Real>& kernels, Index columns)
   return {kernels.rows[vectors - 1], vectors * kernels.lanes / reals_in<T>, cache_line / sizeof(T)};
 }
 
-/// Whether dot products beat the microkernel, for which B would have to be turned over.
+/// Whether dot products beat the microkernel: because its vectors would be far from full, or
+/// because B would have to be turned over for a few rows.
 template <class T>
 bool suits_dots(const GemmProblem<T>& problem, Index lanes) {
   const Index m = problem.m(), n = problem.n(), k = problem.k();
-  if (is_complex<T> || problem.b.row_stride != 1 || has_contiguous_rows(problem.b)) return false;
-  const bool is_ragged = 4 * n <= 3 * round_up(n, lanes) && has_contiguous_rows(problem.a);
-  return m == 1 || (m <= 16 && k >= m * lanes) || (is_ragged && k >= 16 * lanes);
+  if (is_complex<T>) return false;
+  if (problem.b.row_stride == 1 && !has_contiguous_rows(problem.b) &&
+      (m == 1 || (m <= 16 && k >= m * lanes)))
+    return true;
+  const Index padded = round_up(n, lanes);
+  return n < 2 * lanes && has_contiguous_rows(problem.a) &&
+         k * (padded - n) >= 6 * lanes * padded && 4 * n <= 3 * padded &&
+         (problem.b.row_stride == 1 || m >= 8);
+}
+
+/// Whether the transposed product is faster: a narrow C and a column-major A fill its vectors.
+template <class T>
+bool suits_turning(const GemmProblem<T>& problem, Index lanes) {
+  return !is_complex<T> && problem.a.row_stride == 1 && !has_contiguous_rows(problem.a) &&
+         2 * problem.n() <= lanes && problem.m() >= 3 * problem.n() &&
+         problem.k() >= 4 * problem.n();
+}
+
+template <class T>
+GemmProblem<T> as_computed(const GemmProblem<T>& problem) {
+  return suits_turning(problem, architecture().gemm<RealOf<T>>().lanes) ? problem.transposed()
+                                                                        : problem;
 }
 
 /// The microkernel takes real factors and contiguous rows. Otherwise tiles go by way of a buffer.
@@ -110,11 +131,13 @@ void multiply_lone_block(const GemmKernels<Real>& kernels, const Extents& shape,
   Index done = 0;
   if (!is_complex<T> && c.columns <= shape.n && c.rows > 4 * shape.m && has_contiguous_rows(c)) {
     const Axis down{c.rows / shape.m, {shape.m * a.row_stride, 0, shape.m * c.row_stride}};
-    const bool is_dense = a.column_stride == 1 && a.row_stride <= 2 * a.columns;
-    multiply_block(kernels, shape, alpha, a, b, beta, c.block(0, 0, shape.m, c.columns),
-                   is_dense && streams<T>(down)
-                       ? looking_along(down, a.data, b.data, c.data, a.columns)
-                       : Run{down});
+    Run run{down};
+    if (a.column_stride == 1 && a.row_stride <= 2 * a.columns && streams<T>(down)) {
+      run = looking_along(down, a.data, b.data, c.data, a.columns);
+    } else if (a.row_stride == 1 && a.column_stride * Index{sizeof(T)} > 16 * cache_line) {
+      run = looking_down(down, a, c.data);
+    }
+    multiply_block(kernels, shape, alpha, a, b, beta, c.block(0, 0, shape.m, c.columns), run);
     done = down.extent * shape.m;
   }
   multiply_block(kernels, shape, alpha, a.block(done, 0, c.rows - done, a.columns), b, beta,
@@ -140,8 +163,11 @@ VIEWKIT_INLINE void multiply_blocks(const GemmProblem<T>& problem, const Displac
         const T beta = p == 0 ? problem.beta : T(1);
         const Matrix<T> c = problem.c.block(i, j, m, n);
         if constexpr (!is_complex<T>) {
-          if (!plan.pack_b && !has_contiguous_rows(problem.b)) {
-            kernels.multiply_by_dots({problem.alpha, a, b_block, beta, c});
+          if (plan.by_dots) {
+            const auto b = plan.pack_b
+                               ? pack_a(kernels, b_block.transposed(), b_buffer).transposed()
+                               : b_block;
+            kernels.multiply_by_dots({problem.alpha, a, b, beta, c});
             continue;
           }
         }

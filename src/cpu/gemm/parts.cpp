@@ -47,7 +47,7 @@ void multiply_parts(GemmJob<T>& job, Index worker) {
   const GemmPlan plan = job.plan;
   char* const buffers = job.workspace + worker * plan.worker_bytes();
   for (Index part = worker; part < plan.part_count(); part = plan.workers + job.taken++) {
-    GemmProblem<T> own = part_of(job.problem, plan, part);
+    GemmProblem<T> own = part_of(as_computed(job.problem), plan, part);
     if (part % plan.parts.k != 0) {
       own.c = partial_sum(job, own.c, worker);
       own.beta = 0;
@@ -58,17 +58,19 @@ void multiply_parts(GemmJob<T>& job, Index worker) {
   }
 }
 
-// The workers that met on one block of C share out its rows, and add to each in the order of k.
+// The workers that met on one block of C share out its memory, and add to it in the order of k.
 template <class T>
 void add_partial_sums(GemmJob<T>& job, Index worker) {
-  const Matrix<T> c = part_of(job.problem, job.plan, worker).c;
+  const Matrix<T> c = part_of(as_computed(job.problem), job.plan, worker).c;
   const Index slices = job.plan.parts.k;
   const Index slice = worker % slices;
-  const Interval rows = interval(c.rows, slices, 1, slice);
+  const bool by_rows = has_contiguous_rows(c) || is_complex<T>;
+  const Interval rows = interval(c.rows, by_rows ? slices : 1, 1, slice);
+  const Interval columns = interval(c.columns, by_rows ? 1 : slices, 1, slice);
   for (Index other = 1; other < slices; ++other) {
     const auto terms = as_reals(partial_sum(job, c, worker - slice + other));
-    update(c.block(rows.first, 0, rows.size, c.columns), T(1), &terms(rows.first, 0),
-           terms.row_stride, T(1));
+    update(c.block(rows.first, columns.first, rows.size, columns.size), T(1),
+           &terms(rows.first, columns.first), terms.row_stride, T(1));
   }
 }
 

@@ -82,7 +82,8 @@ Extents with_spare_parts(Extents parts, const Extents& size, Index least_rows, I
 }  // namespace
 
 template <class T>
-GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
+GemmPlan plan_gemm(const GemmProblem<T>& given, int threads) {
+  const GemmProblem<T> problem = as_computed(given);
   using Real = RealOf<T>;
   constexpr Index reals = reals_in<T>;
   constexpr Index bytes = sizeof(T);
@@ -114,17 +115,18 @@ GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
   const bool b_is_aligned =
       is_aligned(problem.b.data, lanes * bytes) && problem.b.row_stride % lanes == 0;
   const bool b_stays_cached = b_span <= (b_is_aligned ? tuning.block_bytes : tuning.unpacked_bytes);
-  const bool by_dots = suits_dots(problem, lanes);
+  const bool by_dots = plan.by_dots = suits_dots(problem, lanes);
   plan.pack_a = reals > 1 || by_dots ? !has_contiguous_rows(problem.a)
                                      : a_span > tuning.unpacked_bytes && part.n > 4 * plan.tile.n;
-  plan.pack_b = !by_dots && (reals > 1 || !has_contiguous_rows(problem.b) ||
-                             (part.m > tuning.unpacked_rows && !b_stays_cached));
+  plan.pack_b = by_dots ? problem.b.row_stride != 1
+                        : reals > 1 || !has_contiguous_rows(problem.b) ||
+                              (part.m > tuning.unpacked_rows && !b_stays_cached);
 
   // Memory is fastest in a few long runs: deep blocks along terms, shallow ones across them.
   const bool walks_b = !plan.pack_b && !by_dots && part.m <= tuning.unpacked_rows &&
-                       b_span > tuning.unpacked_bytes / 2 && part.n > plan.tile.n;
+                       b_span > tuning.unpacked_bytes / 2 && part.n > plan.tile.n && part.k >= 16;
   if (walks_b || (!plan.pack_a && a_span > tuning.block_bytes / 2)) {
-    depth = tuning.block_depth / 8;
+    depth = tuning.block_depth / (has_contiguous_rows(problem.c) ? 8 : 4);
   } else if (by_dots || (reals == 1 && a_span == 0 && part.n <= plan.tile.n)) {
     depth = lesser(4 * tuning.block_depth, tuning.block_bytes / (plan.tile.n * bytes));
   }
@@ -146,7 +148,8 @@ GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads) {
     plan.a_bytes = plan.block.m * packed_row_stride<Real>(plan.block.k * reals) * bytes / reals;
   }
   if (plan.pack_b) {
-    const Index entries = plan.block.k * reals * round_up(plan.block.n, plan.tile.n);
+    const Index entries = (by_dots ? packed_row_stride<Real>(plan.block.k) : plan.block.k * reals) *
+                          round_up(plan.block.n, plan.tile.n);
     plan.b_bytes = round_up(entries * bytes, cache_line);
   }
   if (plan.parts.k > 1) plan.sum_bytes = round_up(part.m * part.n * bytes, cache_line);

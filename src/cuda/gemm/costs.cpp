@@ -29,14 +29,14 @@ struct FamilyCosts {
 
 // Fitted, with the tuning tables, to an NVIDIA H200. In the order of Family.
 constexpr FamilyCosts family_costs[] = {
-    {80, 1.08, 0.86, 0.00433, 0.482, 1.39, 17.3, 1.18, 0.00112, 332, 0.000251, 0.117, 5.38e-06},
-    {28.7, 20.2, 0.479, 0.000378, 0.504, 1.33, 546, 21.3, 0.0114, 374, 0.0112, 0.000139, 1.21e-05},
-    {1.44, 0.202, 0.637, 0.00414, 2.05, 0.148, 252, 5.02, 0.0179, 4.83e+03, 0.000296, 0.000301,
-     1.85e-06}};
-constexpr double memory_bytes_per_ns = 4670;
+    {1.11, 0.888, 0.713, 0.00678, 0.42, 1.41, 13, 0.993, 0.00356, 343, 0.000739, 0.085, 2.12e-06},
+    {26.5, 18.9, 0.538, 0.00118, 0.351, 1.49, 537, 20.9, 0.0132, 273, 0.0113, 0.000126, 1.71e-05},
+    {1.5, 0.213, 0.754, 0.00434, 1.96, 0.198, 254, 3.14, 0.0191, 4.95e+03, 0.000632, 0.000383,
+     2.45e-06}};
+constexpr double memory_bytes_per_ns = 4710;
 constexpr double cached_bytes = 25e6;
-constexpr double second_launch_ns = 3200;
-constexpr double partial_bytes_per_ns = 2930;
+constexpr double second_launch_ns = 3060;
+constexpr double partial_bytes_per_ns = 2540;
 
 /// The elements of one operand in a box, and the contiguous runs in which they lie.
 struct Traffic {

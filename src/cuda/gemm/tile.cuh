@@ -33,6 +33,7 @@ struct BlockTile {
     Stage ring[stages];
     Panel<T, columns, rows> sums[warps_deep];
   };
+  static constexpr int shared_bytes = sizeof(Shared);
 
   /// Computes a problem whose C is no larger than the tile.
   __device__ __forceinline__ static void compute(const GemmProblem<T>& problem) {

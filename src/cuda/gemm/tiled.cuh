@@ -42,7 +42,7 @@ Kernel tiled(KernelCosts costs) {
   return {Family::tiled, reinterpret_cast<const void*>(multiply_tiles<Tile>),
           Tile::rows,    Tile::columns,
           Tile::depth,   Tile::threads,
-          Tile::threads, sizeof(typename Tile::Shared),
+          Tile::threads, Tile::shared_bytes,
           costs};
 }
 

@@ -23,7 +23,10 @@
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
 #define VIEWKIT_ON_DEVICE 1
 #define VIEWKIT_UNROLL _Pragma("unroll")
+#define VIEWKIT_PRAGMA(text) _Pragma(#text)
+#define VIEWKIT_UNROLL_BY(count) VIEWKIT_PRAGMA(unroll count)
 #else
 #define VIEWKIT_ON_DEVICE 0
 #define VIEWKIT_UNROLL
+#define VIEWKIT_UNROLL_BY(count)
 #endif

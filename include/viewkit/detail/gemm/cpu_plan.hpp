@@ -22,6 +22,7 @@ struct Blocking {
   Extents block;  ///< It multiplies one cache block of this size at a time.
   bool pack_a;
   bool pack_b;
+  bool by_dots = false;  ///< Whether vectors run along k, for which B is packed by columns.
 };
 
 /// How one product is cut up, at multiples of the tile. Parts are multiplied by workers, each with

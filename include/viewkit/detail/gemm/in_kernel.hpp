@@ -28,30 +28,43 @@ KOKKOS_FORCEINLINE_FUNCTION auto kernel_gemm_problem(const Alpha& alpha, const A
 }
 
 /// Computes the entries of C in `height` rows from i on, `down` apart, and likewise in `width`
-/// columns, as far as they exist.
-template <int height, int width, class Problem>
-KOKKOS_FORCEINLINE_FUNCTION void compute_entries(const Problem& problem, Index i, Index down,
-                                                 Index j, Index across) {
+/// columns, as far as they exist. An `Integer` holds the distance between any two elements.
+template <int height, int width, class Problem, class Integer>
+KOKKOS_FORCEINLINE_FUNCTION void compute_entries(const Problem& problem, Integer i, Integer down,
+                                                 Integer j, Integer across) {
   using T = typename Problem::Accumulator;
+  const auto has_row = [&](int r) { return r == 0 || i + r * down < Integer(problem.m()); };
+  const auto has_column = [&](int c) { return c == 0 || j + c * across < Integer(problem.n()); };
+  const auto* a = problem.a.data + i * Integer(problem.a.row_stride);
+  const auto* b = problem.b.data + j * Integer(problem.b.column_stride);
+
   // Past an edge the first row or column stands in, which keeps tests out of the loop.
-  const typename Problem::Operand *rows[height], *columns[width];
+  Integer rows[height], columns[width];
   VIEWKIT_UNROLL
   for (int r = 0; r < height; ++r)
-    rows[r] = &problem.a(i + r * down < problem.m() ? i + r * down : i, 0);
+    rows[r] = has_row(r) ? r * down * Integer(problem.a.row_stride) : 0;
   VIEWKIT_UNROLL
   for (int c = 0; c < width; ++c)
-    columns[c] = &problem.b(0, j + c * across < problem.n() ? j + c * across : j);
+    columns[c] = has_column(c) ? c * across * Integer(problem.b.column_stride) : 0;
 
   RegisterTile<T, height, width> sums;
+  // Loads in flight cost registers, which a team's threads have few of.
+  [[maybe_unused]] constexpr int together = sizeof(Integer) == 8 || height * width == 1 ? 4
+                                            : height * width > 4                        ? 1
+                                                                                        : 2;
+  VIEWKIT_UNROLL_BY(together)
   for (int p = 0; p < static_cast<int>(problem.k()); ++p) {
     sums.for_each([&](int r, int c, T& sum) {
-      sum += conjugate_if(problem.conjugate_a, convert<T>(rows[r][p * problem.a.column_stride])) *
-             conjugate_if(problem.conjugate_b, convert<T>(columns[c][p * problem.b.row_stride]));
+      sum += conjugate_if(problem.conjugate_a, convert<T>(a[rows[r]])) *
+             conjugate_if(problem.conjugate_b, convert<T>(b[columns[c]]));
     });
+    a += problem.a.column_stride;
+    b += problem.b.row_stride;
   }
   sums.for_each([&](int r, int c, T& sum) {
-    if (i + r * down < problem.m() && j + c * across < problem.n())
-      problem.store(i + r * down, j + c * across, sum);
+    const Integer place = (i + r * down) * Integer(problem.c.row_stride) +
+                          (j + c * across) * Integer(problem.c.column_stride);
+    if (has_row(r) && has_column(c)) problem.finish(problem.c.data[place], sum);
   });
 }
 
@@ -87,7 +100,7 @@ template <int height, int width, class Problem>
 KOKKOS_FORCEINLINE_FUNCTION void compute_tiles(const Problem& problem) {
   for (Index i = 0; i < problem.m(); i += height) {
     for (Index j = 0; j < problem.n(); j += width)
-      compute_entries<height, width>(problem, i, 1, j, 1);
+      compute_entries<height, width, Problem, Index>(problem, i, 1, j, 1);
   }
 }
 
@@ -113,7 +126,15 @@ KOKKOS_FORCEINLINE_FUNCTION void serial_gemm(const Problem& problem) {
   compute_tiles<tile_side<C, 0>, tile_side<C, 1>>(problem);
 }
 
-/// For fewer than 2^31 entries. Neighbouring lanes take neighbouring columns.
+/// Whether 32 bits hold the number of entries, and the distances that compute_entries works out.
+template <class Problem>
+KOKKOS_FORCEINLINE_FUNCTION bool is_compact(const Problem& p) {
+  const Index down = p.a.row_stride | p.c.row_stride | p.n();
+  const Index across = p.b.column_stride | p.c.column_stride | 1;
+  return (p.m() * down | p.n() * across) <= INT_MAX;
+}
+
+/// For a compact problem. Neighbouring lanes take neighbouring columns.
 template <int height, int width, class Member, class Problem>
 KOKKOS_FORCEINLINE_FUNCTION void share_tiles(const Member& team, const Problem& problem) {
   const auto down = static_cast<unsigned>(problem.m() + height - 1) / height;
@@ -138,16 +159,23 @@ KOKKOS_FORCEINLINE_FUNCTION void share_rows(const Member& team, const Problem& p
 
 template <class C, class Member, class Problem>
 KOKKOS_FORCEINLINE_FUNCTION void team_gemm(const Member& team, const Problem& given) {
-  const Index entries = given.m() * given.n();
-  if (!is_one_chain(given) || entries > INT_MAX) {
-    share_rows(team, given, [](const Problem& band) { compute_any(band); });
+  if (!is_one_chain(given) || (VIEWKIT_ON_DEVICE && !is_compact(given))) {
+    Kokkos::parallel_for(Kokkos::TeamVectorRange(team, given.m() * given.n()), [&](Index entry) {
+      compute_any(given.part(entry / given.n(), entry % given.n(), 0, 1, 1, given.k()));
+    });
   } else if constexpr (VIEWKIT_ON_DEVICE) {
     // The largest tiles that leave few lanes idle.
     const Problem problem = given.with_row_major_c();
-    const Index lanes = team.team_size() * vector_length();
-    entries > 6 * lanes ? share_tiles<4, 4>(team, problem)
-    : entries > lanes   ? share_tiles<2, 2>(team, problem)
-                        : share_tiles<1, 1>(team, problem);
+    const int entries = static_cast<int>(problem.m()) * static_cast<int>(problem.n());
+    const int lanes = team.team_size() * vector_length();
+    constexpr int wide = sizeof(typename Problem::Accumulator) > 4 ? 2 : 4;
+    if (entries > 2 * wide * lanes && lesser(problem.m(), problem.n()) > 2) {
+      share_tiles<4, wide>(team, problem);
+    } else if (entries > lanes) {
+      share_tiles<2, 2>(team, problem);
+    } else {
+      share_tiles<1, 1>(team, problem);
+    }
   } else {
     share_rows(team, given, [](const Problem& band) { serial_gemm<C>(band); });
   }

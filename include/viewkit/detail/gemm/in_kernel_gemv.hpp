@@ -75,7 +75,7 @@ KOKKOS_FORCEINLINE_FUNCTION void team_gemv(const Member& team, const GemvProblem
       share_terms(team, problem);
     } else {
       for_each_in(over_team(team, static_cast<int>(problem.m())),
-                  [&](int i) { compute_entries<1, 1>(problem, i, 1, 0, 1); });
+                  [&](int i) { compute_tiles<1, 1>(problem.part(i, 0, 0, 1, 1, problem.k())); });
     }
   } else {
     share_rows(team, problem, [](const auto& band) {

@@ -35,7 +35,7 @@ class FillKernel {
       rows.strides[d] = step;
     }
     has_spans_ = on_gpu && *std::min_element(memory.strides, memory.strides + last + 1) < stride_;
-    lag_ = worst_start > 0 ? n : 0;
+    is_shifted_ = worst_start > 0;
     memory.extents[last] = rows.extents[last] =
         has_spans_ ? divide_up(row_length_, span) : divide_up(worst_start + row_length_, n);
     tasks_ = memory.in_memory_order_of(memory);
@@ -62,13 +62,13 @@ class FillKernel {
     }
     for (; task < task_count_; task += workers_) {
       const Task place = locate(task);
-      has_spans_ ? write_span(place) : write(place);
+      !has_spans_ ? write(place) : is_shifted_ ? write_span<true>(place) : write_span<false>(place);
     }
   }
 
  private:
   static constexpr int n = sizeof(T) <= 32 ? group_size : 1;
-  static constexpr int span = 16 * n;
+  static constexpr int span = 32 * n;
 
   struct Task {
     T* row;
@@ -112,30 +112,40 @@ class FillKernel {
     }
   }
 
-  /// Rows start at different places in a group. Their threads still write the same columns at the
-  /// same time, each picking from the last two groups that it made.
+  /// Where rows start at different places in a group, their threads still write the same columns at
+  /// the same time, each picking from the last two groups that it made.
+  template <bool is_shifted>
   KOKKOS_FORCEINLINE_FUNCTION void write_span(const Task& task) const {
     const Index first = task.group * span;
-    const auto count = static_cast<int>(lesser<Index>(span, row_length_ - first));
-    const auto shift = static_cast<int>(task.row_position % n);
+    const int shift = is_shifted ? static_cast<int>(task.row_position % n) : 0;
     Position position = task.row_position + first - shift;
     T* target = task.row + first * stride_;
-    Group before{};
-    for (int j = -lag_; j < count; j += n, position += n) {
-      Group group{};
-      generator_.generate(position, group.at);
+    Group made{};
+    if constexpr (is_shifted) {
+      generator_.generate(position, made.at);
+      position += n;
+    }
+    for (auto left = static_cast<int>(lesser<Index>(span, row_length_ - first)); left > 0;
+         left -= n, position += n, target += n * stride_) {
+      T two[2 * n] = {};
+      copy_group(made.at, two);
+      generator_.generate(position, made.at);
+      copy_group(made.at, two + (is_shifted ? n : 0));
+      VIEWKIT_UNROLL
+      for (int bit = n / 2; is_shifted && bit > 0; bit /= 2) {
+        VIEWKIT_UNROLL
+        for (int i = 0; i < n + bit - 1; ++i) two[i] = (shift & bit) != 0 ? two[i + bit] : two[i];
+      }
       VIEWKIT_UNROLL
       for (int i = 0; i < n; ++i) {
-        T value = lag_ > 0 ? before.at[i] : group.at[i];
-        VIEWKIT_UNROLL
-        for (int s = 1; s < n; ++s) {
-          if (shift == s) value = (i + s < n ? before : group).at[(i + s) % n];
-        }
-        if (j >= 0 && j + i < count) target[i * stride_] = value;
+        if (i < left) target[i * stride_] = two[i];
       }
-      if (j >= 0) target += n * stride_;
-      before = group;
     }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void copy_group(const T* from, T* to) {
+    VIEWKIT_UNROLL
+    for (int i = 0; i < n; ++i) to[i] = from[i];
   }
 
   T* data_;
@@ -149,7 +159,7 @@ class FillKernel {
   Index dense_tasks_ = 0;  // These first ones are an aligned array of whole groups.
   Index workers_ = 0;
   bool has_spans_;
-  int lag_;  // Columns by which writing a span follows making it.
+  bool is_shifted_;  // Whether a row can start inside a group.
 };
 
 /// A constant is converted once, so that one kernel serves constants of every type.

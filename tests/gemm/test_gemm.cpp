@@ -110,10 +110,8 @@ TEMPLATE_TEST_CASE("every path is exact on thin and long shapes", "[paths]", flo
   const Index shapes[][3] = {{1, 1, 100003}, {16, 16, 20000}, {5, 19, 30001}, {40, 33, 9000},
                              {9001, 16, 16}, {13, 8200, 15},  {1030, 3, 1100}};
   for (const auto& [m, n, k] : shapes) check_shape<TestType>(random, m, n, k, true);
-  for (int draw = 0; draw < 4; ++draw) {  // Large enough for gemv to take them.
-    check_shape<TestType>(random, 1, 400, 333, true);
-    check_shape<TestType>(random, 400, 1, 333, true);
-  }
+  check_shape<TestType>(random, 1, 1500, 1401, true);  // Large enough for gemv to take them.
+  check_shape<TestType>(random, 1500, 1, 1401, true);
 }
 
 #ifdef KOKKOS_ENABLE_CUDA

@@ -60,7 +60,7 @@ struct InKernelTuning {
 inline constexpr Index staging_side = 1024;
 
 /// With a matrix of this size, a product with a vector goes to gemv.
-inline constexpr Index least_gemv_entries = 1 << 17;
+inline constexpr Index least_gemv_entries = 1 << 21;
 inline constexpr Index least_gemv_terms = 16;
 
 }  // namespace viewkit::detail

@@ -38,7 +38,7 @@ KOKKOS_FORCEINLINE_FUNCTION void update_members(T (&elements)[N], const Update& 
 template <class Distribution>
 struct RandomGenerator {
   Distribution distribution;
-  std::uint64_t seed;
+  PhiloxKey seed;
 
   template <class T, int N>
   KOKKOS_FORCEINLINE_FUNCTION void generate(Position first, T (&elements)[N]) const {

@@ -126,7 +126,7 @@ class FillKernel {
       position += n;
     }
     for (auto left = static_cast<int>(lesser<Index>(span, row_length_ - first)); left > 0;
-         left -= n, position += n, target += n * stride_) {
+         left -= n, position += n) {
       T two[2 * n] = {};
       copy_group(made.at, two);
       generator_.generate(position, made.at);
@@ -137,8 +137,8 @@ class FillKernel {
         for (int i = 0; i < n + bit - 1; ++i) two[i] = (shift & bit) != 0 ? two[i + bit] : two[i];
       }
       VIEWKIT_UNROLL
-      for (int i = 0; i < n; ++i) {
-        if (i < left) target[i * stride_] = two[i];
+      for (int i = 0; i < n; ++i, target += stride_) {
+        if (i < left) *target = two[i];
       }
     }
   }

@@ -13,20 +13,33 @@ using Position = std::uint64_t;
 /// Generators make the values of this many positions at a time, or of one.
 inline constexpr int group_size = 4;
 
+/// The keys of all rounds. A kernel that is given them finds them in constant memory; from the seed
+/// it would work them out again for every block.
+struct PhiloxKey {
+  static constexpr int rounds = 10;
+
+  std::uint32_t of_round[rounds][2] = {};
+
+  PhiloxKey() = default;
+  KOKKOS_FORCEINLINE_FUNCTION constexpr PhiloxKey(std::uint64_t seed) {
+    VIEWKIT_UNROLL
+    for (int round = 0; round < rounds; ++round) {
+      of_round[round][0] = static_cast<std::uint32_t>(seed) + round * 0x9E3779B9U;
+      of_round[round][1] = static_cast<std::uint32_t>(seed >> 32) + round * 0xBB67AE85U;
+    }
+  }
+};
+
 /// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, SC11): turns a counter into 128 random bits.
-KOKKOS_FORCEINLINE_FUNCTION void philox(std::uint32_t (&x)[4], std::uint64_t key) {
-  auto key0 = static_cast<std::uint32_t>(key);
-  auto key1 = static_cast<std::uint32_t>(key >> 32);
+KOKKOS_FORCEINLINE_FUNCTION void philox(std::uint32_t (&x)[4], const PhiloxKey& key) {
   VIEWKIT_UNROLL
-  for (int round = 0; round < 10; ++round) {
+  for (int round = 0; round < PhiloxKey::rounds; ++round) {
     const std::uint64_t product0 = std::uint64_t{0xD2511F53} * x[0];
     const std::uint64_t product1 = std::uint64_t{0xCD9E8D57} * x[2];
-    x[0] = static_cast<std::uint32_t>(product1 >> 32) ^ x[1] ^ key0;
+    x[0] = static_cast<std::uint32_t>(product1 >> 32) ^ x[1] ^ key.of_round[round][0];
     x[1] = static_cast<std::uint32_t>(product1);
-    x[2] = static_cast<std::uint32_t>(product0 >> 32) ^ x[3] ^ key1;
+    x[2] = static_cast<std::uint32_t>(product0 >> 32) ^ x[3] ^ key.of_round[round][1];
     x[3] = static_cast<std::uint32_t>(product0);
-    key0 += 0x9E3779B9;
-    key1 += 0xBB67AE85;
   }
 }
 
@@ -41,7 +54,7 @@ using WordOf = std::conditional_t<sizeof(T) <= 4, std::uint32_t, BitsOf<T>>;
 /// is (block, block >> 32, member, purpose << 24 | draw). A block holds the words of four, two or
 /// one consecutive positions, low bits first.
 struct RandomStream {
-  std::uint64_t seed;
+  PhiloxKey seed;
   Purpose purpose;
   std::uint32_t member;  ///< Which innermost member of the element.
 

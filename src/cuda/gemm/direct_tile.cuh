@@ -23,7 +23,9 @@ struct DirectTile {
   __device__ __forceinline__ static void compute(const GemmProblem<T>& problem) {
     const int warp = threadIdx.x / 32, g = threadIdx.x % 32 / 4, t = threadIdx.x % 4;
     const int top = warp / warps_across * warp_rows, left = warp % warps_across * warp_columns;
-    const int m = static_cast<int>(problem.m()) - top, n = static_cast<int>(problem.n()) - left;
+    // The C of a slice is a whole tile, which may be larger than the operands.
+    const int m = static_cast<int>(problem.a.rows) - top;
+    const int n = static_cast<int>(problem.b.columns) - left;
     if (m <= 0 || n <= 0) return;
 
     // The columns of each 8 are dealt so that a lane gets t and t + 4, and four lanes store a

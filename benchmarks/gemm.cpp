@@ -78,7 +78,7 @@ void run_case(Bench& bench, const std::string& topic, const GemmCase& given) {
 
   // The memory bound: a copy that moves as many bytes as the three matrices hold.
   Kokkos::View<T*, Exec> from, to;
-  if (topic == "thin" || topic == "reduce") {
+  if ((topic == "thin" || topic == "reduce") && std::min({m, n, k}) <= 16) {
     from = random_values<Exec, T>(product.entries() / 2, Data::uniform, 3);
     to = Kokkos::View<T*, Exec>("to", from.size());
     contenders.push_back({"copy", [=] { Kokkos::deep_copy(Exec(), to, from); }});

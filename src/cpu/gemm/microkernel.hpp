@@ -52,8 +52,8 @@ class TileSums {
       b_ += tile_.b_row_stride;
       VIEWKIT_IN_REGISTERS
       for (int s = 0; looks_ahead && s < 3; ++s) {
-        __builtin_prefetch(reinterpret_cast<const void*>(ahead_[s]), 0,
-                           3);  // NOLINT(performance-no-int-to-ptr)
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        __builtin_prefetch(reinterpret_cast<const void*>(ahead_[s]));
         ahead_[s] += tile_.ahead.pace[s];
       }
     } while (--count > 0);

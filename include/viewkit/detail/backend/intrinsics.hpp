@@ -45,8 +45,10 @@ VIEWKIT_INLINE void prefetch_to_l2([[maybe_unused]] const void* address) {
 
 /// The vector lanes of each thread in the calling team, where a GPU tells.
 VIEWKIT_INLINE int vector_length() {
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#if defined(__CUDA_ARCH__)
   return static_cast<int>(blockDim.x);
+#elif defined(__HIP_DEVICE_COMPILE__) && defined(__AMDGCN__)
+  return __builtin_amdgcn_workgroup_size_x();
 #else
   return 1;
 #endif

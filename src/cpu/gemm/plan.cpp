@@ -79,6 +79,39 @@ Extents with_spare_parts(Extents parts, const Extents& size, Index least_rows, I
   return parts;
 }
 
+/// Returns whether B is read in place, one panel after another, for a few rows of C.
+template <class T>
+bool choose_packing_and_depth(Blocking& plan, const GemmProblem<T>& problem, const Extents& part,
+                              Index lanes, const GemmTuning& tuning) {
+  constexpr Index reals = reals_in<T>;
+  constexpr Index bytes = sizeof(T);
+  // Packing pays where a block would be read often, and in place would not stay in cache: level 1
+  // forgives any alignment, level 2 only whole vectors.
+  Index depth = lesser(part.k, tuning.block_depth / reals);
+  const Index a_span = has_contiguous_rows(problem.a) ? 0 : depth * problem.a.column_stride * bytes;
+  const Index b_span = depth * problem.b.row_stride * bytes;
+  const bool b_is_aligned =
+      is_aligned(problem.b.data, lanes * bytes) && problem.b.row_stride % lanes == 0;
+  const bool b_stays_cached = b_span <= (b_is_aligned ? tuning.block_bytes : tuning.unpacked_bytes);
+  const bool by_dots = plan.by_dots = suits_dots(problem, lanes);
+  plan.pack_a = reals > 1 || by_dots ? !has_contiguous_rows(problem.a)
+                                     : a_span > tuning.unpacked_bytes && part.n > 4 * plan.tile.n;
+  plan.pack_b = by_dots ? problem.b.row_stride != 1
+                        : reals > 1 || !has_contiguous_rows(problem.b) ||
+                              (part.m > tuning.unpacked_rows && !b_stays_cached);
+
+  // Memory is fastest in a few long runs: deep blocks along terms, shallow ones across them.
+  const bool walks_b = !plan.pack_b && !by_dots && part.m <= tuning.unpacked_rows &&
+                       b_span > tuning.unpacked_bytes / 2 && part.n > plan.tile.n && part.k >= 16;
+  if (walks_b || (!plan.pack_a && a_span > tuning.block_bytes / 2)) {
+    depth = tuning.block_depth / (has_contiguous_rows(problem.c) ? 8 : 4);
+  } else if (by_dots || (reals == 1 && a_span == 0 && part.n <= plan.tile.n)) {
+    depth = lesser(4 * tuning.block_depth, tuning.block_bytes / (plan.tile.n * bytes));
+  }
+  plan.block.k = block_length(part.k, depth, plan.tile.k);
+  return walks_b;
+}
+
 }  // namespace
 
 template <class T>
@@ -107,30 +140,7 @@ GemmPlan plan_gemm(const GemmProblem<T>& given, int threads) {
   plan.workers = plan.part_count();
   Extents part = largest_part(size, plan.parts, plan.tile);
 
-  // Packing pays where a block would be read often, and in place would not stay in cache: level 1
-  // forgives any alignment, level 2 only whole vectors.
-  Index depth = lesser(part.k, tuning.block_depth / reals);
-  const Index a_span = has_contiguous_rows(problem.a) ? 0 : depth * problem.a.column_stride * bytes;
-  const Index b_span = depth * problem.b.row_stride * bytes;
-  const bool b_is_aligned =
-      is_aligned(problem.b.data, lanes * bytes) && problem.b.row_stride % lanes == 0;
-  const bool b_stays_cached = b_span <= (b_is_aligned ? tuning.block_bytes : tuning.unpacked_bytes);
-  const bool by_dots = plan.by_dots = suits_dots(problem, lanes);
-  plan.pack_a = reals > 1 || by_dots ? !has_contiguous_rows(problem.a)
-                                     : a_span > tuning.unpacked_bytes && part.n > 4 * plan.tile.n;
-  plan.pack_b = by_dots ? problem.b.row_stride != 1
-                        : reals > 1 || !has_contiguous_rows(problem.b) ||
-                              (part.m > tuning.unpacked_rows && !b_stays_cached);
-
-  // Memory is fastest in a few long runs: deep blocks along terms, shallow ones across them.
-  const bool walks_b = !plan.pack_b && !by_dots && part.m <= tuning.unpacked_rows &&
-                       b_span > tuning.unpacked_bytes / 2 && part.n > plan.tile.n && part.k >= 16;
-  if (walks_b || (!plan.pack_a && a_span > tuning.block_bytes / 2)) {
-    depth = tuning.block_depth / (has_contiguous_rows(problem.c) ? 8 : 4);
-  } else if (by_dots || (reals == 1 && a_span == 0 && part.n <= plan.tile.n)) {
-    depth = lesser(4 * tuning.block_depth, tuning.block_bytes / (plan.tile.n * bytes));
-  }
-  plan.block.k = block_length(part.k, depth, plan.tile.k);
+  const bool walks_b = choose_packing_and_depth(plan, problem, part, lanes, tuning);
 
   const Index column_bytes = greater<Index>(plan.block.k, 128) * reals * bytes;
   const Index block_columns = greater(plan.tile.n, tuning.block_bytes / column_bytes);
@@ -148,8 +158,9 @@ GemmPlan plan_gemm(const GemmProblem<T>& given, int threads) {
     plan.a_bytes = plan.block.m * packed_row_stride<Real>(plan.block.k * reals) * bytes / reals;
   }
   if (plan.pack_b) {
-    const Index entries = (by_dots ? packed_row_stride<Real>(plan.block.k) : plan.block.k * reals) *
-                          round_up(plan.block.n, plan.tile.n);
+    const Index entries =
+        (plan.by_dots ? packed_row_stride<Real>(plan.block.k) : plan.block.k * reals) *
+        round_up(plan.block.n, plan.tile.n);
     plan.b_bytes = round_up(entries * bytes, cache_line);
   }
   if (plan.parts.k > 1) plan.sum_bytes = round_up(part.m * part.n * bytes, cache_line);

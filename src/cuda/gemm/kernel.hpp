@@ -6,7 +6,8 @@ namespace viewkit::detail::cuda {
 /// Each has its kernel in the .cuh file of that name.
 enum class Family { tiled, staged, interleaved };
 
-/// Nanoseconds on one multiprocessor, fitted to measurements. costs.hpp adds them up.
+/// Nanoseconds on one multiprocessor, fitted together with those of costs.cpp: only their sums mean
+/// much.
 struct KernelCosts {
   double term;       ///< For each term of a tile, or of a warp's tiles, while others hide latency.
   double lone_term;  ///< The same with nothing else running.

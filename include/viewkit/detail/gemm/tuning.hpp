@@ -28,7 +28,7 @@ inline constexpr DispatchTuning cpu_dispatch{64, 8, 256};
 /// Measured on an NVIDIA H200.
 inline constexpr DispatchTuning gpu_dispatch{512, 8, 256};
 
-/// A batch without tuned kernels is left by products as large as a cube of this side.
+/// Without tuned kernels, products as large as a cube of this side run one by one.
 inline constexpr Index cpu_lone_cube = 48;
 inline constexpr Index gpu_lone_cube = 384;
 

@@ -12,21 +12,13 @@
 #include <viewkit/batched_gemv.hpp>
 
 #include "reference.hpp"
+#include "support/arrays.hpp"
 
 namespace viewkit::test {
 namespace {
 
 /// An extent or a place for each index, by its letter. The index '1' has extent 1.
 using Indices = std::map<char, Index>;
-
-template <class T, int rank>
-struct Pointers {
-  using type = typename Pointers<T, rank - 1>::type*;
-};
-template <class T>
-struct Pointers<T, 0> {
-  using type = T;
-};
 
 /// Whole numbers, with the indices in any order in memory and at times with gaps.
 template <class T>
@@ -57,7 +49,7 @@ struct Tensor {
 
   template <int rank>
   auto view() const {
-    return Kokkos::View<typename Pointers<T, rank>::type, Kokkos::LayoutStride>(
+    return Kokkos::View<typename reduction_test::Pointers<T, rank>::type, Kokkos::LayoutStride>(
         values.view().data(), layout);
   }
 

@@ -7,7 +7,7 @@ target_link_libraries(viewkit_bench PRIVATE CLI11::CLI11 nlohmann_json::nlohmann
 
 if(Kokkos_ENABLE_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  target_link_libraries(viewkit_bench PRIVATE CUDA::cublas CUDA::curand)
+  target_link_libraries(viewkit_bench PRIVATE CUDA::cublas CUDA::curand CUDA::cusolver)
   target_include_directories(viewkit_bench SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS}/cccl)
 endif()
 

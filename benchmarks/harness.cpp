@@ -51,25 +51,36 @@ void Bench::race(const Case& subject, const std::vector<Contender>& contenders,
   options.time_limit = settings_.seconds;
 
   Result result{subject, {}};
-  std::vector<int> repeats;
+  std::vector<std::function<double()>> turns;
   for (const Contender& contender : contenders) {
-    contender.run();  // Also the warm-up.
+    const auto once = [&] {
+      if (contender.prepare) contender.prepare();
+      return clock(contender.run, {0, 1, 1});
+    };
+    once();  // The warm-up.
     result.entries.push_back(
         {contender.name, 0, contender.work > 0 ? contender.work : subject.work});
     if (contender.error) result.entries.back().error = contender.error();
     constexpr double shortest_sample = 2e-3;
-    const double once = clock(contender.run, {0, 1, 1});
-    repeats.push_back(static_cast<int>(std::clamp(shortest_sample / once, 1.0, 50.0)));
+    const auto repeats = static_cast<int>(std::clamp(shortest_sample / once(), 1.0, 50.0));
+
+    turns.emplace_back([&, once, repeats] {
+      double seconds = 0;
+      if (contender.prepare) {
+        for (int repeat = 0; repeat < repeats; ++repeat) seconds += once();
+      } else {
+        const auto sample = [&] {
+          for (int repeat = 0; repeat < repeats; ++repeat) contender.run();
+        };
+        seconds = clock(sample, options);
+      }
+      return seconds / repeats;
+    });
   }
 
   std::vector<std::vector<double>> times(contenders.size());
   for (int round = 0; round < settings_.rounds; ++round) {
-    for (std::size_t c = 0; c < contenders.size(); ++c) {
-      const auto sample = [&] {
-        for (int repeat = 0; repeat < repeats[c]; ++repeat) contenders[c].run();
-      };
-      times[c].push_back(clock(sample, options) / repeats[c]);
-    }
+    for (std::size_t c = 0; c < contenders.size(); ++c) times[c].push_back(turns[c]());
   }
   for (std::size_t c = 0; c < contenders.size(); ++c) {
     std::sort(times[c].begin(), times[c].end());

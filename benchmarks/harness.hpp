@@ -25,6 +25,8 @@ struct Contender {
   std::function<double()> error = {};
   /// Where it differs from the case's, as for a copy that stands for the memory bound.
   double work = 0;
+  /// Called before each run, outside the timing, to restore what the last one overwrote.
+  std::function<void()> prepare = {};
 };
 
 struct Settings {

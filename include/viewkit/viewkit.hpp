@@ -6,6 +6,7 @@
 #include <viewkit/axpby.hpp>
 #include <viewkit/batched_gemm.hpp>
 #include <viewkit/batched_gemv.hpp>
+#include <viewkit/cholesky.hpp>
 #include <viewkit/compare.hpp>
 #include <viewkit/config.hpp>
 #include <viewkit/csv.hpp>
@@ -18,6 +19,9 @@
 #include <viewkit/gemv.hpp>
 #include <viewkit/inner_products.hpp>
 #include <viewkit/kernel_gemm.hpp>
+#include <viewkit/kernel_solve.hpp>
+#include <viewkit/least_squares.hpp>
+#include <viewkit/lu.hpp>
 #include <viewkit/minmax.hpp>
 #include <viewkit/mirror.hpp>
 #include <viewkit/norm.hpp>

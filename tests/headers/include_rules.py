@@ -7,10 +7,11 @@ ROOT = Path(__file__).resolve().parents[2]
 PUBLIC = ROOT / "include/viewkit"
 DETAIL = PUBLIC / "detail"
 LAYERS = ["core", "kokkos", "backend",
-          "copy", "random", "reduce", "vector", "gemm", "compare", "io", "mpi", "timer"]
+          "copy", "random", "reduce", "vector", "gemm", "solve", "compare", "io", "mpi", "timer"]
 # Public headers that only declare the types of arguments and results. Any layer may use them.
 VOCABULARY = {"along.hpp", "comparison.hpp", "config.hpp", "device.hpp", "element.hpp", "error.hpp",
-              "gemm_path.hpp", "io_types.hpp", "minmax_types.hpp", "norm_kind.hpp", "summation.hpp"}
+              "gemm_path.hpp", "io_types.hpp", "minmax_types.hpp", "norm_kind.hpp",
+              "solve_options.hpp", "summation.hpp"}
 WITHOUT_KOKKOS = [DETAIL / "core"] + [ROOT / "src" / name for name in ("core", "cpu", "cuda", "io")]
 
 

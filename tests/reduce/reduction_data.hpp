@@ -93,7 +93,7 @@ std::vector<T> small_integers(Index count, unsigned seed) {
   std::vector<T> values(count);
   for (T& value : values) {
     value = next();
-    if constexpr (viewkit::detail::is_complex<T>) value.imag() = next();
+    if constexpr (viewkit::detail::is_complex<T>) value.imag(next());
   }
   return values;
 }

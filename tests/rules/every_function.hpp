@@ -54,6 +54,17 @@ inline std::vector<Call> every_function(const OwnExec& exec) {
     apply_matrix(exec, 1, Kokkos::subview(as, 0, Kokkos::ALL, Kokkos::ALL), as, along(1), 0, cs);
   });
 
+  const Kokkos::View<int**> pivots("pivots", 64, 16);
+  const Kokkos::View<int*> status("status", 64);
+  const Kokkos::View<float**> bs("bs", 64, 16);
+  add("batched_solve", at_once, [=] { batched_solve(exec, as, bs, status); });
+  add("batched_inverse", at_once, [=] { batched_inverse(exec, as, cs, status); });
+  add("batched_lu", at_once, [=] { batched_lu(exec, cs, pivots, status); });
+  add("batched_lu_solve", at_once, [=] { batched_lu_solve(exec, cs, pivots, bs); });
+  add("batched_cholesky", at_once, [=] { batched_cholesky(exec, cs, status); });
+  add("batched_cholesky_solve", at_once, [=] { batched_cholesky_solve(exec, cs, bs); });
+  add("batched_least_squares", at_once, [=] { batched_least_squares(exec, as, as, cs, status); });
+
   for (const Summation how : {Summation::fast, Summation::reproducible}) {
     add("dot", a_result, [=] { dot(exec, x, x, how); });
     add("dot", at_once, [=] { dot(exec, x, x, result, how); });

@@ -59,6 +59,7 @@ const Architecture& architecture() {
 
 const SumKernels& sum_kernels() { return architecture().sums; }
 const AxpbyKernels& axpby_kernels() { return architecture().axpby; }
+const SolveKernels& solve_kernels() { return architecture().solves; }
 
 bool prefers_several_streams() {
 #ifdef __x86_64__

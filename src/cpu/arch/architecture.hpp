@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include <viewkit/detail/reduce/cpu_sums.hpp>
+#include <viewkit/detail/solve/cpu_solves.hpp>
 #include <viewkit/detail/vector/cpu_vectors.hpp>
 
 #include "cpu/gemm/kernels.hpp"
@@ -18,6 +19,7 @@ struct Architecture {
   GemmTuning gemm_tuning;
   SumKernels sums;
   AxpbyKernels axpby;
+  SolveKernels solves;
 
   template <class Real>
   const GemmKernels<Real>& gemm() const {

@@ -6,6 +6,20 @@
 
 namespace viewkit::detail::cpu {
 
+template <class Simd>
+VIEWKIT_INLINE void transpose(typename Simd::Pack (&square)[Simd::lanes]) {
+  constexpr int lanes = Simd::lanes;
+  // Each round trades one bit of the lane's number for one of the register's.
+  VIEWKIT_IN_REGISTERS
+  for (int round = 1; round <= __builtin_ctz(lanes); ++round) {
+    const int distance = lanes >> round;
+    VIEWKIT_IN_REGISTERS
+    for (int j = 0; j < lanes; ++j) {
+      if ((j & distance) == 0) Simd::zip(square[j], square[j | distance]);
+    }
+  }
+}
+
 /// Copies at most lanes x lanes elements whose columns are contiguous, turning them in registers.
 template <class Simd, class Real>
 VIEWKIT_INLINE void copy_square(const Matrix<const Real>& from, Real* to, Index to_row_stride) {
@@ -16,15 +30,7 @@ VIEWKIT_INLINE void copy_square(const Matrix<const Real>& from, Real* to, Index 
     square[j] = j < from.columns ? Simd::load(&from(0, j), static_cast<int>(from.rows))
                                  : Simd::broadcast(0);
   }
-  // Each round trades one bit of the lane's number for one of the register's.
-  VIEWKIT_IN_REGISTERS
-  for (int round = 1; round <= __builtin_ctz(lanes); ++round) {
-    const int distance = lanes >> round;
-    VIEWKIT_IN_REGISTERS
-    for (int j = 0; j < lanes; ++j) {
-      if ((j & distance) == 0) Simd::zip(square[j], square[j | distance]);
-    }
-  }
+  transpose<Simd>(square);
   VIEWKIT_IN_REGISTERS
   for (int i = 0; i < lanes; ++i) {
     if (i < from.rows) Simd::store(to + i * to_row_stride, square[i]);

@@ -3,6 +3,7 @@
 //   Real, Pack, lanes        the element, a register of them with operator*, and its length
 //   broadcast(x)             x in every lane
 //   multiply_add(a, b, c)    a b + c
+//   square_root(v)           correctly rounded
 //   load(p), store(p, v)     a whole vector, at any alignment
 //   load(p, n), store(p, v, n)    the first n lanes, 0 < n <= lanes; the others load as zeros
 //   zip(a, b)                turns a, b into a0 b0 a1 b1 ..., the first half of that in a
@@ -10,7 +11,5 @@
 // `Simd` must be in an unnamed namespace, which keeps them private to its file.
 #pragma once
 
-// An array of vectors stays in registers only if every loop over it is unrolled...
+// An array of vectors stays in registers only if every loop over it is unrolled.
 #define VIEWKIT_IN_REGISTERS _Pragma("GCC unroll 16")
-// ...and if every lambda that is given it is inlined.
-#define VIEWKIT_INLINED __attribute__((always_inline))

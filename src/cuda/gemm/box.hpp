@@ -3,7 +3,7 @@
 
 #include <viewkit/detail/gemm/batch.hpp>
 
-#include "cuda/gemm/divisor.hpp"
+#include "cuda/divisor.hpp"
 
 namespace viewkit::detail::cuda {
 

@@ -9,6 +9,9 @@
 #define VIEWKIT_INLINE inline __attribute__((always_inline))
 #endif
 
+// After a lambda's parameters. What it is given stays in registers only if it is inlined.
+#define VIEWKIT_INLINED __attribute__((always_inline))
+
 // Before a template for host and device that is also given functions for the host alone.
 #ifdef __NVCC__
 #define VIEWKIT_RUNS_WHERE_ITS_ARGUMENT_DOES _Pragma("nv_exec_check_disable")

@@ -40,28 +40,29 @@ struct Vector {
   }
 };
 
-template <class T>
+/// An `Integer` holds the distance between any two entries.
+template <class T, class Integer = Index>
 struct Matrix {
   T* data;
-  Index rows;
-  Index columns;
-  Index row_stride;     ///< From one row to the next.
-  Index column_stride;  ///< From one column to the next.
+  Integer rows;
+  Integer columns;
+  Integer row_stride;     ///< From one row to the next.
+  Integer column_stride;  ///< From one column to the next.
 
-  VIEWKIT_INLINE T& operator()(Index i, Index j) const {
+  VIEWKIT_INLINE T& operator()(Integer i, Integer j) const {
     return data[i * row_stride + j * column_stride];
   }
-  VIEWKIT_INLINE Vector<T> row(Index i) const {
+  VIEWKIT_INLINE Vector<T> row(Integer i) const {
     return {data + i * row_stride, columns, column_stride};
   }
   VIEWKIT_INLINE Matrix transposed() const {
     return {data, columns, rows, column_stride, row_stride};
   }
   template <class Other>
-  VIEWKIT_INLINE Matrix<Other> as() const {
+  VIEWKIT_INLINE Matrix<Other, Integer> as() const {
     return {reinterpret_cast<Other*>(data), rows, columns, row_stride, column_stride};
   }
-  VIEWKIT_INLINE Matrix block(Index i, Index j, Index height, Index width) const {
+  VIEWKIT_INLINE Matrix block(Integer i, Integer j, Integer height, Integer width) const {
     return {data + i * row_stride + j * column_stride, height, width, row_stride, column_stride};
   }
 };

@@ -4,6 +4,7 @@
 #include "cpu/arch/architecture.hpp"
 #include "cpu/gemm/microkernel.hpp"
 #include "cpu/reduce/kernels.hpp"
+#include "cpu/solve/batch.hpp"
 #include "cpu/vector/axpby.hpp"
 
 namespace viewkit::detail::cpu {
@@ -25,6 +26,7 @@ struct Avx2<float> {
   }
   static Pack broadcast(Real x) { return _mm256_set1_ps(x); }
   static Pack multiply_add(Pack a, Pack b, Pack c) { return _mm256_fmadd_ps(a, b, c); }
+  static Pack square_root(Pack v) { return _mm256_sqrt_ps(v); }
   static Pack load(const Real* p) { return _mm256_loadu_ps(p); }
   static Pack load(const Real* p, int n) { return _mm256_maskload_ps(p, first(n)); }
   static void store(Real* p, Pack v) { _mm256_storeu_ps(p, v); }
@@ -50,6 +52,7 @@ struct Avx2<double> {
   }
   static Pack broadcast(Real x) { return _mm256_set1_pd(x); }
   static Pack multiply_add(Pack a, Pack b, Pack c) { return _mm256_fmadd_pd(a, b, c); }
+  static Pack square_root(Pack v) { return _mm256_sqrt_pd(v); }
   static Pack load(const Real* p) { return _mm256_loadu_pd(p); }
   static Pack load(const Real* p, int n) { return _mm256_maskload_pd(p, first(n)); }
   static void store(Real* p, Pack v) { _mm256_storeu_pd(p, v); }
@@ -74,6 +77,7 @@ constexpr Architecture avx2{
     {/*block_depth=*/256, /*block_bytes=*/512 << 10, /*block_rows=*/1024, /*unpacked_rows=*/12,
      /*unpacked_bytes=*/32 << 10, /*parts_per_thread=*/8},
     sum_kernels_for<Avx2<float>, Avx2<double>>,
-    axpby_kernels_here};
+    axpby_kernels_here,
+    solve_kernels_for<Avx2<float>, Avx2<double>, /*tile_width=*/2>};
 
 }  // namespace viewkit::detail::cpu

@@ -4,6 +4,7 @@
 #include "cpu/arch/architecture.hpp"
 #include "cpu/gemm/microkernel.hpp"
 #include "cpu/reduce/kernels.hpp"
+#include "cpu/solve/batch.hpp"
 #include "cpu/vector/axpby.hpp"
 
 namespace viewkit::detail::cpu {
@@ -28,6 +29,7 @@ struct Avx512<float> {
   static __mmask16 first(int n) { return in_mask_register(static_cast<__mmask16>((1U << n) - 1)); }
   static Pack broadcast(Real x) { return _mm512_set1_ps(x); }
   static Pack multiply_add(Pack a, Pack b, Pack c) { return _mm512_fmadd_ps(a, b, c); }
+  static Pack square_root(Pack v) { return _mm512_maskz_sqrt_ps(-1, v); }
   static Pack load(const Real* p) { return _mm512_loadu_ps(p); }
   static Pack load(const Real* p, int n) { return _mm512_maskz_loadu_ps(first(n), p); }
   static void store(Real* p, Pack v) { _mm512_storeu_ps(p, v); }
@@ -50,6 +52,7 @@ struct Avx512<double> {
   static __mmask8 first(int n) { return in_mask_register(static_cast<__mmask8>((1U << n) - 1)); }
   static Pack broadcast(Real x) { return _mm512_set1_pd(x); }
   static Pack multiply_add(Pack a, Pack b, Pack c) { return _mm512_fmadd_pd(a, b, c); }
+  static Pack square_root(Pack v) { return _mm512_maskz_sqrt_pd(-1, v); }
   static Pack load(const Real* p) { return _mm512_loadu_pd(p); }
   static Pack load(const Real* p, int n) { return _mm512_maskz_loadu_pd(first(n), p); }
   static void store(Real* p, Pack v) { _mm512_storeu_pd(p, v); }
@@ -113,6 +116,7 @@ constexpr Architecture avx512{
     {/*block_depth=*/512, /*block_bytes=*/512 << 10, /*block_rows=*/1024, /*unpacked_rows=*/24,
      /*unpacked_bytes=*/64 << 10, /*parts_per_thread=*/8},
     sum_kernels_for<Avx512<float>, Avx512<double>>,
-    axpby_kernels_here};
+    axpby_kernels_here,
+    solve_kernels_for<Avx512<float>, Avx512<double>, /*tile_width=*/4>};
 
 }  // namespace viewkit::detail::cpu

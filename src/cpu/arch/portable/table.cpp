@@ -5,6 +5,7 @@
 #include "cpu/arch/architecture.hpp"
 #include "cpu/gemm/microkernel.hpp"
 #include "cpu/reduce/kernels.hpp"
+#include "cpu/solve/batch.hpp"
 #include "cpu/vector/axpby.hpp"
 
 namespace viewkit::detail::cpu {
@@ -25,6 +26,10 @@ struct Portable {
 #else
     return a * b + c;
 #endif
+  }
+  static Pack square_root(Pack v) {
+    for (int i = 0; i < lanes; ++i) v[i] = std::sqrt(v[i]);
+    return v;
   }
   static Pack load(const Real* p) {
     Pack v;
@@ -65,6 +70,7 @@ constexpr Architecture portable{
     {/*block_depth=*/256, /*block_bytes=*/512 << 10, /*block_rows=*/1024, /*unpacked_rows=*/12,
      /*unpacked_bytes=*/32 << 10, /*parts_per_thread=*/8},
     sum_kernels_for<Portable<float>, Portable<double>>,
-    axpby_kernels_here};
+    axpby_kernels_here,
+    solve_kernels_for<Portable<float>, Portable<double>, /*tile_width=*/2>};
 
 }  // namespace viewkit::detail::cpu

@@ -1,0 +1,153 @@
+// The operations on single numbers that the factorisations are written in. Needs no Kokkos.
+//
+// Tests go by the bits, so that a caller's -ffast-math hides no NaN. src/cpu/solve/across.hpp
+// overloads some of these for a vector with a lane for each matrix.
+#pragma once
+
+#include <cmath>
+
+#include <viewkit/detail/core/complex.hpp>
+
+namespace viewkit::detail::solve {
+
+/// c - a b
+template <class T>
+VIEWKIT_INLINE T minus_product(const T& c, const T& a, const T& b) {
+  if constexpr (is_complex<T>) {
+    return {c.re - a.re * b.re + a.im * b.im, c.im - a.re * b.im - a.im * b.re};
+  } else {
+    return c - a * b;
+  }
+}
+
+template <class T>
+VIEWKIT_INLINE T times_real(const T& x, const RealOf<T>& factor) {
+  if constexpr (is_complex<T>) {
+    return {x.re * factor, x.im * factor};
+  } else {
+    return x * factor;
+  }
+}
+
+template <class T>
+VIEWKIT_INLINE RealOf<T> squared_modulus(const T& x) {
+  return real_part(conjugate_if(true, x) * x);
+}
+
+VIEWKIT_INLINE float square_root(float x) { return sqrtf(x); }
+VIEWKIT_INLINE double square_root(double x) { return sqrt(x); }
+
+template <class T, class Format = FloatFormat<RealOf<T>>>
+VIEWKIT_INLINE T not_a_number() {
+  const auto nan = bit_cast<RealOf<T>>(Format::sign - 1);
+  if constexpr (is_complex<T>) {
+    return {nan, nan};
+  } else {
+    return nan;
+  }
+}
+
+/// The magnitude_bits of the larger part.
+template <class T>
+VIEWKIT_INLINE auto larger_part_bits(const T& x) {
+  return greater(magnitude_bits(real_part(x)), magnitude_bits(imaginary_part(x)));
+}
+
+/// Rises with |re| + |im|, by which LAPACK chooses a pivot. NaN weighs most.
+template <class T, class Real = RealOf<T>>
+VIEWKIT_INLINE BitsOf<Real> weight_of(const T& x) {
+  if constexpr (is_complex<T>) {
+    return magnitude_bits(bit_cast<Real>(magnitude_bits(x.re)) +
+                          bit_cast<Real>(magnitude_bits(x.im)));
+  } else {
+    return magnitude_bits(x);
+  }
+}
+
+/// Finite, and not zero.
+template <class T>
+VIEWKIT_INLINE bool is_divisor(const T& x) {
+  return larger_part_bits(x) - 1 < FloatFormat<RealOf<T>>::infinity - 1;
+}
+
+/// Finite, and above zero.
+template <class Real>
+VIEWKIT_INLINE bool is_positive(const Real& x) {
+  return bit_cast<BitsOf<Real>>(x) - 1 < FloatFormat<Real>::infinity - 1;
+}
+
+/// Makes `status` count from 1 to the first step that is not good.
+template <class Status, class Truth>
+VIEWKIT_INLINE void note_step(Status& status, int step, const Truth& is_good) {
+  status = is_good || status != 0 ? status : step + 1;
+}
+
+/// The power of two in some magnitude_bits. Subnormal numbers all have the same.
+template <class Real, class Format = FloatFormat<Real>>
+VIEWKIT_INLINE int exponent_of(BitsOf<Real> bits) {
+  return static_cast<int>(bits >> (Format::digits - 1)) - (Format::max_exponent - 1);
+}
+
+/// For the exponent of a normal number.
+template <class Real, class Format = FloatFormat<Real>>
+VIEWKIT_INLINE Real power_of_two(int exponent) {
+  const int biased = exponent + Format::max_exponent - 1;
+  return bit_cast<Real>(static_cast<BitsOf<Real>>(biased) << (Format::digits - 1));
+}
+
+/// 1 / x as two factors, since one would overflow for a subnormal x.
+template <class T>
+struct Reciprocal {
+  RealOf<T> scale;
+  T rest;
+
+  VIEWKIT_INLINE T times(const T& y) const { return times_real(y, scale) * rest; }
+};
+
+/// That of zero is finite, so that a column of zeros stays one.
+template <class T, class Real = RealOf<T>, class Format = FloatFormat<Real>>
+VIEWKIT_INLINE Reciprocal<T> reciprocal_of(const T& x) {
+  const auto bits = larger_part_bits(x);
+  const int exponent = exponent_of<Real>(bits);
+  constexpr int least = 2 - Format::max_exponent;
+  if constexpr (is_complex<T>) {  // Brought near 1, for the sake of its square.
+    const Real scale = power_of_two<Real>(1 - greater(exponent, least));
+    const T y = times_real(x, scale);
+    return {scale, times_real(conjugate_if(true, y), 1 / (bits == 0 ? 1 : squared_modulus(y)))};
+  } else {
+    const Real scale = power_of_two<Real>(exponent < least ? Format::digits : 0);
+    return {scale, 1 / (bits == 0 ? 1 : x * scale)};
+  }
+}
+
+/// A diagonal entry of a Cholesky factor.
+template <class Real>
+struct Root {
+  Real value;  ///< The square itself where that is not positive, so that a solve finds it too.
+  Real inverse;
+};
+
+template <class Real>
+VIEWKIT_INLINE Root<Real> root_of(const Real& square) {
+  const bool exists = is_positive(square);
+  const Real root = square_root(exists ? square : Real(1));
+  return {exists ? root : square, 1 / root};
+}
+
+/// The first of the places with the greatest weight, or 0 if nothing weighs anything.
+template <class Real>
+struct Heaviest {
+  BitsOf<Real> weight = 0;
+  int place = 0;
+
+  /// In the order of the places.
+  VIEWKIT_INLINE void offer(BitsOf<Real> other_weight, int other_place) {
+    place = other_weight > weight ? other_place : place;
+    weight = greater(weight, other_weight);
+  }
+  VIEWKIT_INLINE void join(const Heaviest& other) {
+    if (other.weight > weight || (other.weight == weight && other.place < place)) *this = other;
+  }
+};
+
+}  // namespace viewkit::detail::solve

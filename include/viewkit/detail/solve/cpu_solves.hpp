@@ -1,0 +1,41 @@
+// The kernels of src/cpu/solve/, in which a vector has a lane for each matrix. Needs no Kokkos.
+#pragma once
+
+#include <type_traits>
+
+#include <viewkit/detail/solve/batch.hpp>
+#include <viewkit/detail/solve/tuning.hpp>
+
+namespace viewkit::detail::cpu {
+
+template <class Real>
+struct LaneKernel {
+  Index lanes;
+
+  /// Does a batch on the calling thread, by any method but least squares. The workspace is aligned
+  /// to 64 bytes.
+  void (*run)(const solve::Batch<Real>& batch, void* workspace);
+
+  /// For the matrix with a longer pitch, right-hand sides and pivots.
+  Index workspace_bytes(Index n) const {
+    return round_up(n * (n + 2 + solve::CpuTuning::lane_columns) * lanes * sizeof(Real), 64);
+  }
+};
+
+struct SolveKernels {
+  LaneKernel<float> floats;
+  LaneKernel<double> doubles;
+
+  template <class Real>
+  const LaneKernel<Real>& of() const {
+    if constexpr (std::is_same_v<Real, float>) {
+      return floats;
+    } else {
+      return doubles;
+    }
+  }
+};
+
+const SolveKernels& solve_kernels();
+
+}  // namespace viewkit::detail::cpu

@@ -1,0 +1,103 @@
+// P A = L U with partial pivoting, and the solve with it. Needs no Kokkos.
+//
+// No step skips a zero, so an entry that is not finite always reaches a pivot.
+#pragma once
+
+#include <viewkit/detail/solve/triangular.hpp>
+
+namespace viewkit::detail::solve {
+
+/// The row from k on that is heaviest in column k.
+template <class Crew, class T, class Integer>
+VIEWKIT_INLINE int find_pivot(const Crew& crew, const Matrix<T, Integer>& a, int k) {
+  using Best = Heaviest<RealOf<T>>;
+  const Best best = crew.template survey<Best>(
+      static_cast<int>(a.rows) - k, [&](int i, Best& x) { x.offer(weight_of(a(k + i, k)), i); });
+  crew.sync();
+  return k + best.place;
+}
+
+/// By the calling thread.
+template <class T, class Integer>
+VIEWKIT_INLINE void exchange_rows(const Matrix<T, Integer>& x, int k, int other) {
+  if (other == k) return;
+  for (Integer j = 0; j < x.columns; ++j) swap_values(x(k, j), x(other, j));
+}
+
+/// Turns column k below the diagonal into multipliers, and updates the columns before `end`.
+template <class Crew, class T, class Integer>
+VIEWKIT_INLINE void eliminate(const Crew& crew, const Matrix<T, Integer>& a, int k, int end) {
+  const Reciprocal<T> reciprocal = reciprocal_of(a(k, k));
+  T upper[panel_width];
+  VIEWKIT_UNROLL
+  for (int j = 1; j < panel_width; ++j) upper[j] = a(k, lesser(k + j, end - 1));
+  crew.for_each(static_cast<int>(a.rows) - k - 1, [&](int below) VIEWKIT_INLINED {
+    const int i = k + 1 + below;
+    const T multiplier = a(i, k) = reciprocal.times(a(i, k));
+    VIEWKIT_UNROLL
+    for (int j = 1; j < panel_width; ++j) {
+      if (k + j < end) a(i, k + j) = minus_product(a(i, k + j), multiplier, upper[j]);
+    }
+  });
+  crew.sync();
+}
+
+/// In Crout's order, which writes an entry only when its panel is due. Returns the status.
+template <class Crew, class A, class Pivot>
+VIEWKIT_INLINE Pivot lu(const Crew& crew, const A& a, const Vector<Pivot>& pivots) {
+  const auto n = static_cast<int>(a.rows);
+  Pivot status{};
+  for (int first = 0; first < n; first += panel_width) {
+    const int end = lesser(first + panel_width, n), width = end - first;
+    subtract_product(crew, a.block(first, first, n - first, width),
+                     a.block(first, 0, n - first, first), a.block(0, first, first, width));
+    for (int k = first; k < end; ++k) {
+      const Pivot row = find_pivot(crew, a, k);
+      crew.once([&] { pivots[k] = row; });
+      share_columns(crew, a, [&](const A& own) VIEWKIT_INLINED { exchange_rows(own, k, row); });
+      if constexpr (!Crew::is_solo) {
+        if (row != k) crew.sync();
+      }
+      note_step(status, k, is_divisor(a(k, k)));
+      eliminate(crew, a, k, end);
+    }
+    if (end == n) break;
+    const A upper = a.block(first, end, width, n - end);
+    subtract_product(crew, upper, a.block(first, 0, width, first), a.block(0, end, first, n - end));
+    substitute_panel<Triangle::lower>(crew, a.block(first, first, width, width), upper,
+                                      Diagonal::unit);
+  }
+  return status;
+}
+
+/// Counts from 1 to the first step of these factors that no solve can take.
+template <class A, class Pivot>
+VIEWKIT_INLINE auto lu_status(const A& a, const Vector<Pivot>& pivots) {
+  const auto n = static_cast<int>(a.rows);
+  std::remove_const_t<Pivot> status{};
+  for (int k = 0; k < n; ++k)
+    note_step(status, k, is_divisor(a(k, k)) && pivots[k] >= 0 && pivots[k] < n);
+  return status;
+}
+
+/// B becomes P B, on the calling thread. A pivot outside the matrix exchanges nothing.
+template <class B, class Pivot>
+VIEWKIT_INLINE void apply_pivots(const Vector<Pivot>& pivots, const B& b) {
+  const auto n = static_cast<int>(b.rows);
+  for (int k = 0; k < n; ++k) exchange_rows(b, k, pivots[k] >= 0 && pivots[k] < n ? pivots[k] : k);
+}
+
+/// Returns the status.
+template <class Crew, class A, class Pivot, class B>
+VIEWKIT_INLINE auto lu_solve(const Crew& crew, const A& a, const Vector<Pivot>& pivots,
+                             const B& b) {
+  const auto status = lu_status(a, pivots);
+  share_columns(crew, b, [&](const B& own) VIEWKIT_INLINED { apply_pivots(pivots, own); });
+  crew.sync();
+  substitute<Triangle::lower>(crew, a, b, Diagonal::unit);
+  substitute<Triangle::upper>(crew, a, b, Diagonal::stored);
+  spoil_if_failed(crew, b, status);
+  return status;
+}
+
+}  // namespace viewkit::detail::solve

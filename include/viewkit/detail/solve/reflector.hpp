@@ -1,0 +1,93 @@
+// Householder reflections, I - weight v v^H. They are Hermitian, so each is its own inverse. Needs
+// no Kokkos.
+#pragma once
+
+#include <viewkit/detail/solve/arithmetic.hpp>
+
+namespace viewkit::detail::solve {
+
+/// The one that turns a vector into (image, 0, ..., 0). Its v is that vector, with `head` in place
+/// of the first entry.
+template <class T, class Real = RealOf<T>>
+struct Reflector {
+  T image;
+  T head;
+  Real weight;
+
+  /// `square` is that of the vector's norm, and well inside the normal numbers.
+  VIEWKIT_INLINE Reflector(const T& first, Real square) {
+    const Real norm = square_root(square);
+    Real modulus = 0;
+    T phase = 1;
+    if constexpr (is_complex<T>) {
+      // An entry whose square underflows is lost in the rounding of the norm.
+      if (squared_modulus(first) >= power_of_two<Real>(2 - FloatFormat<Real>::max_exponent)) {
+        modulus = square_root(squared_modulus(first));
+        phase = times_real(first, 1 / modulus);
+      }
+    } else {
+      phase = first < 0 ? -1 : 1;
+      modulus = phase * first;
+    }
+    image = times_real(phase, -norm);
+    head = times_real(phase, norm + modulus);
+    weight = 1 / (norm * (norm + modulus));
+  }
+
+  /// Reflects `width` columns of x from j on. `v` is a column with as many rows. Gives the squared
+  /// norms of what is then below their first entries.
+  template <int width, class Column, class X>
+  VIEWKIT_INLINE void reflect(const Column& v, const X& x, int j, Real (&squares)[width]) const {
+    const auto rows = static_cast<int>(x.rows);
+    T dots[width];
+    VIEWKIT_UNROLL
+    for (int s = 0; s < width; ++s) dots[s] = conjugate_if(true, head) * x(0, j + s);
+    VIEWKIT_UNROLL_BY(4)
+    for (int i = 1; i < rows; ++i) {
+      const T factor = conjugate_if(true, v(i, 0));
+      VIEWKIT_UNROLL
+      for (int s = 0; s < width; ++s) dots[s] += factor * x(i, j + s);
+    }
+    VIEWKIT_UNROLL
+    for (int s = 0; s < width; ++s) {
+      dots[s] = times_real(dots[s], weight);
+      x(0, j + s) = minus_product(x(0, j + s), head, dots[s]);
+      squares[s] = 0;
+    }
+    VIEWKIT_UNROLL_BY(4)
+    for (int i = 1; i < rows; ++i) {
+      const T factor = v(i, 0);
+      T row[width];
+      VIEWKIT_UNROLL
+      for (int s = 0; s < width; ++s) row[s] = minus_product(x(i, j + s), factor, dots[s]);
+      VIEWKIT_UNROLL
+      for (int s = 0; s < width; ++s) {
+        x(i, j + s) = row[s];
+        squares[s] += squared_modulus(row[s]);
+      }
+    }
+  }
+};
+
+/// The sum of the squared moduli in a row.
+template <class Row>
+VIEWKIT_INLINE auto squared_norm(const Row& row) {
+  decltype(squared_modulus(row(0, 0))) sum = 0;
+  for (int j = 0; j < row.columns; ++j) sum += squared_modulus(row(0, j));
+  return sum;
+}
+
+/// Reflects the row (first, rest) from the right, in the row v = (1, tail). With `is_conjugated`
+/// it is the transpose of a column that is reflected from the left.
+template <class T, class Row>
+VIEWKIT_INLINE void reflect_row(T& first, const Row& rest, const Row& tail, bool is_conjugated) {
+  T dot = first;
+  for (int j = 0; j < tail.columns; ++j)
+    dot += rest(0, j) * conjugate_if(!is_conjugated, tail(0, j));
+  dot = times_real(dot, 2 / (1 + squared_norm(tail)));
+  first += times_real(dot, -1);
+  for (int j = 0; j < tail.columns; ++j)
+    rest(0, j) = minus_product(rest(0, j), dot, conjugate_if(is_conjugated, tail(0, j)));
+}
+
+}  // namespace viewkit::detail::solve

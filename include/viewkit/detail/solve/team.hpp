@@ -1,0 +1,41 @@
+// A team of Kokkos as a crew.
+#pragma once
+
+#include <viewkit/detail/backend/intrinsics.hpp>
+#include <viewkit/detail/kokkos/team.hpp>
+#include <viewkit/detail/solve/crew.hpp>
+
+namespace viewkit::detail::solve {
+
+template <class Member>
+struct TeamCrew {
+  static constexpr bool is_solo = false;
+  static constexpr int tile_width = 1;
+
+  const Member& team;
+
+  KOKKOS_FORCEINLINE_FUNCTION int size() const { return team.team_size() * vector_length(); }
+  KOKKOS_FORCEINLINE_FUNCTION void sync() const { team.team_barrier(); }
+
+  template <class Integer, class Body>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each(Integer count, const Body& body) const {
+    for_each_in(over_team(team, count), body);
+  }
+  template <class Body>
+  KOKKOS_FORCEINLINE_FUNCTION void once(const Body& body) const {
+    once_per_team(team, body);
+  }
+  template <class Value, class Body>
+  KOKKOS_FORCEINLINE_FUNCTION Value reduce(int count, const Body& body) const {
+    const auto value = reduce_over<Value>(over_team(team, count), body);
+    sync();
+    return value;
+  }
+  /// Each thread repeats it with its own lanes, which is quicker than the barriers of a reduction.
+  template <class Value, class Body>
+  KOKKOS_FORCEINLINE_FUNCTION Value survey(int count, const Body& body) const {
+    return reduce_over<Value>(over_lanes(team, count), body);
+  }
+};
+
+}  // namespace viewkit::detail::solve

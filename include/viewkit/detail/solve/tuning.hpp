@@ -1,0 +1,33 @@
+// The numbers that decide how a system is solved. Those of the CUDA kernels are in src/cuda/solve/.
+// Needs no Kokkos.
+#pragma once
+
+#include <viewkit/detail/core/strided.hpp>
+
+namespace viewkit::detail::solve {
+
+/// The portable algorithms take so many columns at a time. The rest of their work is products.
+inline constexpr int panel_width = 4;
+
+/// Measured on an Ice Lake Xeon.
+struct CpuTuning {
+  /// The least m n k for which the microkernels of gemm make up for the call.
+  static constexpr Index least_call_terms = 400;
+  /// Up to this n a vector has a lane for each matrix. Beyond, they no longer fit the level 2
+  /// cache.
+  static constexpr Index most_lane_side = 128;
+  /// So many right-hand sides are solved for together.
+  static constexpr Index lane_columns = 16;
+  /// The least work, in n^3, that is worth waking a thread.
+  static constexpr double worker_terms = 30e3;
+};
+
+struct PortableTuning {
+  /// On a GPU, one thread takes a whole problem of up to so many entries.
+  static constexpr Index most_solo_entries = 200;
+  static constexpr int team_threads = 128;
+  /// More workspace is taken only if a single problem needs it.
+  static constexpr Index workspace_bytes = Index{256} << 20;
+};
+
+}  // namespace viewkit::detail::solve

@@ -1,0 +1,20 @@
+// The choices that the solves offer.
+#pragma once
+
+// If it came later, GCC would take its `automatic` to shadow the one here.
+#include <viewkit/gemm_path.hpp>
+
+namespace viewkit {
+
+/// The half of a matrix that a triangular solve reads.
+enum class Triangle { lower, upper };
+
+enum class Diagonal {
+  stored,
+  unit  ///< Taken to be ones, and not read.
+};
+
+/// As `rcond` of a least-squares problem: eps max(m, n, 8). So is any other negative number.
+inline constexpr double automatic = -1;
+
+}  // namespace viewkit

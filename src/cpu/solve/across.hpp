@@ -1,0 +1,112 @@
+// A number with a lane for each of several matrices. With these overloads, the portable algorithms
+// work on all of them at once, and each lane has pivots and a status of its own.
+#pragma once
+
+#include <viewkit/detail/solve/cholesky.hpp>
+#include <viewkit/detail/solve/lu.hpp>
+
+#include "cpu/gemm/simd.hpp"
+
+namespace viewkit::detail::cpu {
+
+template <class Simd>
+struct Across {
+  using Real = typename Simd::Real;
+  using Format = FloatFormat<Real>;
+  using Integer = std::make_signed_t<BitsOf<Real>>;
+  using Integers [[gnu::vector_size(sizeof(Real) * Simd::lanes)]] = Integer;
+
+  static constexpr auto infinity = static_cast<Integer>(Format::infinity);
+
+  typename Simd::Pack pack;
+
+  VIEWKIT_INLINE static Across all(Real x) { return {Simd::broadcast(x)}; }
+  VIEWKIT_INLINE Integers bits() const { return bit_cast<Integers>(pack); }
+  VIEWKIT_INLINE Integers magnitude() const {
+    return bits() & static_cast<Integer>(Format::sign - 1);
+  }
+
+  VIEWKIT_INLINE friend Across operator*(Across a, Across b) { return {a.pack * b.pack}; }
+  VIEWKIT_INLINE friend Across minus_product(Across c, Across a, Across b) {
+    return {Simd::multiply_add(-a.pack, b.pack, c.pack)};
+  }
+  VIEWKIT_INLINE friend Integers is_divisor(Across x) {
+    return x.magnitude() > 0 && x.magnitude() < infinity;
+  }
+  VIEWKIT_INLINE friend Integers is_positive(Across x) {
+    return x.bits() > 0 && x.bits() < infinity;
+  }
+
+  VIEWKIT_INLINE friend solve::Reciprocal<Across> reciprocal_of(Across x) {
+    const auto one = Simd::broadcast(1);
+    const auto scale = x.magnitude() < Integer{1} << (Format::digits - 1)
+                           ? Simd::broadcast(solve::power_of_two<Real>(Format::digits))
+                           : one;
+    return {{scale}, {one / (x.magnitude() == 0 ? one : x.pack * scale)}};
+  }
+
+  VIEWKIT_INLINE friend solve::Root<Across> root_of(Across square) {
+    const auto one = Simd::broadcast(1);
+    const auto root = Simd::square_root(is_positive(square) ? square.pack : one);
+    return {{is_positive(square) ? root : square.pack}, {one / root}};
+  }
+
+  template <class Crew>
+  VIEWKIT_INLINE friend Integers find_pivot(const Crew&, const Matrix<Across>& a, int k) {
+    Integers row = Integers{} + k, best = row, heaviest = a(k, k).magnitude();
+    for (Index i = k + 1; i < a.rows; ++i) {
+      const Integers weight = a(i, k).magnitude();
+      row += 1;
+      best = weight > heaviest ? row : best;
+      heaviest = weight > heaviest ? weight : heaviest;
+    }
+    return best;
+  }
+
+  /// Row k trades with each row that some lane names, in those lanes.
+  friend void exchange_rows(const Matrix<Across>& given, int k, Integers others) {
+    const Matrix<Across> x = given;  // A vector store could alias the caller's.
+    Integer rows[Simd::lanes];
+    int count = 0;
+    std::uint64_t seen[solve::CpuTuning::most_lane_side / 64 + 1] = {};
+    seen[k / 64] = std::uint64_t{1} << k % 64;
+    for (int lane = 0; lane < Simd::lanes; ++lane) {
+      const auto row = static_cast<unsigned>(rows[count] = others[lane]);
+      count += (seen[row / 64] >> row % 64 & 1) == 0;
+      seen[row / 64] |= std::uint64_t{1} << row % 64;
+    }
+    Index j = 0;
+    for (; j + 4 <= x.columns; j += 4) exchange<4>(&x(0, j), x.row_stride, k, others, rows, count);
+    for (; j < x.columns; ++j) exchange<1>(&x(0, j), x.row_stride, k, others, rows, count);
+  }
+
+  template <int width>
+  VIEWKIT_INLINE static void exchange(Across* top, Index pitch, int k, Integers others,
+                                      const Integer* rows, int count) {
+    Across own[width];
+    VIEWKIT_IN_REGISTERS
+    for (int s = 0; s < width; ++s) own[s] = top[k * pitch + s];
+    for (int r = 0; r < count; ++r) {
+      Across* const row = top + rows[r] * pitch;
+      const auto trades = others == rows[r];
+      VIEWKIT_IN_REGISTERS
+      for (int s = 0; s < width; ++s) {
+        const auto other = row[s].pack;
+        row[s].pack = trades ? own[s].pack : other;
+        own[s].pack = trades ? other : own[s].pack;
+      }
+    }
+    VIEWKIT_IN_REGISTERS
+    for (int s = 0; s < width; ++s) top[k * pitch + s] = own[s];
+  }
+
+  template <class Crew>
+  VIEWKIT_INLINE friend void spoil_if_failed(const Crew& crew, const Matrix<Across>& b,
+                                             Integers status) {
+    const auto nan = Simd::broadcast(solve::not_a_number<Real>());
+    solve::for_each_entry(
+        crew, b, [&](Index i, Index j) { b(i, j).pack = status != 0 ? nan : b(i, j).pack; });
+  }
+};
+
+}  // namespace viewkit::detail::cpu

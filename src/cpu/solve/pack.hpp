@@ -1,0 +1,73 @@
+// Moves a few matrices of any layout into the lanes of one, and back.
+#pragma once
+
+#include <viewkit/detail/solve/batch.hpp>
+
+#include "cpu/gemm/copy.hpp"
+#include "cpu/solve/across.hpp"
+
+namespace viewkit::detail::cpu {
+
+/// Calls move(run, packed) for each row or column, whichever is nearer to contiguous. A run has a
+/// row for each entry, and a column for each of `count` matrices.
+template <class Real, class Packed, class Move>
+VIEWKIT_INLINE void for_each_run(const solve::Stack<Real>& stack, Index count,
+                                 const Matrix<Packed>& packed, bool is_lower, const Move& move) {
+  const Matrix<Real>& x = stack.first;
+  if (x.columns == 1 || (x.rows > 1 && x.row_stride == 1)) {
+    for (Index j = 0; j < x.columns; ++j) {
+      const Index i = is_lower ? j : 0;
+      move(Matrix<Real>{&x(i, j), x.rows - i, count, x.row_stride, stack.step}, &packed(i, j),
+           packed.row_stride);
+    }
+  } else {
+    for (Index i = 0; i < x.rows; ++i) {
+      move(Matrix<Real>{&x(i, 0), is_lower ? i + 1 : x.columns, count, x.column_stride, stack.step},
+           &packed(i, 0), 1);
+    }
+  }
+}
+
+/// The lanes past `count` become zeros.
+template <class Simd, class Real>
+void pack_lanes(const solve::Stack<Real>& from, Index count, const Matrix<Across<Simd>>& to,
+                bool is_lower = false) {
+  for_each_run(from, count, to, is_lower, [](const Matrix<Real>& run, auto* packed, Index stride) {
+    copy_matrix<Simd>(run.template as<const Real>(), reinterpret_cast<Real*>(packed),
+                      stride * Simd::lanes);
+  });
+}
+
+template <class Simd, class Real>
+void unpack_run(const Matrix<Real> run, const Across<Simd>* packed, Index stride) {
+  constexpr int lanes = Simd::lanes;
+  const auto count = static_cast<int>(run.columns);
+  if (run.column_stride == 1) {
+    for (Index e = 0; e < run.rows; ++e) Simd::store(&run(e, 0), packed[e * stride].pack, count);
+  } else if (run.row_stride == 1) {
+    for (Index first = 0; first < run.rows; first += lanes) {
+      const auto length = static_cast<int>(lesser<Index>(lanes, run.rows - first));
+      typename Simd::Pack square[lanes];
+      VIEWKIT_IN_REGISTERS
+      for (int e = 0; e < lanes; ++e)
+        square[e] = e < length ? packed[(first + e) * stride].pack : Simd::broadcast(0);
+      transpose<Simd>(square);
+      VIEWKIT_IN_REGISTERS
+      for (int lane = 0; lane < lanes; ++lane) {
+        if (lane < count) Simd::store(&run(first, lane), square[lane], length);
+      }
+    }
+  } else {
+    for (Index e = 0; e < run.rows; ++e) {
+      for (int lane = 0; lane < count; ++lane) run(e, lane) = packed[e * stride].pack[lane];
+    }
+  }
+}
+
+template <class Simd, class Real>
+void unpack_lanes(const Matrix<Across<Simd>>& from, const solve::Stack<Real>& to, Index count,
+                  bool is_lower = false) {
+  for_each_run(to, count, from, is_lower, unpack_run<Simd, Real>);
+}
+
+}  // namespace viewkit::detail::cpu

@@ -1,0 +1,15 @@
+#include "cuda/solve/kernels.cuh"
+
+namespace viewkit::detail::cuda {
+
+template <>
+const SolveTable& solve_table<float>() {
+  return solve_table_for<float, 4, 6, 8, 10, 12>();
+}
+
+template <>
+const SolveTable& solve_table<double>() {
+  return solve_table_for<double, 4, 6, 8, 10>();
+}
+
+}  // namespace viewkit::detail::cuda

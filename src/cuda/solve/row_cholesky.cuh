@@ -1,0 +1,48 @@
+// Cholesky by a RowGroup. What lies above the diagonal in shared memory means nothing.
+#pragma once
+
+#include "cuda/solve/rows.cuh"
+
+namespace viewkit::detail::cuda {
+
+/// The first thread gets the status.
+template <class T, int lanes>
+__device__ __forceinline__ int cholesky_by_rows(const RowGroup<T, lanes>& group,
+                                                const SharedMatrix<T>& a) {
+  const int n = a.rows;
+  int status = 0;
+#pragma unroll 1
+  for (int first = 0; first < n; first += row_panel) {
+    const int i = first + group.rank;
+    PanelRow<T> row{};
+    if (i < n) {
+      row = PanelRow<T>::of(a(i, first));
+      subtract_earlier_rows<true>(row, a, first, [&](int p) { return Packet<T>::of(a(i, p)); });
+    }
+
+#pragma unroll
+    for (int k = 0; k < row_panel; ++k) {
+      if (first + k >= n) break;
+      PanelRow<T>& posted = group.notice(k, 0).entries;
+      if (group.rank < row_panel) posted.at[group.rank] = row.at[k];
+      group.sync();
+      if (!group.warp_is_among(n - first)) continue;
+
+      const PanelRow<T> column = posted;
+      solve::note_step(status, first + k, solve::is_positive(real_part(column.at[k])));
+      const auto root = solve::root_of(real_part(column.at[k]));
+      const T own = solve::times_real(row.at[k], root.inverse);
+      row.at[k] = group.rank == k ? T(root.value) : own;
+#pragma unroll
+      for (int j = k + 1; j < row_panel; ++j) {
+        const T other = solve::times_real(column.at[j], root.inverse);
+        row.at[j] = solve::minus_product(row.at[j], own, conjugate_if(true, other));
+      }
+    }
+    if (i < n) PanelRow<T>::of(a(i, first)) = row;
+    group.sync();
+  }
+  return status;
+}
+
+}  // namespace viewkit::detail::cuda

@@ -1,0 +1,130 @@
+// LU by a RowGroup. Within a panel no row moves: its thread keeps track of where it belongs.
+#pragma once
+
+#include <viewkit/detail/solve/lu.hpp>
+
+#include "cuda/solve/rows.cuh"
+
+namespace viewkit::detail::cuda {
+
+/// Row i of the panel, less what the earlier panels contribute.
+template <class T>
+__device__ __forceinline__ PanelRow<T> updated_row(const SharedMatrix<T>& a, int i, int first) {
+  using Terms = Packet<T>;
+  PanelRow<T> row = PanelRow<T>::of(a(i, first));
+#pragma unroll 2
+  for (int p = 0; p < first; p += Terms::size) {
+    const Terms own = Terms::of(a(i, p));
+#pragma unroll
+    for (int e = 0; e < Terms::size; ++e) {
+      const PanelRow<T> upper = PanelRow<T>::of(a(p + e, first));
+#pragma unroll
+      for (int j = 0; j < row_panel; ++j)
+        row.at[j] = solve::minus_product(row.at[j], own.at[e], upper.at[j]);
+    }
+  }
+  return row;
+}
+
+/// Writes the panel in its new order. Only the first thread's status is right.
+template <class T, int lanes>
+__device__ __forceinline__ void factor_panel(const RowGroup<T, lanes>& group,
+                                             const SharedMatrix<T>& a, const Vector<int>& pivots,
+                                             int first, int& status) {
+  using Best = solve::Heaviest<RealOf<T>>;
+  using Part = Packet<T>;
+  const int n = a.rows;
+  const bool has_row = first + group.rank < n, takes_part = group.warp_is_among(n - first);
+  int place = first + group.rank;
+  PanelRow<T> row{};
+  if (has_row) row = updated_row(a, place, first);
+
+#pragma unroll
+  for (int k = 0; k < row_panel; ++k) {
+    const int step = first + k;
+    if (step >= n) break;
+    Best best;
+    if (takes_part) {
+      best = heaviest_among<RowGroup<T, lanes>::width>(
+          has_row && place >= step ? Best{solve::weight_of(row.at[k]), place} : Best{0, INT_MAX});
+      Notice<T>& own = group.notice(k, group.warp());
+      if (lanes == 0 && group.rank % 32 == 0) own.offer = best;
+      if (place == best.place) {
+#pragma unroll
+        for (int j = k / Part::size * Part::size; j < row_panel; j += Part::size)
+          Part::of(own.entries.at[j]) = Part::of(row.at[j]);
+      }
+    }
+    group.sync();
+    if (!takes_part) continue;
+
+    int best_warp = 0;
+    if constexpr (lanes == 0) {
+      best = group.notice(k, 0).offer;
+#pragma unroll 1
+      for (int warp = 1; warp * 32 < n - first; ++warp) {
+        const Best other = group.notice(k, warp).offer;
+        best.join(other);
+        if (best.place == other.place) best_warp = warp;
+      }
+    }
+    const PanelRow<T> upper = group.notice(k, best_warp).entries;
+    place = place == best.place ? step : place == step ? best.place : place;
+    if (group.rank == 0) pivots[step] = best.place;
+    solve::note_step(status, step, solve::is_divisor(upper.at[k]));
+    const T multiplier = solve::reciprocal_of(upper.at[k]).times(row.at[k]);
+    if (place > step) {
+      row.at[k] = multiplier;
+#pragma unroll
+      for (int j = k + 1; j < row_panel; ++j)
+        row.at[j] = solve::minus_product(row.at[j], multiplier, upper.at[j]);
+    }
+  }
+  if (has_row) PanelRow<T>::of(a(place, first)) = row;
+}
+
+/// Finds column j of U in the rows of a whole panel.
+template <class T>
+__device__ __forceinline__ void finish_upper_column(const SharedMatrix<T>& a, int first, int j) {
+  PanelRow<T> column;
+#pragma unroll
+  for (int r = 0; r < row_panel; ++r) column.at[r] = a(first + r, j);
+  subtract_earlier_rows<false>(column, a, first, [&](int p) {
+    Packet<T> above;
+#pragma unroll
+    for (int e = 0; e < above.size; ++e) above.at[e] = a(p + e, j);
+    return above;
+  });
+#pragma unroll
+  for (int r = 1; r < row_panel; ++r) {
+    const PanelRow<T> lower = PanelRow<T>::of(a(first + r, first));
+#pragma unroll
+    for (int p = 0; p < r; ++p)
+      column.at[r] = solve::minus_product(column.at[r], lower.at[p], column.at[p]);
+  }
+#pragma unroll
+  for (int r = 0; r < row_panel; ++r) a(first + r, j) = column.at[r];
+}
+
+/// The first thread gets the status.
+template <class T, int lanes>
+__device__ __forceinline__ int lu_by_rows(const RowGroup<T, lanes>& group, const SharedMatrix<T>& a,
+                                          const Vector<int>& pivots) {
+  const int n = a.rows, j = group.rank;
+  int status = 0;
+#pragma unroll 1
+  for (int first = 0; first < n; first += row_panel) {
+    const int end = lesser(first + row_panel, n);
+    factor_panel(group, a, pivots, first, status);
+    group.sync();
+    if (j < n && (j < first || j >= end)) {
+      for (int k = first; k < end; ++k) solve::swap_values(a(k, j), a(pivots[k], j));
+    }
+    group.sync();
+    if (end + j < n) finish_upper_column(a, first, end + j);
+    group.sync();
+  }
+  return status;
+}
+
+}  // namespace viewkit::detail::cuda

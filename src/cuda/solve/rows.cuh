@@ -1,0 +1,70 @@
+// A group of threads for each problem, one for each row. They factor a panel of columns at a time,
+// in registers, and bring it up to date from the earlier ones only when it is due.
+//
+// No branch that holds a barrier depends on the data, so all groups of a block keep in step.
+#pragma once
+
+#include <viewkit/detail/core/packet.hpp>
+
+#include "cuda/solve/shelf.cuh"
+#include "cuda/solve/warp.cuh"
+
+namespace viewkit::detail::cuda {
+
+template <class T>
+using PanelRow = Packet<T, row_panel>;
+
+/// What a warp tells its group at one step. Steps take turns with two of them, which saves a
+/// barrier.
+template <class T>
+struct Notice {
+  PanelRow<T> entries;
+  solve::Heaviest<RealOf<T>> offer;
+};
+
+/// Half a warp, a warp, or with 0 lanes several.
+template <class T, int lanes>
+struct RowGroup {
+  static constexpr int width = lanes == 0 ? 32 : lanes;  ///< Of its part of a warp.
+  static_assert(sizeof(Notice<T>) == notice_bytes<T>);
+
+  int rank;
+  int size;
+  Notice<T>* notices;
+
+  __device__ __forceinline__ RowGroup(const Shelves& shelves, int problem, int own_rank)
+      : rank(own_rank), size(lanes == 0 ? shelves.group : lanes) {
+    notices = shared_at<Notice<T>>(shelves.notices) + problem * 2 * (size / width);
+  }
+
+  __device__ __forceinline__ int warp() const { return lanes == 0 ? rank / 32 : 0; }
+  __device__ __forceinline__ Notice<T>& notice(int step, int of_warp) const {
+    return notices[2 * of_warp + step % 2];
+  }
+  /// Whether some thread of the caller's warp is among the first `count`.
+  __device__ __forceinline__ bool warp_is_among(int count) const {
+    return lanes != 0 || warp() * 32 < count;
+  }
+  __device__ __forceinline__ void sync() const { lanes == 0 ? __syncthreads() : __syncwarp(); }
+};
+
+/// x(r) -= the sum over p < first of own(p) L(first + r, p), which is conjugated if asked for.
+template <bool conjugates, class T, class Own>
+__device__ __forceinline__ void subtract_earlier_rows(PanelRow<T>& x, const SharedMatrix<T>& l,
+                                                      int first, const Own& own) {
+  using Terms = Packet<T>;
+#pragma unroll 2
+  for (int p = 0; p < first; p += Terms::size) {
+    const Terms factors = own(p);
+#pragma unroll
+    for (int r = 0; r < row_panel; ++r) {
+      const Terms terms = Terms::of(l(lesser(first + r, l.rows - 1), p));
+#pragma unroll
+      for (int e = 0; e < Terms::size; ++e)
+        x.at[r] =
+            solve::minus_product(x.at[r], factors.at[e], conjugate_if(conjugates, terms.at[e]));
+    }
+  }
+}
+
+}  // namespace viewkit::detail::cuda

@@ -1,0 +1,39 @@
+#include "cuda/solve/transfer.hpp"
+
+#include <algorithm>
+#include <climits>
+
+namespace viewkit::detail::cuda {
+namespace {
+
+/// More layers leave fewer threads idle, but each start costs two divisions.
+int layers_for(int plane, int outer, int threads) {
+  constexpr int most_passes = 8, start_instructions = 24, entry_instructions = 8;
+  Index best = 1, least = INT_MAX;
+  for (int passes = 1; passes <= most_passes; ++passes) {
+    const Index layers = std::clamp(passes * threads / plane, 1, outer);
+    const Index instructions = divide_up(layers * plane, threads) *
+                               (start_instructions + entry_instructions * divide_up(outer, layers));
+    if (instructions < least) best = layers, least = instructions;
+  }
+  return static_cast<int>(best);
+}
+
+}  // namespace
+
+Transfer Transfer::along(std::array<Axis, 3> axes, int threads) {
+  if (axes[0].extent == 0 || axes[1].extent == 0 || axes[2].extent == 0) return {};
+  const auto order = [](const Axis& axis) {
+    return axis.extent == 1 ? -1 : axis.step.global == 0 ? INT64_MAX : axis.step.global;
+  };
+  std::sort(axes.begin(), axes.end(),
+            [&](const Axis& x, const Axis& y) { return order(x) < order(y); });
+  const auto& [inner, middle, outer] = axes;
+  return {Divisor(inner.extent),
+          Divisor(middle.extent),
+          outer.extent,
+          layers_for(inner.extent * middle.extent, outer.extent, threads),
+          {inner.step, middle.step, outer.step}};
+}
+
+}  // namespace viewkit::detail::cuda

@@ -1,0 +1,42 @@
+// How a block's threads share the copying of its matrices between global and shared memory.
+// Neighbouring threads take neighbouring addresses of global memory, whatever the layout.
+#pragma once
+
+#include <array>
+
+#include "cuda/divisor.hpp"
+
+namespace viewkit::detail::cuda {
+
+/// An entry, or the step from one to another. Every member is linear in its three indices.
+struct Place {
+  Index global = 0;
+  int shared = 0;
+  int matrices_left = 0;  ///< Negative past the end of the batch.
+  int room = 0;           ///< Negative past the last column, or above the diagonal.
+
+  VIEWKIT_INLINE Place moved(const Place& step, int count) const {
+    return {global + step.global * count, shared + step.shared * count,
+            matrices_left + step.matrices_left * count, room + step.room * count};
+  }
+  VIEWKIT_INLINE bool exists() const { return (matrices_left | room) >= 0; }
+};
+
+/// The threads cover a few layers of the two inner axes, and each then walks along the outer one.
+struct Transfer {
+  Divisor inner;
+  Divisor middle;
+  int outer = 0;
+  int layers = 0;
+  Place steps[3];
+
+  struct Axis {
+    int extent;
+    Place step;
+  };
+
+  /// The axes come in any order.
+  static Transfer along(std::array<Axis, 3> axes, int threads);
+};
+
+}  // namespace viewkit::detail::cuda

@@ -1,0 +1,39 @@
+// The numbers that decide how a batch of systems runs on a GPU.
+#pragma once
+
+#include <viewkit/detail/core/strided.hpp>
+
+namespace viewkit::detail::cuda {
+
+/// A thread that holds a row has so many of its entries in registers at a time.
+inline constexpr int row_panel = 8;
+
+/// In a block of the kernels that give a problem one thread, and of those that give it more.
+inline constexpr int most_solo_threads = 64;
+inline constexpr int most_group_threads = 512;
+
+/// With fewer right-hand sides, all of a problem's threads share each one.
+inline constexpr int least_solo_columns = 4;
+
+/// The tile, and the block, that turn interleaved matrices into dense ones.
+inline constexpr int relayout_side = 32;
+inline constexpr int relayout_warps = 4;
+
+struct SolveTuning {
+  /// One thread takes a problem up to this size. For LU, up to what its registers hold.
+  Index solo_cholesky_bytes = 1200;
+  Index solo_least_squares_bytes = 2048;
+
+  /// A block takes so many problems that it has these threads...
+  Index block_threads = 64;
+  /// ...and, if they are interleaved, that it reads runs of this length...
+  Index run_bytes = 64;
+  /// ...as long as a multiprocessor has room for so many blocks.
+  Index resident_blocks = 2;
+
+  /// Where that leaves runs shorter than this, matrices first become dense, a part at a time.
+  Index least_run_bytes = 32;
+  Index dense_bytes = Index{256} << 20;
+};
+
+}  // namespace viewkit::detail::cuda

@@ -1,0 +1,25 @@
+// Puts the CUDA kernels on a Kokkos instance's stream, with its workspace.
+#include <optional>
+
+#include <viewkit/detail/solve/dispatch.hpp>
+
+#include "cuda/solve/solver.hpp"
+
+namespace viewkit::detail::solve {
+
+template <class Exec, class T>
+bool ran_on_cuda_kernels(const Exec& exec, const char* label, const Batch<T>& batch) {
+  const cuda::Solver<T> solver(label, batch, exec.cuda_device());
+  if (!solver.fits()) return false;
+  std::optional<Workspace<Exec>> workspace;
+  if (solver.workspace_bytes() > 0) workspace.emplace(exec, solver.workspace_bytes());
+  solver.launch(workspace ? workspace->template data<void>() : nullptr, exec.cuda_stream());
+  return true;
+}
+
+template bool ran_on_cuda_kernels(const Kokkos::Cuda&, const char*, const Batch<float>&);
+template bool ran_on_cuda_kernels(const Kokkos::Cuda&, const char*, const Batch<double>&);
+template bool ran_on_cuda_kernels(const Kokkos::Cuda&, const char*, const Batch<Complex<float>>&);
+template bool ran_on_cuda_kernels(const Kokkos::Cuda&, const char*, const Batch<Complex<double>>&);
+
+}  // namespace viewkit::detail::solve

@@ -1,0 +1,157 @@
+// The batched solves on literal values, at the ends of the range, and with wrong arguments.
+#include <viewkit/cholesky.hpp>
+#include <viewkit/compare.hpp>
+#include <viewkit/fill.hpp>
+#include <viewkit/least_squares.hpp>
+#include <viewkit/lu.hpp>
+
+#include "checks.hpp"
+
+namespace solve_test {
+namespace {
+
+using namespace viewkit;
+using Kokkos::View;
+
+Dense literal(int rows, int columns, const std::vector<long double>& values) {
+  return Dense::of(rows, columns, [&](int i, int j) { return values[i * columns + j]; });
+}
+
+TEMPLATE_TEST_CASE("factors and pivots are LAPACK's", "[paths]", double, ComplexFloat) {
+  Random random(1);
+  const Index count = GENERATE(1, 70);
+  const Ints pivots(count, 3, random), status(count, 1, random);
+
+  // The first column has a tie, which the upper row wins.
+  const Round<TestType> as({literal(3, 3, {1, 2, 5, -4, 4, 8, 4, 0, -4})}, count, random);
+  batched_lu(as.view(), pivots.view(), status.first_column());
+  CHECK(as.read()[0].at == literal(3, 3, {-4, 4, 8, -1, 4, 4, -0.25, 0.75, 4}).at);
+  std::vector<int> rows = pivots.read(1);
+  rows.resize(3);
+  CHECK(rows == std::vector{1, 2, 2});
+
+  const Round<TestType> ls({literal(3, 3, {4, 9, 9, 2, 17, 9, -6, 5, 14})}, count, random);
+  batched_cholesky(ls.view(), status.first_column());
+  CHECK(ls.read()[0].at == literal(3, 3, {2, 9, 9, 1, 4, 9, -3, 2, 1}).at);
+  CHECK(status.read(1)[0] == 0);
+}
+
+TEMPLATE_TEST_CASE("a pivot may be subnormal or nearly the largest number", "[paths]", float,
+                   double, ComplexFloat, ComplexDouble) {
+  using Limits = std::numeric_limits<RealOf<TestType>>;
+  Random random(2);
+  const int n = GENERATE(2, 20);
+  const long double scale = GENERATE(64.0L * Limits::denorm_min(), Limits::max() / 8.0L);
+  const Dense a = Dense::of(n, n, [&](int i, int j) { return i == j ? 2 : i == j + 1; });
+  const Dense x = Dense::of(n, 1, [](int, int) { return 1; });
+  const Round<TestType> as({a.times(scale)}, 40, random), bs({(a * x).times(scale)}, 40, random);
+  const Round<TestType> xs({x.times(0)}, 40, random);
+  const Ints status(40, 1, random);
+
+  batched_least_squares(as.view(), bs.view(), xs.view(), status.first_column());
+  CHECK(status.read(1)[0] == n);
+  CHECK((xs.read()[0] - x).norm() < 30 * n * epsilon<TestType>);
+  batched_solve(as.view(), bs.view(), status.first_column());
+  CHECK(status.read(1)[0] == 0);
+  CHECK((bs.read()[0] - x).norm() < 30 * n * epsilon<TestType>);
+}
+
+TEST_CASE("a pivot that is no row spoils its own solution and nothing else", "[paths]") {
+  Random random(3);
+  const int n = GENERATE(1, 5, 14, 30, 70, 180), columns = GENERATE(1, 6);
+  const int wrong[] = {0, -1, n, std::numeric_limits<int>::max(), std::numeric_limits<int>::min()};
+  const int count = n < 100 ? 40 : 5;
+  const Dense b = Dense::drawn<float>(n, columns, random).rounded<float>();
+  const Round<double> lus({Dense::identity(n)}, count, random);
+  const Round<double> bs(std::vector<Dense>(std::size(wrong), b), count, random);
+  std::vector<int> rows(count * n);
+  for (int e = 0; e < count * n; ++e) rows[e] = e % n == 0 ? wrong[e / n % 5] : e % n;
+  const View<int*> memory = upload(rows);
+
+  batched_lu_solve(lus.view(), View<const int**, Kokkos::LayoutRight>(memory.data(), count, n),
+                   bs.view());
+  const std::vector<Dense> xs = bs.read();
+  CHECK(xs[0].at == b.at);
+  for (std::size_t kind = 1; kind < xs.size(); ++kind) CHECK(xs[kind].is_all_nan());
+}
+
+TEST_CASE("rcond decides the rank") {
+  Random random(4);
+  const Round<double> as({literal(3, 2, {1, 0, 0, 1e-100L, 0, 0})}, 3, random);
+  const Round<double> bs({literal(3, 1, {2, 3e-100L, 5})}, 3, random), xs({Dense{2, 1}}, 3, random);
+  const Ints ranks(3, 1, random);
+  for (const auto& [rcond, rank] :
+       {std::pair(automatic, 1), {0, 2}, {1e-101, 2}, {1e-99, 1}, {2, 0}}) {
+    batched_least_squares(as.view(), bs.view(), xs.view(), ranks.first_column(), rcond);
+    CHECK(ranks.read(1)[0] == rank);
+    CHECK((xs.read()[0] - literal(2, 1, {rank > 0 ? 2.0L : 0, rank > 1 ? 3.0L : 0})).norm() <
+          1e-14);
+  }
+}
+
+TEST_CASE("one factor serves a whole batch through a stride of 0") {
+  const View<float*> l = upload(std::vector<float>{2, 0, 1, 1});
+  const View<float**> bs("bs", 100, 2);
+  fill(bs, constant(4));
+  batched_cholesky_solve(
+      Strided<const float***>(l.data(), Kokkos::LayoutStride(100, 0, 2, 2, 2, 1)), bs);
+  CHECK(compare(Kokkos::subview(bs, Kokkos::ALL, 0), 0).ok());
+  CHECK(compare(Kokkos::subview(bs, Kokkos::ALL, 1), 2).ok());
+}
+
+TEST_CASE("extents of 0") {
+  const View<int*> status("status", 3);
+  fill(status, constant(9));
+  batched_solve(View<float***>("as", 0, 4, 4), View<float**>("bs", 0, 4), View<int*>("status", 0));
+  batched_lu(View<float***>("as", 3, 0, 0), View<int**>("pivots", 3, 0), status);
+  CHECK(compare(status, 0).ok());
+
+  batched_solve(View<float***>("zeros", 3, 2, 2), View<float***>("bs", 3, 2, 0), status);
+  CHECK(compare(status, 1).ok());
+
+  const View<float**> xs("xs", 3, 2);
+  fill(xs, constant(9));
+  batched_least_squares(View<float***>("as", 3, 0, 2), View<float**>("bs", 3, 0), xs, status);
+  CHECK(compare(status, 0).ok());
+  CHECK(compare(xs, 0).ok());
+}
+
+TEST_CASE("wrong extents and overlaps throw before anything is written") {
+  const View<float***> as("a", 5, 3, 3), tall("tall", 5, 4, 3);
+  const View<float**> bs("b", 5, 3), longer("longer", 5, 4);
+  const View<int**> pivots("p", 5, 3);
+  const View<int*> status("s", 5), fewer("fewer", 4);
+  const auto column = Kokkos::subview(as, Kokkos::ALL, Kokkos::ALL, 0);
+  fill(status, constant(9));
+  const auto says = [](const char* text) { return ContainsSubstring(text); };
+
+  CHECK_THROWS_WITH(batched_solve(tall, longer, status),
+                    "viewkit::batched_solve: As \"tall\" (5 x 4 x 3) must be count x n x n");
+  CHECK_THROWS_WITH(batched_solve(as, longer, status),
+                    "viewkit::batched_solve: Bs \"longer\" (5 x 4) must have the extents 5 x 3, to "
+                    "go with As \"a\" (5 x 3 x 3)");
+  CHECK_THROWS_WITH(batched_solve(as, bs, fewer), says("status \"fewer\" (4) must have"));
+  CHECK_THROWS_WITH(batched_solve(as, column, status), says("must not overlap As"));
+  CHECK_THROWS_WITH(batched_inverse(as, as, status), says("must not overlap As"));
+  CHECK_THROWS_WITH(batched_inverse(as, View<float***>("x", 5, 3, 2), status),
+                    says("5 x 3 x 3, to"));
+  CHECK_THROWS_WITH(batched_lu(as, View<int**>("p", 5, 2), status), says("pivots \"p\" (5 x 2)"));
+  CHECK_THROWS_WITH(batched_lu(as, pivots, Kokkos::subview(pivots, Kokkos::ALL, 0)),
+                    says("must not overlap pivots"));
+  CHECK_THROWS_WITH(batched_lu_solve(as, pivots, longer), says("to go with LUs"));
+  CHECK_THROWS_WITH(batched_cholesky(tall, status), says("must be count x n x n"));
+  CHECK_THROWS_WITH(batched_cholesky_solve(as, column), says("must not overlap Ls"));
+  CHECK_THROWS_WITH(batched_least_squares(tall, longer, longer, status), says("Xs \"longer\""));
+  CHECK_THROWS_WITH(batched_least_squares(as, bs, bs, status), says("must not overlap Bs"));
+  CHECK_THROWS_WITH(batched_least_squares(tall, tall, View<float***>("x", 5, 3, 2), status),
+                    says("5 x 3 x 3, to go with Bs"));
+  CHECK_THROWS_WITH(batched_least_squares(tall, longer, bs, status, NAN), says("rcond is NaN"));
+
+  const Index side = (Index{1} << 30) + 1;
+  const Strided<const float***> vast(as.data(), Kokkos::LayoutStride(5, 0, side, 0, side, 0));
+  CHECK_THROWS_WITH(batched_solve(vast, bs, status), says("more than 2^30 rows or columns"));
+  CHECK(compare(status, 9).ok());
+}
+
+}  // namespace
+}  // namespace solve_test

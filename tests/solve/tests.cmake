@@ -1,0 +1,13 @@
+target_sources(viewkit_test_solve PRIVATE solve/edges.cpp solve/numpy.cpp)
+target_compile_definitions(viewkit_test_solve PRIVATE
+  VIEWKIT_PYTHON="${VIEWKIT_PYTHON}"
+  VIEWKIT_NUMPY_SCRIPT="${CMAKE_CURRENT_LIST_DIR}/numpy_systems.py")
+
+# The test takes the best instruction set that the CPU has, and here the ones below it.
+if(NOT Kokkos_ENABLE_CUDA AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  foreach(instruction_set avx2 portable)
+    add_test(NAME test_solve_${instruction_set} COMMAND viewkit_test_solve "[paths]~*Complex*")
+    set_tests_properties(test_solve_${instruction_set} PROPERTIES
+      ENVIRONMENT VIEWKIT_INSTRUCTION_SET=${instruction_set})
+  endforeach()
+endif()

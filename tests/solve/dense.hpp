@@ -1,4 +1,7 @@
 // Matrices on the host, with more precision and range than any that is tested.
+//
+// The front end of nvcc 13.0 never finishes on a test that includes this and has its kernels in an
+// unnamed namespace.
 #pragma once
 
 #include <complex>
@@ -21,9 +24,12 @@ Precise draw(Random& random) {
 }
 
 struct Dense {
-  int rows = 0;
-  int columns = 0;
-  std::vector<Precise> at = std::vector<Precise>(static_cast<std::size_t>(rows) * columns);
+  int rows;
+  int columns;
+  std::vector<Precise> at;
+
+  Dense(int height, int width)
+      : rows(height), columns(width), at(static_cast<std::size_t>(height) * width) {}
 
   Precise& operator()(int i, int j) { return at[i * columns + j]; }
   const Precise& operator()(int i, int j) const { return at[i * columns + j]; }

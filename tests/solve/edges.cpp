@@ -8,7 +8,6 @@
 #include "checks.hpp"
 
 namespace solve_test {
-namespace {
 
 using namespace viewkit;
 using Kokkos::View;
@@ -153,5 +152,4 @@ TEST_CASE("wrong extents and overlaps throw before anything is written") {
   CHECK(compare(status, 9).ok());
 }
 
-}  // namespace
 }  // namespace solve_test

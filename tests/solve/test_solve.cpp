@@ -6,7 +6,6 @@
 #include "checks.hpp"
 
 namespace solve_test {
-namespace {
 
 struct Batched {
   static constexpr bool keeps_inputs = true;
@@ -120,5 +119,4 @@ TEST_CASE("std::complex") {
   }
 }
 
-}  // namespace
 }  // namespace solve_test

@@ -4,7 +4,6 @@
 #include "checks.hpp"
 
 namespace solve_test {
-namespace {
 
 using viewkit::Diagonal, viewkit::Triangle;
 using Member = Kokkos::TeamPolicy<>::member_type;
@@ -228,5 +227,4 @@ TEST_CASE("a line through three points, from static extents and vectors") {
   CHECK(found[2] == 2);
 }
 
-}  // namespace
 }  // namespace solve_test

@@ -4,6 +4,7 @@
 #include <viewkit/detail/solve/cpu_solves.hpp>
 
 #include "cpu/solve/pack.hpp"
+#include "cpu/solve/prefetching_solo.hpp"
 
 namespace viewkit::detail::cpu {
 
@@ -22,7 +23,7 @@ class LaneSolver {
  private:
   using Number = Across<Simd>;
   using Integers = typename Number::Integers;
-  using Crew = solve::Solo<tile_width>;
+  using Crew = PrefetchingSolo<Simd, tile_width>;
   using Job = solve::Job;
   static constexpr Index most_columns = solve::CpuTuning::lane_columns;
 
@@ -39,8 +40,9 @@ class LaneSolver {
 
   void run_group(const Batch& group) const {
     pack_lanes(group.a, group.count, a(), group.is_lower());
+    const Crew crew(group);
     if (group.job != Job::substitute) {
-      const Integers status = group.method == solve::Method::lu ? lu() : cholesky();
+      const Integers status = group.method == solve::Method::lu ? lu(crew) : cholesky(crew);
       for (Index lane = 0; lane < group.count; ++lane) group.status[lane](0, 0) = status[lane];
     } else if (group.has_pivots()) {
       for (Index k = 0; k < n_; ++k) {
@@ -58,24 +60,27 @@ class LaneSolver {
       }
     }
     for (Index first = 0; first < group.right_sides(); first += most_columns)
-      solve_columns(group, first, lesser(most_columns, group.right_sides() - first));
+      solve_columns(crew, group, first, lesser(most_columns, group.right_sides() - first));
   }
 
-  [[gnu::noinline]] Integers lu() const { return solve::lu(Crew(), a(), pivots()); }
-  [[gnu::noinline]] Integers cholesky() const { return solve::cholesky<Integers>(Crew(), a()); }
+  [[gnu::noinline]] Integers lu(const Crew& crew) const { return solve::lu(crew, a(), pivots()); }
+  [[gnu::noinline]] Integers cholesky(const Crew& crew) const {
+    return solve::cholesky<Integers>(crew, a());
+  }
 
-  [[gnu::noinline]] void solve_columns(const Batch& group, Index first, Index count) const {
+  [[gnu::noinline]] void solve_columns(const Crew& crew, const Batch& group, Index first,
+                                       Index count) const {
     const Matrix<Number> x = b(count);
     if (group.job == Job::invert) {
-      solve::for_each_entry(Crew(), x,
+      solve::for_each_entry(crew, x,
                             [&](Index i, Index j) { x(i, j) = Number::all(i == first + j); });
     } else {
       pack_lanes(group.b.columns(first, count), group.count, x);
     }
     if (group.method == solve::Method::lu) {
-      solve::lu_solve(Crew(), a(), pivots(), x);
+      solve::lu_solve(crew, a(), pivots(), x);
     } else {
-      solve::cholesky_solve<Integers>(Crew(), a(), x);
+      solve::cholesky_solve<Integers>(crew, a(), x);
     }
     unpack_lanes(x, group.x.columns(first, count), group.count);
   }
@@ -83,11 +88,5 @@ class LaneSolver {
   Index n_;
   Number* workspace_;
 };
-
-/// The registers hold a tile of panel_width x `tile_width` vectors, and a row of its operands.
-template <class Floats, class Doubles, int tile_width>
-inline constexpr SolveKernels solve_kernels_for{
-    {Floats::lanes, LaneSolver<Floats, tile_width>::run},
-    {Doubles::lanes, LaneSolver<Doubles, tile_width>::run}};
 
 }  // namespace viewkit::detail::cpu

@@ -1,6 +1,7 @@
 // A block's matrices in shared memory, and their way there and back.
 #pragma once
 
+#include "cuda/addresses.cuh"
 #include "cuda/async_copy.cuh"
 #include "cuda/solve/plan.hpp"
 
@@ -32,23 +33,18 @@ struct Cargo {
 
   /// Starts the copies. await_copies ends them.
   __device__ __forceinline__ void load() const {
-    const std::uint32_t shared = shared_address(shared_at<T>(shelf.offset));
-    for_each([&](const Place& at) {
-      copy_async<sizeof(T), false>(shared + at.shared * sizeof(T), global + at.global);
-    });
+    for_each([](T* from, std::uint32_t to) { copy_async<sizeof(T), false>(to, from); });
     commit_copies();
   }
 
   __device__ __forceinline__ void store() const {
-    const T* const shared = shared_at<T>(shelf.offset);
-    for_each([&](const Place& at) { global[at.global] = shared[at.shared]; });
+    for_each([](T* to, std::uint32_t from) { store_global(to, load_shared<T>(from)); });
   }
 
  private:
   template <class Visit>
   __device__ __forceinline__ void for_each(const Visit& visit) const {
     const Transfer& plan = shelf.transfer;
-    const Place leap = Place().moved(plan.steps[2], plan.layers);
     const int starts = plan.inner.value * plan.middle.value * plan.layers;
 #pragma unroll 1
     for (int start = threadIdx.x; start < starts; start += blockDim.x) {
@@ -57,12 +53,18 @@ struct Cargo {
       const int y = plan.middle.divide(z);
       Place at{0, 0, problems - 1, room};
       at = at.moved(plan.steps[0], x).moved(plan.steps[1], y).moved(plan.steps[2], z);
+      T* far = global + at.global;
+      std::uint32_t near = shared_address(shared_at<T>(shelf.offset) + at.shared);
 #pragma unroll 1
-      for (; z < plan.outer; z += 2 * plan.layers) {  // Two at a time, to overlap their latencies.
-        const Place next = at.moved(leap, 1);
-        if (at.exists()) visit(at);
-        if (z + plan.layers < plan.outer && next.exists()) visit(next);
-        at = next.moved(leap, 1);
+      while (z < plan.outer) {
+#pragma unroll
+        for (int e = 0; e < 4; ++e) {  // Without a branch between them, their latencies overlap.
+          if (z < plan.outer && at.exists()) visit(far, near);
+          z += plan.layers;
+          at = at.moved(plan.leap, 1);
+          far += plan.leap.global;
+          near += plan.leap.shared * sizeof(T);
+        }
       }
     }
   }

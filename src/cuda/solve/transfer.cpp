@@ -29,11 +29,13 @@ Transfer Transfer::along(std::array<Axis, 3> axes, int threads) {
   std::sort(axes.begin(), axes.end(),
             [&](const Axis& x, const Axis& y) { return order(x) < order(y); });
   const auto& [inner, middle, outer] = axes;
+  const int layers = layers_for(inner.extent * middle.extent, outer.extent, threads);
   return {Divisor(inner.extent),
           Divisor(middle.extent),
           outer.extent,
-          layers_for(inner.extent * middle.extent, outer.extent, threads),
-          {inner.step, middle.step, outer.step}};
+          layers,
+          {inner.step, middle.step, outer.step},
+          Place().moved(outer.step, layers)};
 }
 
 }  // namespace viewkit::detail::cuda

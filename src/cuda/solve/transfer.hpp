@@ -29,6 +29,7 @@ struct Transfer {
   int outer = 0;
   int layers = 0;
   Place steps[3];
+  Place leap;  ///< Over the layers.
 
   struct Axis {
     int extent;

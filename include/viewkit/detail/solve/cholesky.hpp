@@ -22,7 +22,8 @@ struct Corner {
     }
   }
 
-  /// Takes in the last columns of `rows`, less what the earlier ones contribute.
+  /// Takes in the last columns of `rows`, less what the earlier ones contribute. Only a whole
+  /// panel has any.
   template <class Rows>
   VIEWKIT_INLINE explicit Corner(const Rows& rows) {
     const int count = static_cast<int>(rows.rows), first = static_cast<int>(rows.columns) - count;
@@ -30,7 +31,7 @@ struct Corner {
     for (int p = 0; p < first; ++p) {
       T column[panel_width];
       VIEWKIT_UNROLL
-      for (int i = 0; i < panel_width; ++i) column[i] = rows(lesser(i, count - 1), p);
+      for (int i = 0; i < panel_width; ++i) column[i] = rows(i, p);
       for_each(panel_width, [&](int i, int j) VIEWKIT_INLINED {
         at[i][j] = minus_product(at[i][j], column[i], conjugate_if(true, column[j]));
       });
@@ -68,8 +69,8 @@ template <class Status = int, class Crew, class T, class Integer>
 VIEWKIT_INLINE Status cholesky(const Crew& crew, const Matrix<T, Integer>& a) {
   const auto n = static_cast<int>(a.rows);
   Status status{};
-  for (int first = 0; first < n; first += panel_width) {
-    const int end = lesser(first + panel_width, n), width = end - first;
+  for (int first = 0, end = first_panel_width(n); first < n; first = end, end += panel_width) {
+    const int width = end - first;
     const auto below = a.block(end, first, n - end, width);
     subtract_product(crew, below, a.block(end, 0, n - end, first),
                      a.block(first, 0, width, first).transposed(), Conjugate::b);
@@ -81,31 +82,29 @@ VIEWKIT_INLINE Status cholesky(const Crew& crew, const Matrix<T, Integer>& a) {
       corner.for_each(
           width, [&](int i, int j) VIEWKIT_INLINED { a(first + i, first + j) = corner.at[i][j]; });
     });
-    crew.for_each(n - end, [&](int i) VIEWKIT_INLINED {  // Only a whole panel has rows below it.
-      T row[panel_width];
+    crew.for_each(n - end, [&](int i) VIEWKIT_INLINED {
+      T row[panel_width] = {};
       VIEWKIT_UNROLL
-      for (int j = 0; j < panel_width; ++j) row[j] = below(i, j);
+      for (int j = 0; j < panel_width; ++j) {
+        if (j < width) row[j] = below(i, j);
+      }
       VIEWKIT_UNROLL
-      for (int j = 0; j < panel_width; ++j)
-        below(i, j) = row[j] = times_real(corner.remainder(row, j), corner.inverses[j]);
+      for (int j = 0; j < panel_width; ++j) {
+        if (j < width)
+          below(i, j) = row[j] = times_real(corner.remainder(row, j), corner.inverses[j]);
+      }
     });
     crew.sync();
   }
   return status;
 }
 
-/// Counts from 1 to the first diagonal entry that no Cholesky factor has.
-template <class Status = int, class L>
-VIEWKIT_INLINE Status cholesky_status(const L& l) {
-  Status status{};
-  for (int k = 0; k < l.rows; ++k) note_step(status, k, is_positive(real_part(l(k, k))));
-  return status;
-}
-
 /// Returns the status, as a `Status`.
 template <class Status = int, class Crew, class L, class B>
 VIEWKIT_INLINE Status cholesky_solve(const Crew& crew, const L& l, const B& b) {
-  const auto status = cholesky_status<Status>(l);
+  const auto status = status_of<Status>(crew, static_cast<int>(l.rows), [&](int k) VIEWKIT_INLINED {
+    return is_positive(real_part(l(k, k)));
+  });
   substitute<Triangle::lower>(crew, l, b, Diagonal::stored);
   substitute<Triangle::upper>(crew, l.transposed(), b, Diagonal::stored, /*is_conjugated=*/true);
   spoil_if_failed(crew, b, status);

@@ -1,20 +1,25 @@
-// The kernels of src/cpu/solve/, in which a vector has a lane for each matrix. Needs no Kokkos.
+// The kernels of src/cpu/solve/. Needs no Kokkos.
 #pragma once
 
 #include <type_traits>
 
+#include <viewkit/detail/solve/arithmetic.hpp>
 #include <viewkit/detail/solve/batch.hpp>
 #include <viewkit/detail/solve/tuning.hpp>
 
 namespace viewkit::detail::cpu {
 
 template <class Real>
-struct LaneKernel {
+struct RealSolveKernels {
   Index lanes;
 
-  /// Does a batch on the calling thread, by any method but least squares. The workspace is aligned
-  /// to 64 bytes.
+  /// Does a batch on the calling thread with a lane for each matrix, by any method but least
+  /// squares. The workspace is aligned to 64 bytes.
   void (*run)(const solve::Batch<Real>& batch, void* workspace);
+
+  /// Reflector::reflect_all, for an x with contiguous rows.
+  solve::Heaviest<Real> (*reflect)(Real head, Real weight, const Matrix<Real>& v,
+                                   const Matrix<Real>& x);
 
   /// For the matrix with a longer pitch, right-hand sides and pivots.
   Index workspace_bytes(Index n) const {
@@ -23,11 +28,11 @@ struct LaneKernel {
 };
 
 struct SolveKernels {
-  LaneKernel<float> floats;
-  LaneKernel<double> doubles;
+  RealSolveKernels<float> floats;
+  RealSolveKernels<double> doubles;
 
   template <class Real>
-  const LaneKernel<Real>& of() const {
+  const RealSolveKernels<Real>& of() const {
     if constexpr (std::is_same_v<Real, float>) {
       return floats;
     } else {

@@ -30,7 +30,7 @@ void run_on_host(const Exec& exec, const char* label, const Batch<T>& batch) {
                        round_up(Slot<T>::entries(batch) * sizeof(T), 64)};
 
   if constexpr (!is_complex<T>) {
-    const cpu::LaneKernel<T>& by_lanes = cpu::solve_kernels().of<T>();
+    const cpu::RealSolveKernels<T>& by_lanes = cpu::solve_kernels().of<T>();
     if (batch.method != Method::least_squares && batch.n() > 0 &&
         batch.n() <= CpuTuning::most_lane_side && 2 * kernel.share >= by_lanes.lanes) {
       kernel.run = by_lanes.run;

@@ -68,13 +68,13 @@ KOKKOS_INLINE_FUNCTION int kernel_cholesky_solve(const Member& team, const L& l,
 }
 
 template <class Member, class A, class B>
-KOKKOS_INLINE_FUNCTION int kernel_triangular_solve(const Member& team, const A& a, const B& b,
-                                                   Triangle triangle, Diagonal diagonal) {
+KOKKOS_FORCEINLINE_FUNCTION int kernel_triangular_solve(const Member& team, const A& a, const B& b,
+                                                        Triangle triangle, Diagonal diagonal) {
   VIEWKIT_ASSERT_MATRICES(VIEWKIT_IN_KERNEL("triangular_solve"), "A", ViewOf<A>, 2);
   VIEWKIT_ASSERT_COLUMNS(VIEWKIT_IN_KERNEL("triangular_solve"), "B", B, ViewOf<A>, 1, 2);
   VIEWKIT_ASSERT_WRITABLE(VIEWKIT_IN_KERNEL("triangular_solve"), "B", B);
   const auto operand = gemm_operand(a);
-  return with_crew<B>(team, [&](const auto& crew) {
+  return with_crew<B>(team, [&](const auto& crew) VIEWKIT_INLINED {
     return triangular_solve(crew, operand.matrix(), columns_of(b), triangle, diagonal,
                             operand.is_conjugated);
   });

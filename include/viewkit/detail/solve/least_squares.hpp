@@ -128,9 +128,8 @@ class LeastSquares {
     const Entries v = a_.block(k, k, m_ - k, 1), rest = a_.block(k, k + 1, m_ - k, n_ - k - 1);
     const Entries b = b_.block(k, 0, m_ - k, b_.columns);
     if constexpr (Crew::is_solo) {
-      constexpr int width = VIEWKIT_ON_DEVICE ? Crew::tile_width : 64 / sizeof(T);
-      reflect_by_tiles<width>(reflector, v, b);
-      return reflect_by_tiles<width>(reflector, v, rest);
+      reflector.template reflect_all<Crew::tile_width>(v, b);
+      return reflector.template reflect_all<Crew::tile_width>(v, rest);
     } else {
       const auto count = static_cast<int>(rest.columns);
       return crew.template reduce<Best>(
@@ -140,20 +139,6 @@ class LeastSquares {
             if (j < count) best.offer(weight_of(square[0]), j);
           });
     }
-  }
-
-  /// From column j on, in ever narrower tiles.
-  template <int width>
-  VIEWKIT_INLINE static Best reflect_by_tiles(const Reflector<T>& reflector, const Entries& v,
-                                              const Entries& x, int j = 0, Best best = {}) {
-    for (; j + width <= x.columns; j += width) {
-      Real squares[width];
-      reflector.reflect(v, x, j, squares);
-      VIEWKIT_UNROLL
-      for (int s = 0; s < width; ++s) best.offer(weight_of(squares[s]), j + s);
-    }
-    if constexpr (width > 1) best = reflect_by_tiles<width / 2>(reflector, v, x, j, best);
-    return best;
   }
 
   /// Finds T, and leaves in each row's tail that of its reflection.

@@ -47,8 +47,8 @@ template <class Crew, class A, class Pivot>
 VIEWKIT_INLINE Pivot lu(const Crew& crew, const A& a, const Vector<Pivot>& pivots) {
   const auto n = static_cast<int>(a.rows);
   Pivot status{};
-  for (int first = 0; first < n; first += panel_width) {
-    const int end = lesser(first + panel_width, n), width = end - first;
+  for (int first = 0, end = first_panel_width(n); first < n; first = end, end += panel_width) {
+    const int width = end - first;
     subtract_product(crew, a.block(first, first, n - first, width),
                      a.block(first, 0, n - first, first), a.block(0, first, first, width));
     for (int k = first; k < end; ++k) {
@@ -70,16 +70,6 @@ VIEWKIT_INLINE Pivot lu(const Crew& crew, const A& a, const Vector<Pivot>& pivot
   return status;
 }
 
-/// Counts from 1 to the first step of these factors that no solve can take.
-template <class A, class Pivot>
-VIEWKIT_INLINE auto lu_status(const A& a, const Vector<Pivot>& pivots) {
-  const auto n = static_cast<int>(a.rows);
-  std::remove_const_t<Pivot> status{};
-  for (int k = 0; k < n; ++k)
-    note_step(status, k, is_divisor(a(k, k)) && pivots[k] >= 0 && pivots[k] < n);
-  return status;
-}
-
 /// B becomes P B, on the calling thread. A pivot outside the matrix exchanges nothing.
 template <class B, class Pivot>
 VIEWKIT_INLINE void apply_pivots(const Vector<Pivot>& pivots, const B& b) {
@@ -91,7 +81,10 @@ VIEWKIT_INLINE void apply_pivots(const Vector<Pivot>& pivots, const B& b) {
 template <class Crew, class A, class Pivot, class B>
 VIEWKIT_INLINE auto lu_solve(const Crew& crew, const A& a, const Vector<Pivot>& pivots,
                              const B& b) {
-  const auto status = lu_status(a, pivots);
+  const auto n = static_cast<int>(a.rows);
+  const auto status = status_of<std::remove_const_t<Pivot>>(crew, n, [&](int k) VIEWKIT_INLINED {
+    return is_divisor(a(k, k)) && pivots[k] >= 0 && pivots[k] < n;
+  });
   share_columns(crew, b, [&](const B& own) VIEWKIT_INLINED { apply_pivots(pivots, own); });
   crew.sync();
   substitute<Triangle::lower>(crew, a, b, Diagonal::unit);

@@ -2,7 +2,7 @@
 // no Kokkos.
 #pragma once
 
-#include <viewkit/detail/solve/arithmetic.hpp>
+#include <viewkit/detail/solve/cpu_solves.hpp>
 
 namespace viewkit::detail::solve {
 
@@ -66,6 +66,30 @@ struct Reflector {
         squares[s] += squared_modulus(row[s]);
       }
     }
+  }
+
+  /// Reflects every column on the calling thread. Returns the longest below its first entry.
+  template <int width, class Integer>
+  VIEWKIT_INLINE Heaviest<Real> reflect_all(const Matrix<T, Integer>& v,
+                                            const Matrix<T, Integer>& x) const {
+#if !VIEWKIT_ON_DEVICE
+    if constexpr (!is_complex<T> && std::is_same_v<Integer, Index>) {
+      if (x.column_stride == 1 && x.columns >= CpuTuning::least_reflected_columns &&
+          x.rows * x.columns >= CpuTuning::least_reflected_entries)
+        return cpu::solve_kernels().of<T>().reflect(head, weight, v, x);
+    }
+#endif
+    Heaviest<Real> longest;
+    const auto take = [&](int j, auto& squares) VIEWKIT_INLINED {
+      reflect(v, x, j, squares);
+      VIEWKIT_UNROLL
+      for (const Real square : squares) longest.offer(weight_of(square), j++);
+    };
+    Real tile[width], single[1];
+    int j = 0;
+    for (; width > 1 && j + width <= x.columns; j += width) take(j, tile);
+    for (; j < x.columns; ++j) take(j, single);
+    return longest;
   }
 };
 

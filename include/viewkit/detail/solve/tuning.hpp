@@ -9,13 +9,23 @@ namespace viewkit::detail::solve {
 /// The portable algorithms take so many columns at a time. The rest of their work is products.
 inline constexpr int panel_width = 4;
 
+/// The first panel takes what is left over, since it needs no product. So all tiles are whole.
+VIEWKIT_INLINE constexpr int first_panel_width(int n) {
+  return (n + panel_width - 1) % panel_width + 1;
+}
+
 /// Measured on an Ice Lake Xeon.
 struct CpuTuning {
   /// The least m n k for which the microkernels of gemm make up for the call.
   static constexpr Index least_call_terms = 400;
+  /// The same for the columns, and the entries, that one reflection changes.
+  static constexpr Index least_reflected_columns = 3;
+  static constexpr Index least_reflected_entries = 32;
   /// Up to this n a vector has a lane for each matrix. Beyond, they no longer fit the level 2
   /// cache.
   static constexpr Index most_lane_side = 128;
+  /// Up to this n, the next matrices are fetched during the arithmetic.
+  static constexpr Index most_prefetched_side = 64;
   /// So many right-hand sides are solved for together.
   static constexpr Index lane_columns = 16;
   /// The least work, in n^3, that is worth waking a thread.

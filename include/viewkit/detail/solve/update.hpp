@@ -68,11 +68,7 @@ VIEWKIT_INLINE void subtract_product(const Crew& crew, const Matrix<T, Integer>&
       }
     }
 #endif
-    if (Crew::tile_width == 1 || c.columns == 1) {
-      subtract_tiles<panel_width, 1>(crew, c, a, b, conjugate);
-    } else {
-      subtract_tiles<panel_width, Crew::tile_width>(crew, c, a, b, conjugate);
-    }
+    subtract_tiles<panel_width, Crew::tile_width>(crew, c, a, b, conjugate);
   } else if (c.columns > 1 && c.rows * c.columns > 2 * crew.size()) {
     subtract_tiles<2, 2>(crew, c, a, b, conjugate);
   } else {

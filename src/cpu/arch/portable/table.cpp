@@ -5,7 +5,7 @@
 #include "cpu/arch/architecture.hpp"
 #include "cpu/gemm/microkernel.hpp"
 #include "cpu/reduce/kernels.hpp"
-#include "cpu/solve/batch.hpp"
+#include "cpu/solve/kernels.hpp"
 #include "cpu/vector/axpby.hpp"
 
 namespace viewkit::detail::cpu {

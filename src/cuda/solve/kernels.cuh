@@ -38,10 +38,13 @@ struct Seat {
   }
 };
 
-// Shared memory admits few solo threads, so they may have all the registers that they can use.
-#define VIEWKIT_BOUNDS_FOR(lanes)                                        \
-  __launch_bounds__(lanes == 1 ? most_solo_threads : most_group_threads, \
-                    lanes == 1 || is_complex<T> ? 1 : 2)
+/// Where shared memory admits few threads, they may have twice the registers, or all there are.
+template <class T, int lanes>
+inline constexpr int least_blocks =
+    lanes == 1 || is_complex<T> || (lanes == 0 && sizeof(T) > 4) ? 1 : 2;
+
+#define VIEWKIT_BOUNDS_FOR(lanes) \
+  __launch_bounds__(lanes == 1 ? most_solo_threads : most_group_threads, (least_blocks<T, lanes>))
 
 /// A Worker has factor(a, pivots) and substitute(a, pivots, b). Past the end of the batch it works
 /// on whatever shared memory holds.

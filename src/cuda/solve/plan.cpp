@@ -19,7 +19,8 @@ Index problem_bytes(const Batch<T>& batch) {
 template <class T>
 bool suits(const SolveKernel& kernel, const Batch<T>& batch, const SolveTuning& tuning) {
   if (kernel.method != batch.method) return false;
-  if (kernel.side > 0) return batch.n() <= kernel.side;
+  if (kernel.side > 0)
+    return batch.n() <= kernel.side && problem_bytes(batch) <= tuning.solo_lu_bytes;
   if (batch.method == Method::least_squares)
     return kernel.lanes > 1 || problem_bytes(batch) <= tuning.solo_least_squares_bytes;
   if (kernel.lanes == 1) return problem_bytes(batch) <= tuning.solo_cholesky_bytes;

@@ -9,7 +9,7 @@ const SolveTable& solve_table<float>() {
 
 template <>
 const SolveTable& solve_table<double>() {
-  return solve_table_for<double, 4, 6, 8, 10>();
+  return solve_table_for<double, 4, 6, 8, 10, 12>();
 }
 
 }  // namespace viewkit::detail::cuda

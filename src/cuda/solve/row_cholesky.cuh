@@ -5,12 +5,10 @@
 
 namespace viewkit::detail::cuda {
 
-/// The first thread gets the status.
 template <class T, int lanes>
-__device__ __forceinline__ int cholesky_by_rows(const RowGroup<T, lanes>& group,
-                                                const SharedMatrix<T>& a) {
+__device__ __forceinline__ void cholesky_by_rows(const RowGroup<T, lanes>& group,
+                                                 const SharedMatrix<T>& a) {
   const int n = a.rows;
-  int status = 0;
 #pragma unroll 1
   for (int first = 0; first < n; first += row_panel) {
     const int i = first + group.rank;
@@ -29,7 +27,6 @@ __device__ __forceinline__ int cholesky_by_rows(const RowGroup<T, lanes>& group,
       if (!group.warp_is_among(n - first)) continue;
 
       const PanelRow<T> column = posted;
-      solve::note_step(status, first + k, solve::is_positive(real_part(column.at[k])));
       const auto root = solve::root_of(real_part(column.at[k]));
       const T own = solve::times_real(row.at[k], root.inverse);
       row.at[k] = group.rank == k ? T(root.value) : own;
@@ -42,7 +39,6 @@ __device__ __forceinline__ int cholesky_by_rows(const RowGroup<T, lanes>& group,
     if (i < n) PanelRow<T>::of(a(i, first)) = row;
     group.sync();
   }
-  return status;
 }
 
 }  // namespace viewkit::detail::cuda

@@ -26,11 +26,11 @@ __device__ __forceinline__ PanelRow<T> updated_row(const SharedMatrix<T>& a, int
   return row;
 }
 
-/// Writes the panel in its new order. Only the first thread's status is right.
+/// Writes the panel in its new order.
 template <class T, int lanes>
 __device__ __forceinline__ void factor_panel(const RowGroup<T, lanes>& group,
                                              const SharedMatrix<T>& a, const Vector<int>& pivots,
-                                             int first, int& status) {
+                                             int first) {
   using Best = solve::Heaviest<RealOf<T>>;
   using Part = Packet<T>;
   const int n = a.rows;
@@ -48,7 +48,7 @@ __device__ __forceinline__ void factor_panel(const RowGroup<T, lanes>& group,
       best = heaviest_among<RowGroup<T, lanes>::width>(
           has_row && place >= step ? Best{solve::weight_of(row.at[k]), place} : Best{0, INT_MAX});
       Notice<T>& own = group.notice(k, group.warp());
-      if (lanes == 0 && group.rank % 32 == 0) own.offer = best;
+      if (lanes == 0 && group.rank % 32 == 0) own.weight = best.weight, own.place = best.place;
       if (place == best.place) {
 #pragma unroll
         for (int j = k / Part::size * Part::size; j < row_panel; j += Part::size)
@@ -60,10 +60,10 @@ __device__ __forceinline__ void factor_panel(const RowGroup<T, lanes>& group,
 
     int best_warp = 0;
     if constexpr (lanes == 0) {
-      best = group.notice(k, 0).offer;
+      best = {group.notice(k, 0).weight, group.notice(k, 0).place};
 #pragma unroll 1
       for (int warp = 1; warp * 32 < n - first; ++warp) {
-        const Best other = group.notice(k, warp).offer;
+        const Best other{group.notice(k, warp).weight, group.notice(k, warp).place};
         best.join(other);
         if (best.place == other.place) best_warp = warp;
       }
@@ -71,7 +71,6 @@ __device__ __forceinline__ void factor_panel(const RowGroup<T, lanes>& group,
     const PanelRow<T> upper = group.notice(k, best_warp).entries;
     place = place == best.place ? step : place == step ? best.place : place;
     if (group.rank == 0) pivots[step] = best.place;
-    solve::note_step(status, step, solve::is_divisor(upper.at[k]));
     const T multiplier = solve::reciprocal_of(upper.at[k]).times(row.at[k]);
     if (place > step) {
       row.at[k] = multiplier;
@@ -106,16 +105,14 @@ __device__ __forceinline__ void finish_upper_column(const SharedMatrix<T>& a, in
   for (int r = 0; r < row_panel; ++r) a(first + r, j) = column.at[r];
 }
 
-/// The first thread gets the status.
 template <class T, int lanes>
-__device__ __forceinline__ int lu_by_rows(const RowGroup<T, lanes>& group, const SharedMatrix<T>& a,
-                                          const Vector<int>& pivots) {
+__device__ __forceinline__ void lu_by_rows(const RowGroup<T, lanes>& group,
+                                           const SharedMatrix<T>& a, const Vector<int>& pivots) {
   const int n = a.rows, j = group.rank;
-  int status = 0;
 #pragma unroll 1
   for (int first = 0; first < n; first += row_panel) {
     const int end = lesser(first + row_panel, n);
-    factor_panel(group, a, pivots, first, status);
+    factor_panel(group, a, pivots, first);
     group.sync();
     if (j < n && (j < first || j >= end)) {
       for (int k = first; k < end; ++k) solve::swap_values(a(k, j), a(pivots[k], j));
@@ -124,7 +121,6 @@ __device__ __forceinline__ int lu_by_rows(const RowGroup<T, lanes>& group, const
     if (end + j < n) finish_upper_column(a, first, end + j);
     group.sync();
   }
-  return status;
 }
 
 }  // namespace viewkit::detail::cuda

@@ -17,10 +17,15 @@ class RowWorker {
 
   __device__ __forceinline__ int factor(const SharedMatrix<T>& a, const Vector<int>& pivots) const {
     if constexpr (is_lu) {
-      return lu_by_rows(group_, a, pivots);
+      lu_by_rows(group_, a, pivots);
     } else {
-      return cholesky_by_rows(group_, a);
+      cholesky_by_rows(group_, a);
     }
+    unsigned from_end = 0;  // The first bad step shows on the diagonal.
+    for (int k = group_.rank % Group::width; k < a.rows; k += Group::width)
+      from_end = greater<unsigned>(from_end, is_good_step(a, k) ? 0 : a.rows - k);
+    from_end = greatest_among<Group::width>(from_end);
+    return from_end == 0 ? 0 : a.rows - static_cast<int>(from_end) + 1;
   }
 
   __device__ __forceinline__ void substitute(const SharedMatrix<T>& a, const Vector<int>& pivots,
@@ -36,13 +41,17 @@ class RowWorker {
   using Group = RowGroup<T, lanes>;
   static constexpr bool is_lu = method == solve::Method::lu;
 
+  __device__ __forceinline__ static bool is_good_step(const SharedMatrix<T>& a, int k) {
+    return is_lu ? solve::is_divisor(a(k, k)) : solve::is_positive(real_part(a(k, k)));
+  }
+
   /// A thread holds one entry of x. One whose step is bad starts from NaN, which the two sweeps
   /// carry to all.
   __device__ __forceinline__ void share_columns(const SharedMatrix<T>& a, const Vector<int>& pivots,
                                                 const SharedMatrix<T>& b) const {
     const int n = a.rows, i = lesser(group_.rank, n - 1);
     const solve::Reciprocal<T> reciprocal = solve::reciprocal_of(a(i, i));
-    bool is_good = is_lu ? solve::is_divisor(a(i, i)) : solve::is_positive(real_part(a(i, i)));
+    bool is_good = is_good_step(a, i);
     int source = i;
     if constexpr (is_lu) {
       is_good = is_good && pivots[i] >= 0 && pivots[i] < n;

@@ -19,7 +19,8 @@ using PanelRow = Packet<T, row_panel>;
 template <class T>
 struct Notice {
   PanelRow<T> entries;
-  solve::Heaviest<RealOf<T>> offer;
+  BitsOf<RealOf<T>> weight;  ///< Of its best pivot.
+  int place;
 };
 
 /// Half a warp, a warp, or with 0 lanes several.
@@ -53,12 +54,18 @@ template <bool conjugates, class T, class Own>
 __device__ __forceinline__ void subtract_earlier_rows(PanelRow<T>& x, const SharedMatrix<T>& l,
                                                       int first, const Own& own) {
   using Terms = Packet<T>;
+  std::uint32_t rows[row_panel];
+#pragma unroll
+  for (int r = 0; r < row_panel; ++r) {
+    rows[r] = shared_address(&l(lesser(first + r, l.rows - 1), 0));
+    keep(rows[r]);
+  }
 #pragma unroll 2
   for (int p = 0; p < first; p += Terms::size) {
     const Terms factors = own(p);
 #pragma unroll
     for (int r = 0; r < row_panel; ++r) {
-      const Terms terms = Terms::of(l(lesser(first + r, l.rows - 1), p));
+      const auto terms = load_shared<Terms>(rows[r] + p * sizeof(T));
 #pragma unroll
       for (int e = 0; e < Terms::size; ++e)
         x.at[r] =

@@ -18,8 +18,9 @@ __device__ __forceinline__ T* shared_at(int offset) {
 
 template <class T>
 __device__ __forceinline__ SharedMatrix<T> matrix_on(const Shelf& shelf, int problem) {
-  return {shared_at<T>(shelf.offset) + problem * shelf.step, shelf.rows, shelf.columns, shelf.pitch,
-          1};
+  int offset = shelf.offset + problem * shelf.step * static_cast<int>(sizeof(T));
+  keep(offset);
+  return {shared_at<T>(offset), shelf.rows, shelf.columns, shelf.pitch, 1};
 }
 
 /// What a block moves of one argument: its problems, and columns up to `room` past the first, or
@@ -51,17 +52,24 @@ struct Cargo {
       int z = start;
       const int x = plan.inner.divide(z);
       const int y = plan.middle.divide(z);
-      Place at{0, 0, problems - 1, room};
-      at = at.moved(plan.steps[0], x).moved(plan.steps[1], y).moved(plan.steps[2], z);
+      const Place& along = plan.steps[2];
+      Place at = plan.origin.moved({0, 0, problems - 1, room}, 1);
+      at = at.moved(plan.steps[0], x).moved(plan.steps[1], y);
+      const auto reach = [&](int left, int step) {
+        return step < 0 ? lesser(left + 1, plan.outer) : left < 0 ? 0 : plan.outer;
+      };
+      const int end =
+          lesser(reach(at.matrices_left, along.matrices_left), reach(at.room, along.room));
+
+      at = at.moved(along, z);
       T* far = global + at.global;
       std::uint32_t near = shared_address(shared_at<T>(shelf.offset) + at.shared);
 #pragma unroll 1
-      while (z < plan.outer) {
+      while (z < end) {
 #pragma unroll
         for (int e = 0; e < 4; ++e) {  // Without a branch between them, their latencies overlap.
-          if (z < plan.outer && at.exists()) visit(far, near);
+          if (z < end) visit(far, near);
           z += plan.layers;
-          at = at.moved(plan.leap, 1);
           far += plan.leap.global;
           near += plan.leap.shared * sizeof(T);
         }

@@ -8,7 +8,7 @@ namespace {
 
 /// More layers leave fewer threads idle, but each start costs two divisions.
 int layers_for(int plane, int outer, int threads) {
-  constexpr int most_passes = 8, start_instructions = 24, entry_instructions = 8;
+  constexpr int most_passes = 8, start_instructions = 50, entry_instructions = 7;
   Index best = 1, least = INT_MAX;
   for (int passes = 1; passes <= most_passes; ++passes) {
     const Index layers = std::clamp(passes * threads / plane, 1, outer);
@@ -28,12 +28,18 @@ Transfer Transfer::along(std::array<Axis, 3> axes, int threads) {
   };
   std::sort(axes.begin(), axes.end(),
             [&](const Axis& x, const Axis& y) { return order(x) < order(y); });
-  const auto& [inner, middle, outer] = axes;
+  auto& [inner, middle, outer] = axes;
+  Place origin;
+  if (outer.step.room > 0) {  // A triangle's rows are walked upwards.
+    origin = origin.moved(outer.step, outer.extent - 1);
+    outer.step = Place().moved(outer.step, -1);
+  }
   const int layers = layers_for(inner.extent * middle.extent, outer.extent, threads);
   return {Divisor(inner.extent),
           Divisor(middle.extent),
           outer.extent,
           layers,
+          origin,
           {inner.step, middle.step, outer.step},
           Place().moved(outer.step, layers)};
 }

@@ -19,15 +19,16 @@ struct Place {
     return {global + step.global * count, shared + step.shared * count,
             matrices_left + step.matrices_left * count, room + step.room * count};
   }
-  VIEWKIT_INLINE bool exists() const { return (matrices_left | room) >= 0; }
 };
 
-/// The threads cover a few layers of the two inner axes, and each then walks along the outer one.
+/// The threads cover a few layers of the two inner axes, and each then walks along the outer one,
+/// on which the places that exist come first.
 struct Transfer {
   Divisor inner;
   Divisor middle;
   int outer = 0;
   int layers = 0;
+  Place origin;
   Place steps[3];
   Place leap;  ///< Over the layers.
 

@@ -20,7 +20,8 @@ inline constexpr int relayout_side = 32;
 inline constexpr int relayout_warps = 4;
 
 struct SolveTuning {
-  /// One thread takes a problem up to this size. For LU, up to what its registers hold.
+  /// One thread takes a problem up to this size. For LU, only if a kernel holds it in registers.
+  Index solo_lu_bytes = 1200;
   Index solo_cholesky_bytes = 1200;
   Index solo_least_squares_bytes = 2048;
 

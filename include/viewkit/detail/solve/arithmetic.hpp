@@ -146,7 +146,10 @@ struct Heaviest {
     weight = greater(weight, other_weight);
   }
   VIEWKIT_INLINE void join(const Heaviest& other) {
-    if (other.weight > weight || (other.weight == weight && other.place < place)) *this = other;
+    if (other.weight > weight || (other.weight == weight && other.place < place)) {
+      weight = other.weight;
+      place = other.place;
+    }
   }
 };
 

@@ -48,19 +48,10 @@ struct Multiply {
   Bs bs;
   Cs cs;
 
-  template <class Stack>
-  KOKKOS_FORCEINLINE_FUNCTION static auto one(const Stack& stack, int i) {
-    if constexpr (detail::rank_of<Stack> == 2) {
-      return Kokkos::subview(stack, i, Kokkos::ALL);
-    } else {
-      return Kokkos::subview(stack, i, Kokkos::ALL, Kokkos::ALL);
-    }
-  }
-
   KOKKOS_INLINE_FUNCTION void operator()(int i) const {
-    const auto a = one(as, i);
-    const auto b = one(bs, i);
-    const auto c = one(cs, i);
+    const auto a = one_of(as, i);
+    const auto b = one_of(bs, i);
+    const auto c = one_of(cs, i);
     if constexpr (variant == Variant::viewkit && is_gemv) {
       serial::gemv(1, a, b, 0, c);
     } else if constexpr (variant == Variant::viewkit) {
@@ -73,9 +64,9 @@ struct Multiply {
   }
 
   KOKKOS_INLINE_FUNCTION void operator()(const Member& member) const {
-    const auto a = one(as, member.league_rank());
-    const auto b = one(bs, member.league_rank());
-    const auto c = one(cs, member.league_rank());
+    const auto a = one_of(as, member.league_rank());
+    const auto b = one_of(bs, member.league_rank());
+    const auto c = one_of(cs, member.league_rank());
     if constexpr (variant == Variant::viewkit && is_gemv) {
       team::gemv(member, 1, a, b, 0, c);
     } else if constexpr (variant == Variant::viewkit) {

@@ -103,6 +103,16 @@ struct GemmError {
   }
 };
 
+/// Vector or matrix i of a stack.
+template <class Stack>
+KOKKOS_FORCEINLINE_FUNCTION auto one_of(const Stack& stack, int i) {
+  if constexpr (detail::rank_of<Stack> == 2) {
+    return Kokkos::subview(stack, i, Kokkos::ALL);
+  } else {
+    return Kokkos::subview(stack, i, Kokkos::ALL, Kokkos::ALL);
+  }
+}
+
 using Runs = std::vector<std::function<void()>>;
 
 /// Of several ways to do the same.

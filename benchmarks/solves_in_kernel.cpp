@@ -54,19 +54,10 @@ struct Solve : Problems<T, by_teams> {
   using Stored = peer::Diag::NonUnit;
   using Trsv = Chosen<peer::Algo::Trsv>;
 
-  template <class Stack>
-  KOKKOS_FORCEINLINE_FUNCTION static auto one(const Stack& stack, int i) {
-    if constexpr (detail::rank_of<Stack> == 2) {
-      return Kokkos::subview(stack, i, Kokkos::ALL);
-    } else {
-      return Kokkos::subview(stack, i, Kokkos::ALL, Kokkos::ALL);
-    }
-  }
-
   KOKKOS_INLINE_FUNCTION void operator()(int i) const {
-    const auto a = one(this->as, i);
-    [[maybe_unused]] const auto b = one(this->bs, i);
-    [[maybe_unused]] const auto p = one(this->pivots, i);
+    const auto a = one_of(this->as, i);
+    [[maybe_unused]] const auto b = one_of(this->bs, i);
+    [[maybe_unused]] const auto p = one_of(this->pivots, i);
     if constexpr (variant == Variant::viewkit) {
       if constexpr (call == Call::lu) serial::lu(a, p);
       if constexpr (call == Call::lu_solve) serial::lu_solve(a, p, b);
@@ -84,9 +75,9 @@ struct Solve : Problems<T, by_teams> {
 
   KOKKOS_INLINE_FUNCTION void operator()(const Member& member) const {
     const int i = member.league_rank();
-    const auto a = one(this->as, i);
-    [[maybe_unused]] const auto b = one(this->bs, i), x = one(this->xs, i);
-    [[maybe_unused]] const auto p = one(this->pivots, i);
+    const auto a = one_of(this->as, i);
+    [[maybe_unused]] const auto b = one_of(this->bs, i), x = one_of(this->xs, i);
+    [[maybe_unused]] const auto p = one_of(this->pivots, i);
     if constexpr (variant == Variant::viewkit) {
       if constexpr (call == Call::lu) team::lu(member, a, p);
       if constexpr (call == Call::triangular_solve)
@@ -96,8 +87,8 @@ struct Solve : Problems<T, by_teams> {
       peer::TeamLU<Member, Chosen<peer::Algo::LU>>::invoke(member, a);
     } else if constexpr (call == Call::least_squares) {
       using Utv = peer::Algo::UTV::Unblocked;
-      const auto u = one(this->us, i), v = one(this->vs, i);
-      const auto w = one(this->work, i);
+      const auto u = one_of(this->us, i), v = one_of(this->vs, i);
+      const auto w = one_of(this->work, i);
       int rank = 0;
       peer::TeamVectorUTV<Member, Utv>::invoke(member, a, p, u, v, w, rank);
       member.team_barrier();

@@ -8,47 +8,63 @@
 
 namespace viewkit::detail::cpu {
 
+/// Without gaps, a group of matrices takes a vector for each entry, and they lie evenly spaced.
+/// Where there are gaps or no next group, this only fetches in vain.
 template <class Simd, int width>
 class PrefetchingSolo : public solve::Solo<width> {
  public:
   using Real = typename Simd::Real;
 
-  /// Without gaps, a group takes a vector for each entry, and they lie evenly spaced. Where there
-  /// are gaps or no next group, this only fetches in vain.
   explicit PrefetchingSolo(const solve::Batch<Real>& group)
-      : next_(reinterpret_cast<std::uintptr_t>(group.a.first.data) +
-              Simd::lanes * group.a.step * sizeof(Real)),
-        stride_((group.a.step == 1 ? lesser(group.a.first.row_stride, group.a.first.column_stride)
-                                   : Simd::lanes) *
-                sizeof(Real)),
-        left_(group.n() <= solve::CpuTuning::most_prefetched_side ? group.n() * group.n() : 0),
-        // LU has about n^2 / 2 pieces, and Cholesky n^2 / 8.
-        pace_(group.method == solve::Method::lu ? 2 : 8) {
-    if (group.a.step == 1) next_ += Simd::lanes * sizeof(Real) - 1;  // Its start is here already.
+      : next_(reinterpret_cast<std::uintptr_t>(group.a.first.data) + group.a.step * vector_bytes),
+        pace_(group.method == solve::Method::lu ? lu_pace : cholesky_pace) {
+    if (group.n() > solve::CpuTuning::most_prefetched_side) return;
+    left_ = group.n() * group.n();
+    if (group.a.step != 1) return;
+
+    next_ += vector_bytes - 1;  // The start of each vector shares a line with this group's end.
+    stride_ = lesser(group.a.first.row_stride, group.a.first.column_stride) * sizeof(Real);
+    if (group.is_lower()) left_ = side_ = group.n();
   }
 
-  VIEWKIT_INLINE void sync() const { prefetch(); }
+  VIEWKIT_INLINE void sync() const { prefetch(pace_.sync); }
 
   template <class Body>
   VIEWKIT_INLINE void for_each(int count, const Body& body) const {
     for (int i = 0; i < count; ++i) {
-      prefetch();
+      prefetch(pace_.row);
       body(i);
     }
   }
 
  private:
-  VIEWKIT_INLINE void prefetch() const {
-    if (left_ <= 0) return;
-    left_ -= pace_;
-    for (int line = 0; line < pace_; ++line, next_ += stride_)
-      __builtin_prefetch(bit_cast<const char*>(next_), 0, 2);
+  /// Vectors for each row that is worked on, and for each sync. LU has about n^2 / 2 and n of them,
+  /// and Cholesky n^2 / 8 and n / 2. Measured on an Ice Lake Xeon.
+  struct Pace {
+    Index row, sync;
+  };
+  static constexpr Pace lu_pace{2, 2}, cholesky_pace{4, 12};
+  static constexpr Index vector_bytes = Simd::lanes * sizeof(Real);
+
+  VIEWKIT_INLINE void prefetch(Index most) const {
+    const Index lines = lesser(most, left_);
+    for (Index line = 0; line < lines; ++line)
+      __builtin_prefetch(bit_cast<const char*>(next_ + line * stride_), 0, 2);
+    next_ += lines * stride_;
+    left_ -= lines;
+    if (left_ == 0 && column_ < side_) {
+      next_ += ++column_ * stride_;
+      left_ = side_ - column_;
+    }
   }
 
   mutable std::uintptr_t next_;
-  std::uintptr_t stride_;
-  mutable Index left_;
-  int pace_;
+  Pace pace_;
+  Index stride_ = vector_bytes;
+  mutable Index left_ = 0;
+  // Interleaved triangles are fetched a column at a time, and all else as one run.
+  Index side_ = 0;
+  mutable Index column_ = 0;
 };
 
 }  // namespace viewkit::detail::cpu

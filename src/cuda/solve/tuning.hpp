@@ -19,6 +19,7 @@ inline constexpr int least_solo_columns = 4;
 inline constexpr int relayout_side = 32;
 inline constexpr int relayout_warps = 4;
 
+/// Estimated from counts of instructions, not measured.
 struct SolveTuning {
   /// One thread takes a problem up to this size. For LU, only if a kernel holds it in registers.
   Index solo_lu_bytes = 1200;

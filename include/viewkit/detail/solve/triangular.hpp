@@ -58,7 +58,7 @@ VIEWKIT_INLINE void substitute_column(const A& given_a, const Matrix<T, Integer>
     return diagonal == Diagonal::stored ? reciprocal_of(entry(i, i)).times(x) : x;
   };
 
-  int first = 0;
+  int first = 0;  // The rows that fill no panel come first.
   for (; first < n % panel_width; ++first) {
     T x = b(first, 0);
     VIEWKIT_UNROLL

@@ -14,7 +14,6 @@ VIEWKIT_INLINE constexpr int first_panel_width(int n) {
   return (n + panel_width - 1) % panel_width + 1;
 }
 
-/// Measured on an Ice Lake Xeon.
 struct CpuTuning {
   /// The least m n k for which the microkernels of gemm make up for the call.
   static constexpr Index least_call_terms = 400;

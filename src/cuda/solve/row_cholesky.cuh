@@ -5,6 +5,14 @@
 
 namespace viewkit::detail::cuda {
 
+/// solve::root_of with the inverse first, since the whole group waits for that.
+template <class Real>
+__device__ __forceinline__ solve::Root<Real> quick_root_of(Real square) {
+  const bool exists = solve::is_positive(square);
+  const Real inverse = rsqrt(exists ? square : Real(1)), rough = square * inverse;
+  return {exists ? fma(fma(-rough, rough, square), inverse / 2, rough) : square, inverse};
+}
+
 template <class T, int lanes>
 __device__ __forceinline__ void cholesky_by_rows(const RowGroup<T, lanes>& group,
                                                  const SharedMatrix<T>& a) {
@@ -27,7 +35,7 @@ __device__ __forceinline__ void cholesky_by_rows(const RowGroup<T, lanes>& group
       if (!group.warp_is_among(n - first)) continue;
 
       const PanelRow<T> column = posted;
-      const auto root = solve::root_of(real_part(column.at[k]));
+      const auto root = quick_root_of(real_part(column.at[k]));
       const T own = solve::times_real(row.at[k], root.inverse);
       row.at[k] = group.rank == k ? T(root.value) : own;
 #pragma unroll

@@ -60,7 +60,7 @@ __device__ __forceinline__ void subtract_earlier_rows(PanelRow<T>& x, const Shar
     rows[r] = shared_address(&l(lesser(first + r, l.rows - 1), 0));
     keep(rows[r]);
   }
-#pragma unroll 2
+#pragma unroll(sizeof(T) == 8 ? 4 : 2)
   for (int p = 0; p < first; p += Terms::size) {
     const Terms factors = own(p);
 #pragma unroll

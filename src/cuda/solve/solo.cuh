@@ -19,42 +19,56 @@ __device__ __forceinline__ void solve_column(const SharedMatrix<T>& a, const Vec
   }
 }
 
-/// For a matrix in the corner of `side` x `side` entries, whose rest means nothing. Registers have
-/// no addresses, so every row below the diagonal is offered each exchange.
+template <class T>
+__device__ __forceinline__ void exchange_if(bool is_due, T& x, T& y) {
+  const T old = x;
+  x = is_due ? y : x;
+  y = is_due ? old : y;
+}
+
+/// For a matrix in the corner of `side` x `side` entries, whose rest means nothing. Registers hold
+/// L and one column. They have no addresses, so every row below the diagonal is offered each
+/// exchange; the later columns stay where they are, and are read through `sources`.
 template <int side, class T>
 __device__ __forceinline__ int lu_in_registers(T* entries, int n, const Vector<int>& pivots) {
-  T a[side][side];
+  T lower[side][side];
+  const T* sources[side];
 #pragma unroll
-  for (int e = 0; e < side * side; ++e) a[e / side][e % side] = entries[e];
+  for (int i = 0; i < side; ++i) sources[i] = entries + i * side;
 
   int status = 0;
 #pragma unroll
   for (int k = 0; k < side; ++k) {
     if (k >= n) break;
-    solve::Heaviest<RealOf<T>> best{solve::weight_of(a[k][k]), k};
+    T column[side];
 #pragma unroll
-    for (int i = k + 1; i < side; ++i) best.offer(i < n ? solve::weight_of(a[i][k]) : 0, i);
+    for (int i = 0; i < side; ++i) {
+      column[i] = sources[i][k];
+#pragma unroll
+      for (int p = 0; p < lesser(i, k); ++p)
+        column[i] = solve::minus_product(column[i], lower[i][p], column[p]);
+    }
+
+    solve::Heaviest<RealOf<T>> best{solve::weight_of(column[k]), k};
+#pragma unroll
+    for (int i = k + 1; i < side; ++i) best.offer(i < n ? solve::weight_of(column[i]) : 0, i);
     pivots[k] = best.place;
 #pragma unroll
     for (int i = k + 1; i < side; ++i) {
+      exchange_if(best.place == i, column[k], column[i]);
+      exchange_if(best.place == i, sources[k], sources[i]);
 #pragma unroll
-      for (int j = 0; j < side; ++j) {
-        const T upper = a[k][j], lower = a[i][j];
-        a[k][j] = best.place == i ? lower : upper;
-        a[i][j] = best.place == i ? upper : lower;
-      }
+      for (int p = 0; p < k; ++p) exchange_if(best.place == i, lower[k][p], lower[i][p]);
     }
 
-    solve::note_step(status, k, solve::is_divisor(a[k][k]));
-    const solve::Reciprocal<T> reciprocal = solve::reciprocal_of(a[k][k]);
+    solve::note_step(status, k, solve::is_divisor(column[k]));
+    const solve::Reciprocal<T> reciprocal = solve::reciprocal_of(column[k]);
 #pragma unroll
-    for (int i = k + 1; i < side; ++i) {
-      a[i][k] = reciprocal.times(a[i][k]);
-#pragma unroll
-      for (int j = k + 1; j < side; ++j) a[i][j] = solve::minus_product(a[i][j], a[i][k], a[k][j]);
+    for (int i = 0; i < side; ++i) {
+      if (i < k) entries[k * side + i] = lower[k][i];
+      if (i <= k) entries[i * side + k] = column[i];
+      if (i > k) lower[i][k] = reciprocal.times(column[i]);
     }
-#pragma unroll
-    for (int j = 0; j < side; ++j) entries[k * side + j] = a[k][j];
   }
   return status;
 }

@@ -29,6 +29,9 @@ Transfer Transfer::along(std::array<Axis, 3> axes, int threads) {
   std::sort(axes.begin(), axes.end(),
             [&](const Axis& x, const Axis& y) { return order(x) < order(y); });
   auto& [inner, middle, outer] = axes;
+  // Where runs are long enough as they are, a longer walk pays for its start better.
+  constexpr int least_run = 12;
+  if (inner.extent >= least_run && middle.extent > outer.extent) std::swap(middle, outer);
   Place origin;
   if (outer.step.room > 0) {  // A triangle's rows are walked upwards.
     origin = origin.moved(outer.step, outer.extent - 1);

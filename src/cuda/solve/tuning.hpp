@@ -19,22 +19,22 @@ inline constexpr int least_solo_columns = 4;
 inline constexpr int relayout_side = 32;
 inline constexpr int relayout_warps = 4;
 
-/// Estimated from counts of instructions, not measured.
+/// Measured on an NVIDIA H200.
 struct SolveTuning {
   /// One thread takes a problem up to this size. For LU, only if a kernel holds it in registers.
-  Index solo_lu_bytes = 1200;
-  Index solo_cholesky_bytes = 1200;
-  Index solo_least_squares_bytes = 2048;
+  Index solo_lu_bytes = 1600;
+  Index solo_cholesky_bytes = 2400;
+  Index solo_least_squares_bytes = 1900;
 
   /// A block takes so many problems that it has these threads...
-  Index block_threads = 64;
+  Index block_threads = 128;
   /// ...and, if they are interleaved, that it reads runs of this length...
   Index run_bytes = 64;
   /// ...as long as a multiprocessor has room for so many blocks.
-  Index resident_blocks = 2;
+  Index resident_blocks = 3;
 
   /// Where that leaves runs shorter than this, matrices first become dense, a part at a time.
-  Index least_run_bytes = 32;
+  Index least_run_bytes = 16;
   Index dense_bytes = Index{256} << 20;
 };
 

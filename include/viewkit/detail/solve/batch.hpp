@@ -6,17 +6,17 @@
 namespace viewkit::detail::solve {
 
 /// Matrices that differ only in where they start.
-template <class T, class Integer = Index>
+template <class T>
 struct Stack {
-  Matrix<T, Integer> first = {};
-  Integer step = 0;
+  Matrix<T> first = {};
+  Index step = 0;
 
-  VIEWKIT_INLINE Matrix<T, Integer> operator[](Integer number) const {
+  VIEWKIT_INLINE Matrix<T> operator[](Index number) const {
     return {first.data + number * step, first.rows, first.columns, first.row_stride,
             first.column_stride};
   }
-  VIEWKIT_INLINE Stack from(Integer number) const { return {(*this)[number], step}; }
-  VIEWKIT_INLINE Stack columns(Integer j, Integer count) const {
+  VIEWKIT_INLINE Stack from(Index number) const { return {(*this)[number], step}; }
+  VIEWKIT_INLINE Stack columns(Index j, Index count) const {
     return {first.block(0, j, first.rows, count), step};
   }
 

@@ -2,13 +2,14 @@
 // every call, and find the same status or rank. Needs no Kokkos. A crew has:
 //
 //   is_solo                      whether it is one thread
-//   tile_width                   how many columns a thread takes together
+//   tile_width                   if it is, how many columns that takes together
 //   size()                       its threads, vector lanes included
 //   for_each(count, body)        shares out body(i), and does not wait
 //   once(body)                   one thread calls body()
 //   sync()                       waits for all, and makes their writes visible
 //   reduce<Value>(count, body)   shares out body(i, value), joins the values, and then syncs
-//   survey<Value>(count, body)   the same for a body that only reads, without the sync
+//   survey<Value>(count, body)   the same for a body that only reads, without the sync; least
+//                                squares does not need it
 //
 // An algorithm expects its input to be visible to all, and ends with a sync.
 #pragma once

@@ -10,7 +10,6 @@ namespace viewkit::detail::solve {
 template <class Member>
 struct TeamCrew {
   static constexpr bool is_solo = false;
-  static constexpr int tile_width = 1;
 
   const Member& team;
 

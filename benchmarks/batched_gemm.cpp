@@ -13,28 +13,6 @@ namespace {
 using Exec = Kokkos::DefaultExecutionSpace;
 constexpr bool on_host = detail::runs_on_host<Exec>;
 
-/// `count` matrices, interleaved or one after another, each row-major or column-major.
-template <class T>
-auto stack(const Kokkos::View<T*>& values, Index count, Index rows, Index columns,
-           bool is_interleaved, bool by_columns) {
-  const Index step = is_interleaved ? count : 1;
-  return Kokkos::View<T***, Kokkos::LayoutStride>(
-      values.data(), Kokkos::LayoutStride(count, is_interleaved ? 1 : rows * columns, rows,
-                                          by_columns ? step : step * columns, columns,
-                                          by_columns ? step * rows : step));
-}
-
-template <class Stack, class T = typename Stack::value_type>
-detail::GemmBatch<T> batch_of(const Stack& as, const Stack& bs, int beta, const Stack& cs) {
-  const auto first = [](const Stack& x) {
-    return detail::matrix_of<T>(Kokkos::subview(x, 0, Kokkos::ALL, Kokkos::ALL));
-  };
-  const auto step = [](const Stack& x) { return static_cast<Index>(x.stride(0)); };
-  return {
-      {1, first(as).template as<const T>(), first(bs).template as<const T>(), T(beta), first(cs)},
-      {1, {{static_cast<Index>(cs.extent(0)), {step(as), step(bs), step(cs)}}}}};
-}
-
 /// A kernel made beforehand, with its best kind of prefetching, for a line of row-major problems.
 template <class T>
 Contender libxsmm_gemm([[maybe_unused]] const detail::GemmBatch<T>& batch) {

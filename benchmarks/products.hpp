@@ -6,8 +6,8 @@
 #include <string>
 
 #include <viewkit/detail/backend/backend.hpp>
-#include <viewkit/detail/gemm/problem.hpp>
-#include <viewkit/detail/kokkos/compat.hpp>
+#include <viewkit/detail/gemm/batch.hpp>
+#include <viewkit/detail/kokkos/views.hpp>
 #include <viewkit/fill.hpp>
 
 #include "harness.hpp"
@@ -102,6 +102,29 @@ struct GemmError {
     return worst;
   }
 };
+
+/// `count` matrices, interleaved or one after another, each row-major or column-major.
+template <class Values>
+auto stack(const Values& values, Index count, Index rows, Index columns, bool is_interleaved,
+           bool by_columns) {
+  const Index step = is_interleaved ? count : 1;
+  return Kokkos::View<typename Values::value_type***, Kokkos::LayoutStride,
+                      typename Values::device_type>(
+      values.data(), Kokkos::LayoutStride(count, is_interleaved ? 1 : rows * columns, rows,
+                                          by_columns ? step : step * columns, columns,
+                                          by_columns ? step * rows : step));
+}
+
+template <class Stack, class T = typename Stack::value_type>
+detail::GemmBatch<T> batch_of(const Stack& as, const Stack& bs, int beta, const Stack& cs) {
+  const auto first = [](const Stack& x) {
+    return detail::matrix_of<T>(Kokkos::subview(x, 0, Kokkos::ALL, Kokkos::ALL));
+  };
+  const auto step = [](const Stack& x) { return static_cast<Index>(x.stride(0)); };
+  return {
+      {1, first(as).template as<const T>(), first(bs).template as<const T>(), T(beta), first(cs)},
+      {1, {{static_cast<Index>(cs.extent(0)), {step(as), step(bs), step(cs)}}}}};
+}
 
 /// Vector or matrix i of a stack.
 template <class Stack>

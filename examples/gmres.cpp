@@ -1,5 +1,6 @@
 // Solves a convection-diffusion equation on a square grid by restarted GMRES, with classical
-// Gram-Schmidt applied twice. Only the operator is a hand-written kernel.
+// Gram-Schmidt applied twice. Only the operator is a hand-written kernel. The residuals
+// and the solution have the same bits on every backend and on any number of ranks.
 //
 //   [mpiexec -n RANKS] gmres [POINTS_PER_SIDE [SOLUTION.npy]]
 #include <cmath>
@@ -10,6 +11,15 @@ using Basis = Kokkos::View<double**, Kokkos::LayoutLeft>;
 using HostVector = Kokkos::View<double*, Kokkos::HostSpace>;
 
 constexpr int restart = 30;
+constexpr auto in_order = viewkit::Arithmetic::reproducible;
+constexpr auto exactly = viewkit::Summation::reproducible;
+
+// One compiler fuses a product with the addition after it, and another does not. So wherever this
+// program does both, it says which it means.
+
+double length_of(const Vector& x) {
+  return VIEWKIT_OVER_RANKS(norm, x, viewkit::Norm::two, exactly);
+}
 
 /// -Laplace u + wind . grad u by central differences, times h^2, with zeros beyond the boundary.
 struct Stencil {
@@ -25,8 +35,8 @@ struct Stencil {
     const double right = i % n < n - 1 ? padded(n + i + 1) : 0;
     const double above = padded(i);
     const double below = padded(i + 2 * n);
-    out(i) = 4 * padded(n + i) - (left + right + above + below) +
-             (wind_x * (right - left) + wind_y * (below - above)) / (2 * (n + 1));
+    const double convection = fma(wind_x, right - left, wind_y * (below - above)) / (2 * (n + 1));
+    out(i) = fma(4.0, padded(n + i), convection - (left + right + above + below));
   }
 };
 
@@ -42,7 +52,7 @@ class Hessenberg {
   /// `below` is the entry under the diagonal.
   void append(std::vector<double> column, double below) {
     for (int i = 0; i < size(); ++i) rotations_[i].apply(column[i], column[i + 1]);
-    const double length = std::hypot(column.back(), below);
+    const double length = std::sqrt(std::fma(column.back(), column.back(), below * below));
     rotations_.push_back({column.back() / length, below / length});
     column.back() = length;
     right_side_.push_back(0);
@@ -54,7 +64,7 @@ class Hessenberg {
     std::vector<double> y(right_side_.begin(), right_side_.end() - 1);
     for (int j = size() - 1; j >= 0; --j) {
       y[j] /= columns_[j][j];
-      for (int i = 0; i < j; ++i) y[i] -= columns_[j][i] * y[j];
+      for (int i = 0; i < j; ++i) y[i] = std::fma(-columns_[j][i], y[j], y[i]);
     }
     return y;
   }
@@ -65,8 +75,8 @@ class Hessenberg {
     double sine;
 
     void apply(double& a, double& b) const {
-      const double rotated = cosine * a + sine * b;
-      b = cosine * b - sine * a;
+      const double rotated = std::fma(cosine, a, sine * b);
+      b = std::fma(cosine, b, -sine * a);
       a = rotated;
     }
   };
@@ -93,12 +103,12 @@ Vector solve(const Slab& slab) {
   const Vector b("b", size);
   const Basis weights("weights", restart, 2);
   viewkit::fill(b, viewkit::uniform(-1, 1, /*seed=*/1), slab.begin());
-  const double goal = 1e-10 * VIEWKIT_OVER_RANKS(norm, b);
+  const double goal = 1e-10 * length_of(b);
 
   for (int cycle = 0;; ++cycle) {
     apply(restart + 1, 0);
     viewkit::axpby(1, b, -1, column(0));
-    double length = VIEWKIT_OVER_RANKS(norm, column(0));
+    double length = length_of(column(0));
     if (slab.rank == 0) std::printf("cycle %d residual %.16e\n", cycle, length);
     if (length <= goal) return column(restart + 1);
 
@@ -110,19 +120,21 @@ Vector solve(const Slab& slab) {
         return Kokkos::subview(weights, Kokkos::pair(0, j + 1), which);
       };
       for (const int which : {0, 1}) {
-        VIEWKIT_OVER_RANKS(inner_products, first_columns(j + 1), column(j + 1), pass(which));
-        viewkit::gemv(-1, first_columns(j + 1), pass(which), 1, column(j + 1));
+        VIEWKIT_OVER_RANKS(inner_products, first_columns(j + 1), column(j + 1), pass(which),
+                           exactly);
+        viewkit::gemv(-1, first_columns(j + 1), pass(which), 1, column(j + 1), in_order);
       }
       viewkit::axpby(1, pass(1), 1, pass(0));
-      length = VIEWKIT_OVER_RANKS(norm, column(j + 1));
+      length = length_of(column(j + 1));
       std::vector<double> entries(j + 1);
       viewkit::copy(HostVector(entries.data(), j + 1), pass(0));
       hessenberg.append(std::move(entries), length);
+      if (slab.rank == 0) std::printf("  step %d residual %.16e\n", j + 1, hessenberg.residual());
     }
 
     std::vector<double> y = hessenberg.solution();
     const auto steps = viewkit::to_device(HostVector(y.data(), y.size()));
-    viewkit::gemv(1, first_columns(hessenberg.size()), steps, 1, column(restart + 1));
+    viewkit::gemv(1, first_columns(hessenberg.size()), steps, 1, column(restart + 1), in_order);
   }
 }
 

@@ -8,8 +8,8 @@ configure_file(config.hpp.in ${PROJECT_BINARY_DIR}/include/viewkit/config.hpp)
 
 # Each of these folders compiles one subject's templates for the common types.
 file(GLOB sources CONFIGURE_DEPENDS
-  backend/*.cpp copy/*.cpp random/*.cpp reduce/*.cpp vector/*.cpp gemm/batch*.cpp gemm/gem?.cpp compare/*.cpp
-  timer/*.cpp)
+  backend/*.cpp copy/*.cpp random/*.cpp reduce/*.cpp vector/*.cpp gemm/batch*.cpp gemm/gem?.cpp
+  gemm/reproducible.cpp compare/*.cpp timer/*.cpp)
 add_library(viewkit ${sources})
 add_library(viewkit::viewkit ALIAS viewkit)
 target_include_directories(viewkit PUBLIC

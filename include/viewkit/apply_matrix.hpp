@@ -16,7 +16,7 @@ namespace viewkit {
 template <class Exec, class Alpha, class M, class X, class Beta, class Y,
           detail::IfExecutionSpace<Exec> = 0>
 void apply_matrix(const Exec& exec, const Alpha& alpha, const M& m, const X& x, const Along& axis,
-                  const Beta& beta, const Y& y) {
+                  const Beta& beta, const Y& y, Arithmetic arithmetic = Arithmetic::native) {
   using detail::Argument, detail::argument_text, detail::Shape, detail::ViewOf;
   static_assert(detail::is_view_of_rank<ViewOf<M>, 2>,
                 "viewkit::apply_matrix: M must be a View of rank 2");
@@ -59,13 +59,15 @@ void apply_matrix(const Exec& exec, const Alpha& alpha, const M& m, const X& x, 
   detail::contract(
       exec, function, alpha,
       Terms{{matrix.data, rows}, matrix.columns, matrix.column_stride, operand.is_conjugated},
-      Terms{lines, matrix.columns, stride}, beta, y);
+      Terms{lines, matrix.columns, stride}, beta, y, arithmetic);
 }
 
-template <class Alpha, class M, class X, class Beta, class Y>
+template <class Alpha, class M, class X, class Beta, class Y,
+          detail::IfNotExecutionSpace<Alpha> = 0>
 void apply_matrix(const Alpha& alpha, const M& m, const X& x, const Along& axis, const Beta& beta,
-                  const Y& y) {
-  viewkit::apply_matrix(detail::default_instance<detail::ViewOf<M>>(), alpha, m, x, axis, beta, y);
+                  const Y& y, Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::apply_matrix(detail::default_instance<detail::ViewOf<M>>(), alpha, m, x, axis, beta, y,
+                        arithmetic);
 }
 
 }  // namespace viewkit

@@ -14,7 +14,7 @@ namespace viewkit {
 template <class Exec, class Alpha, class As, class Bs, class Beta, class Cs,
           detail::IfExecutionSpace<Exec> = 0>
 void batched_gemm(const Exec& exec, const Alpha& alpha, const As& as, const Bs& bs,
-                  const Beta& beta, const Cs& cs) {
+                  const Beta& beta, const Cs& cs, Arithmetic arithmetic = Arithmetic::native) {
   using detail::Argument, detail::is_view_of_ranks, detail::Shape, detail::ViewOf;
   static_assert(is_view_of_ranks<Cs, 2>,
                 "viewkit::batched_gemm: Cs must be a View of rank 2 or more");
@@ -42,12 +42,15 @@ void batched_gemm(const Exec& exec, const Alpha& alpha, const As& as, const Bs& 
   }
   detail::require_separate_output(function, Argument("Cs", cs), Argument("As", left.view),
                                   Argument("Bs", right.view));
-  detail::contract(exec, function, alpha, *rows, *columns, beta, cs);
+  detail::contract(exec, function, alpha, *rows, *columns, beta, cs, arithmetic);
 }
 
-template <class Alpha, class As, class Bs, class Beta, class Cs>
-void batched_gemm(const Alpha& alpha, const As& as, const Bs& bs, const Beta& beta, const Cs& cs) {
-  viewkit::batched_gemm(detail::default_instance<detail::ViewOf<As>>(), alpha, as, bs, beta, cs);
+template <class Alpha, class As, class Bs, class Beta, class Cs,
+          detail::IfNotExecutionSpace<Alpha> = 0>
+void batched_gemm(const Alpha& alpha, const As& as, const Bs& bs, const Beta& beta, const Cs& cs,
+                  Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_gemm(detail::default_instance<detail::ViewOf<As>>(), alpha, as, bs, beta, cs,
+                        arithmetic);
 }
 
 }  // namespace viewkit

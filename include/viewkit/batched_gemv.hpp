@@ -11,7 +11,7 @@ namespace viewkit {
 template <class Exec, class Alpha, class As, class Xs, class Beta, class Ys,
           detail::IfExecutionSpace<Exec> = 0>
 void batched_gemv(const Exec& exec, const Alpha& alpha, const As& as, const Xs& xs,
-                  const Beta& beta, const Ys& ys) {
+                  const Beta& beta, const Ys& ys, Arithmetic arithmetic = Arithmetic::native) {
   using detail::Argument, detail::is_view_of_ranks, detail::Shape, detail::ViewOf;
   static_assert(is_view_of_ranks<Ys, 1>,
                 "viewkit::batched_gemv: ys must be a View of rank 1 or more");
@@ -38,12 +38,15 @@ void batched_gemv(const Exec& exec, const Alpha& alpha, const As& as, const Xs& 
   }
   detail::require_separate_output(function, Argument("ys", ys), Argument("As", left.view),
                                   Argument("xs", xs));
-  detail::contract(exec, function, alpha, *rows, *vectors, beta, ys);
+  detail::contract(exec, function, alpha, *rows, *vectors, beta, ys, arithmetic);
 }
 
-template <class Alpha, class As, class Xs, class Beta, class Ys>
-void batched_gemv(const Alpha& alpha, const As& as, const Xs& xs, const Beta& beta, const Ys& ys) {
-  viewkit::batched_gemv(detail::default_instance<detail::ViewOf<As>>(), alpha, as, xs, beta, ys);
+template <class Alpha, class As, class Xs, class Beta, class Ys,
+          detail::IfNotExecutionSpace<Alpha> = 0>
+void batched_gemv(const Alpha& alpha, const As& as, const Xs& xs, const Beta& beta, const Ys& ys,
+                  Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_gemv(detail::default_instance<detail::ViewOf<As>>(), alpha, as, xs, beta, ys,
+                        arithmetic);
 }
 
 }  // namespace viewkit

@@ -1,11 +1,52 @@
 // Matrix products: C = alpha A B + beta C.
 #pragma once
 
-#include <viewkit/detail/gemm/dispatch.hpp>
+#include <viewkit/arithmetic.hpp>
+#include <viewkit/detail/gemm/arithmetic.hpp>
 #include <viewkit/gemm_operand.hpp>
 #include <viewkit/gemm_path.hpp>
 
 namespace viewkit {
+namespace detail {
+
+template <class Exec, class Alpha, class A, class B, class Beta, class C>
+void checked_gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, const Beta& beta,
+                  const C& c, Arithmetic arithmetic, GemmPath path) {
+  static_assert(is_view_of_rank<ViewOf<A>, 2>, "viewkit::gemm: A must be a View of rank 2");
+  static_assert(is_view_of_rank<ViewOf<B>, 2>, "viewkit::gemm: B must be a View of rank 2");
+  static_assert(is_view_of_rank<C, 2>, "viewkit::gemm: C must be a View of rank 2");
+  static_assert(is_writable<C>, "viewkit::gemm: C must not have const elements");
+  using T = ElementOf<C>;
+  static_assert(std::is_same_v<ElementOf<ViewOf<A>>, T> && std::is_same_v<ElementOf<ViewOf<B>>, T>,
+                "viewkit::gemm: A and B must have the element type of C");
+  static_assert(is_factor_for<T, Alpha> && is_factor_for<T, Beta>,
+                "viewkit::gemm: alpha and beta must convert to the element type of C");
+  static_assert(can_access<Exec, ViewOf<A>, ViewOf<B>, C>,
+                "viewkit::gemm: the execution space must be able to access A, B and C");
+  static_assert(can_compute<Exec, T>, "viewkit::gemm: a GPU has no long double");
+
+  constexpr const char* function = "viewkit::gemm";
+  const auto left = gemm_operand(a);
+  const auto right = gemm_operand(b);
+  const Call call(exec, function, left.view, right.view, c);
+  const auto problem = gemm_problem(alpha, left, right, beta, c);
+
+  if (problem.a.columns != problem.b.rows) {
+    fail(function, operand_text("A", left), " must have as many columns as ",
+         operand_text("B", right), " has rows");
+  }
+  if (problem.m() != problem.a.rows || problem.n() != problem.b.columns) {
+    fail(function, argument_text("C", c), " must be ", problem.a.rows, " x ", problem.b.columns,
+         ", the product of ", operand_text("A", left), " and ", operand_text("B", right));
+  }
+  require_separate_output(function, Argument("C", c), Argument("A", left.view),
+                          Argument("B", right.view));
+  using Batch = GemmBatch<KernelType<T>, AccumulatorOf<KernelType<T>>, EntryOf<C>>;
+  if (arithmetic == Arithmetic::native || !ran_with(arithmetic, exec, function, Batch{problem}))
+    run_gemm(exec, problem, path);
+}
+
+}  // namespace detail
 
 /// Whether gemm on elements of type T can take `path` on the execution space Exec, in this build.
 template <class T, class Exec = Kokkos::DefaultExecutionSpace>
@@ -20,39 +61,7 @@ template <class Exec, class Alpha, class A, class B, class Beta, class C,
           detail::IfExecutionSpace<Exec> = 0>
 void gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, const Beta& beta,
           const C& c, GemmPath path = GemmPath::automatic) {
-  using detail::ElementOf, detail::ViewOf, detail::is_view_of_rank;
-  static_assert(is_view_of_rank<ViewOf<A>, 2>, "viewkit::gemm: A must be a View of rank 2");
-  static_assert(is_view_of_rank<ViewOf<B>, 2>, "viewkit::gemm: B must be a View of rank 2");
-  static_assert(is_view_of_rank<C, 2>, "viewkit::gemm: C must be a View of rank 2");
-  static_assert(detail::is_writable<C>, "viewkit::gemm: C must not have const elements");
-  using T = ElementOf<C>;
-  static_assert(std::is_same_v<ElementOf<ViewOf<A>>, T> && std::is_same_v<ElementOf<ViewOf<B>>, T>,
-                "viewkit::gemm: A and B must have the element type of C");
-  static_assert(detail::is_factor_for<T, Alpha> && detail::is_factor_for<T, Beta>,
-                "viewkit::gemm: alpha and beta must convert to the element type of C");
-  static_assert(detail::can_access<Exec, ViewOf<A>, ViewOf<B>, C>,
-                "viewkit::gemm: the execution space must be able to access A, B and C");
-  static_assert(detail::can_compute<Exec, T>, "viewkit::gemm: a GPU has no long double");
-
-  constexpr const char* function = "viewkit::gemm";
-  const auto left = detail::gemm_operand(a);
-  const auto right = detail::gemm_operand(b);
-  const detail::Call call(exec, function, left.view, right.view, c);
-  const auto problem = detail::gemm_problem(alpha, left, right, beta, c);
-
-  if (problem.a.columns != problem.b.rows) {
-    detail::fail(function, detail::operand_text("A", left), " must have as many columns as ",
-                 detail::operand_text("B", right), " has rows");
-  }
-  if (problem.m() != problem.a.rows || problem.n() != problem.b.columns) {
-    detail::fail(function, detail::argument_text("C", c), " must be ", problem.a.rows, " x ",
-                 problem.b.columns, ", the product of ", detail::operand_text("A", left), " and ",
-                 detail::operand_text("B", right));
-  }
-  detail::require_separate_output(function, detail::Argument("C", c),
-                                  detail::Argument("A", left.view),
-                                  detail::Argument("B", right.view));
-  detail::run_gemm(exec, problem, path);
+  detail::checked_gemm(exec, alpha, a, b, beta, c, Arithmetic::native, path);
 }
 
 template <class Alpha, class A, class B, class Beta, class C,
@@ -60,6 +69,24 @@ template <class Alpha, class A, class B, class Beta, class C,
 void gemm(const Alpha& alpha, const A& a, const B& b, const Beta& beta, const C& c,
           GemmPath path = GemmPath::automatic) {
   viewkit::gemm(detail::default_instance<detail::ViewOf<A>>(), alpha, a, b, beta, c, path);
+}
+
+/// The same with an Arithmetic, which chooses its own path. Its type is deduced, so that `{}` is
+/// still a GemmPath.
+template <class Exec, class Alpha, class A, class B, class Beta, class C,
+          detail::IfExecutionSpace<Exec> = 0, class Wanted,
+          std::enable_if_t<std::is_same_v<Wanted, Arithmetic>, int> = 0>
+void gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, const Beta& beta,
+          const C& c, Wanted arithmetic) {
+  detail::checked_gemm(exec, alpha, a, b, beta, c, arithmetic, GemmPath::automatic);
+}
+
+template <class Alpha, class A, class B, class Beta, class C,
+          detail::IfNotExecutionSpace<Alpha> = 0, class Wanted,
+          std::enable_if_t<std::is_same_v<Wanted, Arithmetic>, int> = 0>
+void gemm(const Alpha& alpha, const A& a, const B& b, const Beta& beta, const C& c,
+          Wanted arithmetic) {
+  viewkit::gemm(detail::default_instance<detail::ViewOf<A>>(), alpha, a, b, beta, c, arithmetic);
 }
 
 }  // namespace viewkit

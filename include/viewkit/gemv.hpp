@@ -1,6 +1,7 @@
 // Products of a matrix and a vector: y = alpha A x + beta y.
 #pragma once
 
+#include <viewkit/detail/gemm/arithmetic.hpp>
 #include <viewkit/detail/gemm/in_kernel_gemv.hpp>
 #include <viewkit/detail/reduce/signatures.hpp>
 #include <viewkit/gemm_operand.hpp>
@@ -26,7 +27,7 @@ namespace viewkit {
 template <class Exec, class Alpha, class A, class X, class Beta, class Y,
           detail::IfExecutionSpace<Exec> = 0>
 void gemv(const Exec& exec, const Alpha& alpha, const A& a, const X& x, const Beta& beta,
-          const Y& y) {
+          const Y& y, Arithmetic arithmetic = Arithmetic::native) {
   using detail::Argument, detail::vector::reaches_factor;
   VIEWKIT_ASSERT_GEMV("viewkit::gemv");
   static_assert(detail::can_access<Exec, detail::ViewOf<A>, X, Y> && reaches_factor<Exec, Alpha> &&
@@ -49,12 +50,14 @@ void gemv(const Exec& exec, const Alpha& alpha, const A& a, const X& x, const Be
                                   Argument("x", x));
   detail::vector::require_factor(function, Argument("y", y), "alpha", alpha);
   detail::vector::require_factor(function, Argument("y", y), "beta", beta);
-  detail::run_gemv(exec, detail::gemv_problem(alpha, operand, x, beta, y));
+  detail::run_gemv_with(arithmetic, exec, detail::gemv_problem(alpha, operand, x, beta, y));
 }
 
-template <class Alpha, class A, class X, class Beta, class Y>
-void gemv(const Alpha& alpha, const A& a, const X& x, const Beta& beta, const Y& y) {
-  viewkit::gemv(detail::default_instance<detail::ViewOf<A>>(), alpha, a, x, beta, y);
+template <class Alpha, class A, class X, class Beta, class Y,
+          detail::IfNotExecutionSpace<Alpha> = 0>
+void gemv(const Alpha& alpha, const A& a, const X& x, const Beta& beta, const Y& y,
+          Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::gemv(detail::default_instance<detail::ViewOf<A>>(), alpha, a, x, beta, y, arithmetic);
 }
 
 // A kernel cannot throw, so there the caller answers for the shapes and for y overlapping nothing.

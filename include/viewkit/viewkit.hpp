@@ -3,6 +3,7 @@
 #pragma once
 
 #include <viewkit/apply_matrix.hpp>
+#include <viewkit/arithmetic.hpp>
 #include <viewkit/axpby.hpp>
 #include <viewkit/batched_gemm.hpp>
 #include <viewkit/batched_gemv.hpp>

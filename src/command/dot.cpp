@@ -22,6 +22,7 @@ struct DotOptions {
   std::int64_t vectors = 256;
   std::int64_t length = 4096;
   std::int64_t seed = 123;
+  Summation summation = Summation::fast;
 };
 
 using Precise = std::complex<long double>;
@@ -63,12 +64,13 @@ double relative_l1_error(const Matrix<T>& xs, const Matrix<T>& ys,
 }
 
 template <class T>
-bool multiply_and_check(const Matrix<T>& xs, const Matrix<T>& ys, bool print_products) {
+bool multiply_and_check(const Matrix<T>& xs, const Matrix<T>& ys, Summation summation,
+                        bool print_products) {
   const Kokkos::View<T*> products("products", xs.extent(0));
   MeasureOptions timing;
   timing.time_limit = 0.2;
   timing.bytes = 2.0 * sizeof(T) * xs.size();
-  const Measurement time = measure([&] { batched_dot(xs, ys, products); }, timing);
+  const Measurement time = measure([&] { batched_dot(xs, ys, products, summation); }, timing);
   const double error = relative_l1_error(xs, ys, products);
   const double limit = sizeof(detail::RealOf<T>) == sizeof(float) ? 1e-6 : 1e-12;
   const bool passed = error < limit;
@@ -90,7 +92,7 @@ bool run_on_random_vectors(const DotOptions& options) {
   const Matrix<float> ys("y", options.vectors, options.length);
   fill(xs, uniform(0.0, 1.0, options.seed));
   fill(ys, uniform(0.0, 1.0, options.seed), static_cast<std::int64_t>(xs.size()));
-  return multiply_and_check(xs, ys, false);
+  return multiply_and_check(xs, ys, options.summation, false);
 }
 
 /// A file's vectors as rows. A single column is one vector too.
@@ -117,7 +119,7 @@ bool run_on_files(const DotOptions& options) {
       detail::fail("viewkit dot", "'", options.x, "' has ", xs.extent(0), " x ", xs.extent(1),
                    " elements, but '", options.y, "' has ", ys.extent(0), " x ", ys.extent(1));
     }
-    return multiply_and_check(xs, ys, true);
+    return multiply_and_check(xs, ys, options.summation, true);
   });
 }
 
@@ -129,6 +131,9 @@ Action define_dot(CLI::App& app) {
   add_integer(app, "--vectors", options->vectors, 1, most, "Random pairs")->excludes(x);
   add_integer(app, "--length", options->length, 1, most, "Elements in each")->excludes(x);
   add_integer(app, "--seed", options->seed, 0, most, "Of the random numbers")->excludes(x);
+  app.add_flag_callback(
+      "--reproducible", [options] { options->summation = Summation::reproducible; },
+      "The same bits on every machine");
   return [options, x] { return *x ? run_on_files(*options) : run_on_random_vectors(*options); };
 }
 

@@ -25,6 +25,7 @@ struct GemmOptions {
   std::complex<double> alpha = 1;
   std::complex<double> beta = 1;
   GemmPath path = GemmPath::automatic;
+  bool is_reproducible = false;
 };
 
 template <class T>
@@ -78,7 +79,8 @@ void multiply(const GemmOptions& options, Inputs& inputs) {
 
   Timer timer;
   timer.start();
-  gemm(alpha, a, b, beta, c, options.path);
+  options.is_reproducible ? gemm(alpha, a, b, beta, c, Arithmetic::reproducible)
+                          : gemm(alpha, a, b, beta, c, options.path);
   timer.stop();
   notes() << options.output << ": " << m << " x " << n << ' ' << element_name<T>()
           << ", multiplied in " << 1e3 * timer.seconds() << " ms\n";
@@ -109,6 +111,8 @@ Action define_gemm(CLI::App& app) {
   add_factor("--alpha", options->alpha, "Such as 2, -0.5 or 1+2j; by default 1");
   const auto* const beta = add_factor("--beta", options->beta, "By default 1 with --c, else 0");
   add_path_option(app, options->path);
+  app.add_flag("--reproducible", options->is_reproducible, "The same bits on every machine")
+      ->excludes("--path");
   return [options, c, beta] {
     if (*beta && !*c && options->beta != 0.0) detail::fail(command, "--beta needs a file --c");
     return run(*options);

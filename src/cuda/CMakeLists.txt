@@ -9,6 +9,8 @@ list(FILTER sources EXCLUDE REGEX "/split[.]cu$")
 viewkit_add_objects(viewkit_cuda ${sources})
 viewkit_add_objects(viewkit_cuda_split gemm/split.cu)
 target_compile_features(viewkit_cuda PRIVATE cuda_std_17)
+# Under any CMAKE_CUDA_FLAGS, or a reproducible product would lose its subnormal numbers.
+target_compile_options(viewkit_cuda PRIVATE --ftz=false)
 target_compile_features(viewkit_cuda_split PRIVATE cuda_std_17)
 
 # Each kernel has PTX beside its machine code, for later GPUs. Code for sm_90a runs on no other, so

@@ -1,5 +1,6 @@
 """The frame of the viewkit command and its dot, gemm and sweep. VIEWKIT names the program."""
 
+import hashlib
 import os
 import subprocess
 import tempfile
@@ -172,6 +173,19 @@ class Gemm(CommandTest):
             line = f"gemm a.npy a.npy --c out.npy -o out.npy --path {path} --quiet"
             self.assertEqual(self.output(line), "")
             self.assert_result(a + count * a @ a, "float32")
+
+    def test_reproducible_files_are_the_same_on_every_machine(self) -> None:
+        values = np.arange(140000) * 7919 % 10007 / 997 - 5
+        digest = hashlib.sha256()
+        for dtype in FLOATING:
+            x = (values + 1j * values[::-1] if "complex" in dtype else values).astype(dtype)
+            self.save(a=x.reshape(70, 2000), b=x[:60000].reshape(2000, 30))
+            self.output("gemm a.npy b.npy -o out.npy --alpha 0.1 --reproducible")
+            digest.update((self.folder / "out.npy").read_bytes())
+            digest.update(self.output("dot a.npy a.npy --reproducible --quiet").encode())
+        self.assertEqual(digest.hexdigest(),
+                         "HASH")
+        self.assert_refused("gemm a.npy b.npy -o out.npy --reproducible --path tiled", "--path")
 
     def test_mixed_types_widen(self) -> None:
         for left, right, common in [("float32", "float64", "float64"),

@@ -4,9 +4,13 @@
 
 #include <catch2/catch_template_test_macros.hpp>
 
+#include <viewkit/batched_gemm.hpp>
+#include <viewkit/compare.hpp>
+#include <viewkit/fill.hpp>
+
 #include "cuda/gemm/gemm.hpp"
 
-#include "stack.hpp"
+#include "written_order.hpp"
 
 namespace viewkit::test {
 namespace {
@@ -16,9 +20,13 @@ namespace cuda = detail::cuda;
 /// Runs one of the kernel's plans, drawn at random, on a batch with ragged edges.
 template <class T>
 void check_kernel(std::mt19937& random, const cuda::Kernel& kernel, const cuda::Capacity& gpu,
-                  Storage storage) {
+                  Storage storage, bool in_order) {
   const auto multiply = [&](const auto&... arguments) {
-    const auto batch = batch_of<detail::Aligned<T>>(arguments...).with_row_major_c();
+    auto batch = batch_of<detail::Aligned<T>>(arguments...);
+    if (batch.first.alpha == detail::Aligned<T>(0))
+      return batched_gemm(arguments..., Arithmetic::reproducible);
+    batch.first.is_reproducible = in_order;
+    batch = batch.with_row_major_c();
     std::vector<cuda::GemmPlan> plans;
     cuda::for_each_plan(cuda::BatchLayout::of(batch), kernel, gpu,
                         [&](const cuda::GemmPlan& plan) { plans.push_back(plan); });
@@ -30,26 +38,34 @@ void check_kernel(std::mt19937& random, const cuda::Kernel& kernel, const cuda::
   };
   const auto side = [&](int least) { return least + 1 + static_cast<Index>(random() % 24); };
   const bool is_tiled = kernel.family == cuda::Family::tiled;
-  check_batch<T>(random, is_tiled ? 2 : side(16), side(kernel.rows), side(kernel.columns),
-                 side(is_tiled ? 5 * kernel.depth : 8), storage, multiply);
+  Sides sides{is_tiled ? 2 : side(16), side(kernel.rows), side(kernel.columns),
+              side(is_tiled ? 5 * kernel.depth : 8)};
+  if (!in_order)
+    return check_batch<T>(random, sides.count, sides.m, sides.n, sides.k, storage, multiply);
+  if (kernel.bytes_with_totals > 0) sides.k += random() % 3 * detail::chain_terms<T>;
+  check_order<T>(random, sides, storage, multiply);
 }
 
-TEMPLATE_TEST_CASE("every CUDA kernel is exact", "[kernels]", float, double, Kokkos::complex<float>,
-                   Kokkos::complex<double>) {
+TEMPLATE_TEST_CASE("every CUDA kernel is exact, and has the written order if it may", "[kernels]",
+                   float, double, Kokkos::complex<float>, Kokkos::complex<double>) {
   const cuda::Planner& planner = cuda::planner<detail::Aligned<TestType>>();
   const auto capacities = planner.prepare(Kokkos::Cuda().cuda_device());
   std::mt19937 random(1);
   for (std::size_t row = 0; row < capacities.size(); ++row) {
     const cuda::Kernel& kernel = planner.kernels()[row];
     cuda::Capacity gpu = capacities[row];
-    if (gpu.resident(kernel.most_threads, kernel.shared_bytes) == 0) continue;
+    if (gpu.resident(kernel.most_threads,
+                     std::max(kernel.shared_bytes, kernel.bytes_with_totals)) == 0)
+      continue;
     CAPTURE(row);
     for (int draw = 0; draw < 2 * storage_count; ++draw) {
       // On a GPU of few multiprocessors, some tiles are whole and some sliced.
       gpu.multiprocessors = draw % 2 == 0 ? 5 : 100;
       const bool interleaves = kernel.family == cuda::Family::interleaved;
-      check_kernel<TestType>(random, kernel, gpu,
-                             interleaves ? Storage::column_major : static_cast<Storage>(draw / 2));
+      const Storage storage = interleaves ? Storage::column_major : static_cast<Storage>(draw / 2);
+      if (kernel.bytes_with_totals == 0)
+        check_kernel<TestType>(random, kernel, gpu, storage, false);
+      if (gpu.has_chains_in(kernel)) check_kernel<TestType>(random, kernel, gpu, storage, true);
     }
   }
 }
@@ -60,7 +76,8 @@ TEMPLATE_TEST_CASE("a GPU with 99 KiB of shared memory still gets large tiles", 
   constexpr int limit = 99 << 10;
   const cuda::Planner capped(cuda::planner<T>().kernels(), limit);
   constexpr Index n = 4096;
-  const cuda::BatchLayout square{n, n, n, 1, 1, {0, n, 1}, {0, n, 1}, {0, n, 1}, sizeof(T), 0, 0};
+  const cuda::BatchLayout square{n,         n,         n,         1, 1, {0, n, 1},
+                                 {0, n, 1}, {0, n, 1}, sizeof(T), 0, 0, 0};
   const cuda::GemmPlan plan = capped.plan(square, Kokkos::Cuda().cuda_device());
   CHECK(plan.shared_bytes <= limit);
   const auto tile_bytes = [](const cuda::Kernel& kernel) {
@@ -71,6 +88,41 @@ TEMPLATE_TEST_CASE("a GPU with 99 KiB of shared memory still gets large tiles", 
                     [&](const cuda::Kernel& kernel) {
                       return kernel.shared_bytes <= limit && tile_bytes(kernel) >= 64 << 10;
                     }));
+}
+
+TEMPLATE_TEST_CASE("another GPU keeps the order without tensor cores, in 99 KiB", "[kernels]",
+                   double, Kokkos::complex<double>) {
+  using T = detail::Aligned<TestType>;
+  const cuda::Planner capped(cuda::planner<T>().kernels(), 99 << 10);
+  auto capacities = capped.prepare(Kokkos::Cuda().cuda_device());
+  constexpr Index n = 4096;
+  cuda::BatchLayout square{n,         n,         n,         1, 1, {0, n, 1},
+                           {0, n, 1}, {0, n, 1}, sizeof(T), 0, 0, detail::chain_terms<T>};
+  Index largest = 0;
+  for (std::size_t row = 0; row < capacities.size(); ++row) {
+    capacities[row].is_hopper = false;
+    cuda::for_each_plan(
+        square, capped.kernels()[row], capacities[row], [&](const cuda::GemmPlan& plan) {
+          CHECK(plan.kernel->chains == cuda::Chains::everywhere);
+          largest = std::max<Index>(largest, plan.kernel->rows * plan.kernel->columns * sizeof(T));
+        });
+  }
+  CHECK(largest >= 16 << 10);
+}
+
+TEST_CASE("on Hopper, a large emulated product takes the split path", "[split]") {
+  if (!cuda::planner<float>().prepare(Kokkos::Cuda().cuda_device())[0].is_hopper) return;
+  constexpr Index n = 2500;
+  const Kokkos::View<float***, Kokkos::LayoutRight> as("as", 2, n, n), cs("cs", 2, n, n);
+  const Kokkos::View<float**, Kokkos::LayoutRight> expected("expected", n, n), c("c", n, n);
+  fill(as, uniform(-1.0, 1.0, 1));
+  const auto a = Kokkos::subview(as, 1, Kokkos::ALL, Kokkos::ALL);
+  gemm(1, a, a, 0, expected, GemmPath::split);
+  gemm(1, a, a, 0, c, Arithmetic::emulated);
+  batched_gemm(1, as, as, 0, cs, Arithmetic::emulated);
+  CHECK(compare(c, expected, Tolerance::exact()).ok());
+  CHECK(
+      compare(Kokkos::subview(cs, 1, Kokkos::ALL, Kokkos::ALL), expected, Tolerance::exact()).ok());
 }
 
 }  // namespace

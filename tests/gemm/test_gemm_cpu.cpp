@@ -6,6 +6,7 @@
 #include <cstring>
 #include <limits>
 #include <random>
+#include <set>
 #include <vector>
 
 #include <catch2/catch_template_test_macros.hpp>
@@ -75,7 +76,7 @@ void run(const GemmProblem<T>& problem, const GemmPlan& plan) {
   std::vector<char> memory(plan.workspace_bytes() + margin, '\xff');
   viewkit::detail::cpu::GemmJob<T> job{problem, plan, memory.data()};
   for (Index worker = plan.workers; worker-- > 0;) multiply_parts(job, worker);
-  for (Index worker = plan.workers; plan.parts.k > 1 && worker-- > 0;)
+  for (Index worker = plan.workers; plan.has_partial_sums() && worker-- > 0;)
     add_partial_sums(job, worker);
   REQUIRE(std::count(memory.end() - margin, memory.end(), '\xff') == margin);
 }
@@ -120,6 +121,30 @@ GemmPlan check_product(const Extents& size, int threads, Random& random) {
   multiply_plainly(problem);
   const auto same = [](T x, T y) { return x == y || (x != x && y != y); };
   REQUIRE(std::equal(expected.begin(), expected.end(), c.storage.begin(), same));
+  return plan;
+}
+
+/// Any number of threads gives each row the bits that it has alone.
+template <class T>
+GemmPlan check_in_order(const Extents& size, int threads, Random& random) {
+  const auto layout = [&] { return static_cast<Layout>(random() % 5 / 2); };
+  Operand<T> a(size.m, size.k, layout(), random);
+  const Operand<T> b(size.k, size.n, layout(), random);
+  Operand<T> c(size.m, size.n, layout(), random);
+  for (T& x : a.storage) x /= T(3);
+  GemmProblem<T> problem{T(-2),    a.input(), b.input(), T(random() % 2),
+                         c.matrix, false,     false,     true};
+  CAPTURE(size.m, size.n, size.k, threads, problem.beta);
+  std::vector<T> expected = c.storage;
+  const GemmPlan plan = viewkit::detail::cpu::plan_gemm(problem, threads);
+  run(problem, plan);
+
+  problem.c.data = expected.data();
+  for (Index i = 0; i < size.m; ++i) {
+    const GemmProblem<T> row = problem.part(i, 0, 0, 1, size.n, size.k);
+    run(row, viewkit::detail::cpu::plan_gemm(row, 1));
+  }
+  REQUIRE(std::memcmp(expected.data(), c.storage.data(), expected.size() * sizeof(T)) == 0);
   return plan;
 }
 
@@ -196,6 +221,31 @@ TEST_CASE("spare parts are each multiplied once", "[gemm_cpu]") {
     const GemmPlan plan = check_product<float>({3100, 257, 256}, threads, random);
     CHECK(plan.part_count() > plan.workers);
   }
+}
+
+TEMPLATE_TEST_CASE("a reproducible product has the same bits however it is cut up", "[gemm_cpu]",
+                   VIEWKIT_SCALARS) {
+  Random random(7);
+  std::set<Index> spans;
+  const Extents sizes[] = {
+      {3, 5, 600000}, {9, 20, 40000}, {30, 40, 3000}, {70, 200, 600}, {2, 900, 1100}};
+  for (const Extents& size : sizes) {
+    for (const int threads : {3, 16})
+      spans.insert(check_in_order<TestType>(size, threads, random).span);
+  }
+  CHECK(spans.size() == 3);  // None, chains and groups.
+}
+
+TEST_CASE("sums that outgrow their buffer are carried in pieces", "[gemm_cpu]") {
+  Random random(8);
+  const Operand<float> a(150, 1100, Layout::rows, random), b(1100, 210, Layout::rows, random);
+  Operand<float> c(150, 210, Layout::rows, random);
+  GemmProblem<float> problem{1, a.input(), b.input(), 2, c.matrix, false, false, true};
+  std::vector<float> expected = c.storage;
+  viewkit::detail::cpu::multiply_alone(problem);
+  problem.c.data = expected.data();
+  multiply_plainly(problem);
+  CHECK(std::memcmp(expected.data(), c.storage.data(), expected.size() * sizeof(float)) == 0);
 }
 
 TEMPLATE_TEST_CASE("the workspace is bounded, and none is needed for small products", "[gemm_cpu]",

@@ -11,7 +11,7 @@ endif()
 # These tests take the best instruction set that the CPU has, and here the ones below it.
 if(NOT Kokkos_ENABLE_CUDA AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   foreach(instruction_set avx2 portable)
-    foreach(test test_gemm test_gemm_batched)
+    foreach(test test_gemm test_gemm_batched test_arithmetic)
       add_test(NAME ${test}_${instruction_set} COMMAND viewkit_${test} [paths])
       set_tests_properties(${test}_${instruction_set} PROPERTIES
         ENVIRONMENT VIEWKIT_INSTRUCTION_SET=${instruction_set})

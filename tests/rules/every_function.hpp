@@ -45,6 +45,10 @@ inline std::vector<Call> every_function(const OwnExec& exec) {
     if (!has_gemm_path<float>(path)) continue;
     add(std::string("gemm::") + name(path), at_once, [=] { gemm(exec, 1, a, b, 0, c, path); });
   }
+  add("gemm", at_once, [=] { gemm(exec, 1, a, b, 0, c, Arithmetic::reproducible); });
+  add("gemv", at_once, [=] {
+    gemv(exec, result, a, Kokkos::subview(b, Kokkos::ALL, 0), 0, out, Arithmetic::reproducible);
+  });
   add("batched_gemm", at_once, [=] { batched_gemm(exec, 1, as, as, 0, cs); });
   add("batched_gemv", at_once, [=] {
     batched_gemv(exec, 1, as, Kokkos::subview(as, Kokkos::ALL, 0, Kokkos::ALL), 0,

@@ -8,6 +8,7 @@
 
 #include <viewkit/compare.hpp>
 #include <viewkit/fill.hpp>
+#include <viewkit/gemm.hpp>
 #include <viewkit/mirror.hpp>
 
 #ifndef __FAST_MATH__
@@ -62,4 +63,26 @@ TEST_CASE("fast math hides no mismatch") {
   CHECK_FALSE(matches(one, infinity, loose));
   CHECK(matches(infinity, infinity, loose));
   CHECK_FALSE(matches(1, 0, Tolerance::exact()));
+}
+
+TEST_CASE("fast math changes no bit of a reproducible product") {
+  using Bits = Kokkos::View<std::uint32_t**>;
+  const auto as_floats = [](const Bits& x) {
+    return Kokkos::View<float**>(reinterpret_cast<float*>(x.data()), x.extent(0), x.extent(1));
+  };
+  constexpr std::uint32_t least = 1, one = 0x3F800000, nan = 0x7FC00000;
+  const auto entry = [&](int k, std::uint32_t alpha, std::uint32_t term, std::uint32_t beta) {
+    const Bits a("a", 9, k), b("b", k, 9), c("c", 9, 9);
+    Kokkos::deep_copy(a, term);
+    Kokkos::deep_copy(b, one);
+    Kokkos::deep_copy(c, one);
+    viewkit::gemm(bit_cast<float>(alpha), as_floats(a), as_floats(b), bit_cast<float>(beta),
+                  as_floats(c), viewkit::Arithmetic::reproducible);
+    return viewkit::to_host(c)(8, 8);
+  };
+  for (const int k : {3, 700, 40000}) {
+    CHECK(entry(k, one, least, 0) == k * least);
+    CHECK(entry(k, least, one, least) == (k + 1) * least);
+    CHECK(entry(k, one, 0xFFFFFFFF, 0) == nan);
+  }
 }

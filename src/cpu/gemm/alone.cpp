@@ -1,7 +1,8 @@
 // Products that one thread computes from start to end: no workspace, and next to no planning.
 #include <viewkit/detail/gemm/cpu_plan.hpp>
 
-#include "cpu/gemm/blocks.hpp"
+#include "cpu/arch/environment.hpp"
+#include "cpu/gemm/in_order.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -11,11 +12,17 @@ constexpr Index buffer_bytes = 32 << 10;
 constexpr Index panel_row_bytes = max_tile_vectors * cache_line;
 constexpr Index buffer_depth = buffer_bytes / panel_row_bytes;  // In reals.
 
+template <class T>
+VIEWKIT_INLINE Index deepest_block(const GemmProblem<T>& problem, const Architecture& cpu) {
+  const Index depth = cpu.gemm_tuning.block_depth;
+  return problem.is_reproducible ? lesser(depth, chain_terms<T>) : depth;
+}
+
 template <class T, class Real = RealOf<T>>
 VIEWKIT_INLINE Blocking blocking_of(const GemmProblem<T>& problem, const Architecture& cpu) {
   constexpr Index reals = reals_in<T>;
   Blocking plan{tile_for<T>(cpu.gemm<Real>(), problem.n()),
-                {problem.m(), problem.n(), cpu.gemm_tuning.block_depth},
+                {problem.m(), problem.n(), deepest_block(problem, cpu)},
                 reals > 1 && !has_contiguous_rows(problem.a),
                 reals > 1 || !has_contiguous_rows(problem.b)};
   if (plan.pack_a)
@@ -44,23 +51,27 @@ void for_each_run(const GemmProblem<T>& first, const Axis& line, Index length, c
 }
 
 /// Apart, so that the shortest calls do without its frame.
-template <class T, class Real = RealOf<T>>
+template <bool in_order, class T, class Real = RealOf<T>>
 [[gnu::noinline]] void multiply_one_by_one(const GemmProblem<T>& first, const Axis& line,
                                            const Architecture& cpu) {
   alignas(cache_line) Real a[buffer_bytes / sizeof(Real)], b[buffer_bytes / sizeof(Real)];
   const Blocking plan = blocking_of(first, cpu);
   for_each_run(first, line, 1, [&](const GemmProblem<T>& problem, Index) {
-    multiply_blocks(problem, streams<T>(line) ? line.step : Displacement(), plan, a, b);
+    const Displacement next = streams<T>(line) ? line.step : Displacement();
+    if constexpr (in_order) {
+      alignas(cache_line) Real sums[buffer_bytes / sizeof(Real)];
+      multiply_in_order(problem, next, plan, a, b, reinterpret_cast<T*>(sums), buffer_bytes);
+    } else {
+      multiply_blocks(problem, next, plan, a, b);
+    }
   });
 }
 
-}  // namespace
-
-template <class T>
-void multiply_alone(const GemmProblem<T>& first, const Axis& line) {
+template <bool in_order, class T>
+VIEWKIT_INLINE void multiply_line(const GemmProblem<T>& first, const Axis& line) {
   static const Architecture& cpu = architecture();
   if constexpr (!is_complex<T>) {
-    const GemmKernels<T>& kernels = cpu.gemm<T>();
+    const GemmKernels<T>& kernels = cpu.gemm<T>().in_order_if(in_order);
     if (const Index together = interleaved_together(first, line))
       return for_each_run(first, line, together, kernels.multiply_interleaved);
     if (has_contiguous_rows(first.a) && first.b.row_stride == 1 &&
@@ -69,10 +80,10 @@ void multiply_alone(const GemmProblem<T>& first, const Axis& line) {
                           [&](const GemmProblem<T>& one, Index) { kernels.multiply_by_dots(one); });
     }
     if (suits_turning(first, kernels.lanes))
-      return multiply_one_by_one(first.transposed(),
-                                 {line.extent, {line.step.y, line.step.x, line.step.out}}, cpu);
+      return multiply_one_by_one<in_order>(
+          first.transposed(), {line.extent, {line.step.y, line.step.x, line.step.out}}, cpu);
     if (has_contiguous_rows(first.b) && has_contiguous_rows(first.c) &&
-        first.k() <= cpu.gemm_tuning.block_depth &&
+        first.k() <= deepest_block(first, cpu) &&
         first.k() * first.n() * Index{sizeof(T)} <= buffer_bytes) {
       const Extents tile = tile_for<T>(kernels, first.n());
       const Run run = streams<T>(line)
@@ -80,10 +91,20 @@ void multiply_alone(const GemmProblem<T>& first, const Axis& line) {
                                           tile_count(tile, first.c) * first.k())
                           : Run{line};
       return multiply_block(kernels, tile, first.alpha, first.a,
-                            {first.b.data, first.b.row_stride, tile.n}, first.beta, first.c, run);
+                            {first.b.data, first.b.row_stride, tile.n}, first.beta, first.c, run,
+                            in_order ? &no_carry<T> : nullptr);
     }
   }
-  multiply_one_by_one(first, line, cpu);
+  multiply_one_by_one<in_order>(first, line, cpu);
+}
+
+}  // namespace
+
+template <class T>
+void multiply_alone(const GemmProblem<T>& first, const Axis& line) {
+  if (!first.is_reproducible) return multiply_line<false>(first, line);
+  const DefaultEnvironment environment;
+  multiply_line<true>(first, line);
 }
 
 template void multiply_alone(const GemmProblem<float>&, const Axis&);

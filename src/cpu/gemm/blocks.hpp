@@ -11,10 +11,11 @@ namespace viewkit::detail::cpu {
 
 /// C = alpha terms + beta C, for a C of any strides. `terms` has contiguous rows.
 template <class T, class Real>
-void update(const Matrix<T>& c, T alpha, const Real* terms, Index row_stride, T beta) {
+void update(const Matrix<T>& c, T alpha, const Real* terms, Index row_stride, T beta,
+            bool is_reproducible = false) {
   using Number = KernelType<T>;
-  const GemmProblem<Number> problem{
-      convert<Number>(alpha), {}, {}, convert<Number>(beta), c.template as<Number>()};
+  const GemmProblem<Number> problem{convert<Number>(alpha),  {},    {},    convert<Number>(beta),
+                                    c.template as<Number>(), false, false, is_reproducible};
   const auto* const numbers = reinterpret_cast<const Number*>(terms);
   for (Index i = 0; i < c.rows; ++i) {
     for (Index j = 0; j < c.columns; ++j)
@@ -36,7 +37,7 @@ VIEWKIT_INLINE Extents tile_for(const GemmKernels<Real>& kernels, Index columns)
 template <class T>
 bool suits_dots(const GemmProblem<T>& problem, Index lanes) {
   const Index m = problem.m(), n = problem.n(), k = problem.k();
-  if (is_complex<T>) return false;
+  if (is_complex<T> || problem.is_reproducible) return false;
   if (problem.b.row_stride == 1 && !has_contiguous_rows(problem.b) &&
       (m == 1 || (m <= 16 && k >= m * lanes)))
     return true;
@@ -75,7 +76,7 @@ Index tile_count(const Extents& shape, const Matrix<T>& c) {
 template <class T, class Real>
 VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Extents& shape, T alpha,
                                    const Matrix<const Real>& a, const Panels<Real>& b, T beta,
-                                   const Matrix<T>& c, const Run& run) {
+                                   const Matrix<T>& c, const Run& run, const Carry<Real>* carry) {
   constexpr Index staging_stride = max_tile_vectors * cache_line / sizeof(Real);
   alignas(cache_line) Real staging[max_tile_rows * staging_stride];
   const bool staged = needs_staging(alpha, beta, c);
@@ -89,6 +90,8 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
   tile.b_row_stride = b.row_stride;
   tile.c_row_stride = staged ? staging_stride : c.row_stride * reals_in<T>;
   tile.run = run.axis;
+  Carry<Real> own_carry;
+  tile.carry = carry ? &own_carry : nullptr;
 
   // A microkernel takes its tile of as many problems as stay in the cache for the other tiles.
   const bool looks_ahead = run.ahead.pace[2] > 0;
@@ -114,8 +117,10 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
         const Index columns = lesser(shape.n, c.columns - j);
         tile.columns = columns * reals_in<T>;
         tile.c = staged ? staging : parts_of(c(i, j)) + at.out;
+        if (carry) own_carry = carry->from(first * carry->run_rows + i, j * reals_in<T>);
         kernels.for_tile(rows, tile.columns, looks_ahead)(tile);
-        if (staged) update(c.block(i, j, rows, columns), alpha, staging, staging_stride, beta);
+        if (staged)
+          update(c.block(i, j, rows, columns), alpha, staging, staging_stride, beta, carry);
         for (int s = 0; run.is_shared_out && s < 3; ++s)
           tile.ahead.first[s] += run.ahead.pace[s] * a.columns;
       }
@@ -127,7 +132,7 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
 template <class T, class Real>
 void multiply_lone_block(const GemmKernels<Real>& kernels, const Extents& shape, T alpha,
                          const Matrix<const Real>& a, const Panels<Real>& b, T beta,
-                         const Matrix<T>& c) {
+                         const Matrix<T>& c, Carry<Real>* carry) {
   Index done = 0;
   if (!is_complex<T> && c.columns <= shape.n && c.rows > 4 * shape.m && has_contiguous_rows(c)) {
     const Axis down{c.rows / shape.m, {shape.m * a.row_stride, 0, shape.m * c.row_stride}};
@@ -137,18 +142,23 @@ void multiply_lone_block(const GemmKernels<Real>& kernels, const Extents& shape,
     } else if (a.row_stride == 1 && a.column_stride * Index{sizeof(T)} > 16 * cache_line) {
       run = looking_down(down, a, c.data);
     }
-    multiply_block(kernels, shape, alpha, a, b, beta, c.block(0, 0, shape.m, c.columns), run);
+    if (carry) carry->run_rows = shape.m;
+    multiply_block(kernels, shape, alpha, a, b, beta, c.block(0, 0, shape.m, c.columns), run,
+                   carry);
     done = down.extent * shape.m;
+    if (carry) *carry = carry->from(done, 0);
   }
   multiply_block(kernels, shape, alpha, a.block(done, 0, c.rows - done, a.columns), b, beta,
-                 c.block(done, 0, c.rows - done, c.columns), {});
+                 c.block(done, 0, c.rows - done, c.columns), {}, carry);
 }
 
-/// `next` is the way to the problem to look ahead to, if any.
+/// `next` is the way to the problem to look ahead to, if any. A reproducible problem has a `carry`,
+/// and one block of k.
 template <class T, class Real>
 VIEWKIT_INLINE void multiply_blocks(const GemmProblem<T>& problem, const Displacement& next,
-                                    const Blocking& plan, Real* a_buffer, Real* b_buffer) {
-  const GemmKernels<Real>& kernels = architecture().gemm<Real>();
+                                    const Blocking& plan, Real* a_buffer, Real* b_buffer,
+                                    const Carry<Real>* carry = nullptr) {
+  const GemmKernels<Real>& kernels = architecture().gemm<Real>().in_order_if(carry);
   const Index width = plan.tile.n * reals_in<T>;
 
   for (Index i = 0; i < problem.m(); i += plan.block.m) {
@@ -175,13 +185,16 @@ VIEWKIT_INLINE void multiply_blocks(const GemmProblem<T>& problem, const Displac
                            ? pack_b(kernels, problem, b_block, width, b_buffer)
                            : Panels<Real>{parts_of(*b_block.data), b_block.row_stride, width};
         const bool walks_b = !plan.pack_b && n == plan.tile.n && j + n < problem.n();
+        Carry<Real> own = carry ? carry->from(i, j * reals_in<T>) : Carry<Real>();
         if (next.out == 0 && !walks_b) {
-          multiply_lone_block(kernels, plan.tile, problem.alpha, a, b, beta, c);
+          multiply_lone_block(kernels, plan.tile, problem.alpha, a, b, beta, c,
+                              carry ? &own : nullptr);
         } else {
           multiply_block(kernels, plan.tile, problem.alpha, a, b, beta, c,
                          walks_b ? looking_across(b.data + n, b.row_stride)
                                  : looking_along({1, next}, a_block.data, b_block.data, c.data,
-                                                 tile_count(plan.tile, c) * a.columns));
+                                                 tile_count(plan.tile, c) * a.columns),
+                         carry ? &own : nullptr);
         }
       }
     }

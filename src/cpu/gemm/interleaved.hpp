@@ -6,24 +6,31 @@
 
 namespace viewkit::detail::cpu {
 
-/// A lane for each problem, and a tile of `side` x `side` entries of each at a time.
+/// A lane for each problem, and a tile of `side` x `side` entries of each at a time. Up to one
+/// group of terms, it keeps the reproducible order.
 template <class Simd, class Real = typename Simd::Real>
 void multiply_interleaved(const GemmProblem<Real>& given, Index count) {
   using Pack = typename Simd::Pack;
   constexpr int side = 3;
+  constexpr Index chain = chain_terms<Real>;
   const GemmProblem<Real> first = given;  // A vector store could alias the caller's.
   const auto multiply = [&](Index i, Index j, Index problem, int lanes) {
     Pack sums[side * side] = {};
-    for (Index p = 0; p < first.k(); ++p) {
-      Pack a[side], b[side];
-      VIEWKIT_IN_REGISTERS
-      for (int e = 0; e < side; ++e) {  // Past an edge, the last row or column stands in.
-        a[e] = Simd::load(&first.a(lesser(i + e, first.m() - 1), p) + problem, lanes);
-        b[e] = Simd::load(&first.b(p, lesser(j + e, first.n() - 1)) + problem, lanes);
+    for (Index begin = 0; begin < first.k(); begin += chain) {
+      Pack chains[side * side] = {};
+      for (Index p = begin; p < lesser(begin + chain, first.k()); ++p) {
+        Pack a[side], b[side];
+        VIEWKIT_IN_REGISTERS
+        for (int e = 0; e < side; ++e) {  // Past an edge, the last row or column stands in.
+          a[e] = Simd::load(&first.a(lesser(i + e, first.m() - 1), p) + problem, lanes);
+          b[e] = Simd::load(&first.b(p, lesser(j + e, first.n() - 1)) + problem, lanes);
+        }
+        VIEWKIT_IN_REGISTERS
+        for (int e = 0; e < side * side; ++e)
+          chains[e] = Simd::multiply_add(a[e / side], b[e % side], chains[e]);
       }
       VIEWKIT_IN_REGISTERS
-      for (int e = 0; e < side * side; ++e)
-        sums[e] = Simd::multiply_add(a[e / side], b[e % side], sums[e]);
+      for (int e = 0; e < side * side; ++e) sums[e] += chains[e];
     }
     VIEWKIT_IN_REGISTERS
     for (int e = 0; e < side * side; ++e) {
@@ -32,7 +39,7 @@ void multiply_interleaved(const GemmProblem<Real>& given, Index count) {
       Pack sum = Simd::broadcast(first.alpha) * sums[e];
       if (first.reads_c())
         sum = Simd::multiply_add(Simd::broadcast(first.beta), Simd::load(c, lanes), sum);
-      Simd::store(c, sum, lanes);
+      Simd::store(c, with_one_nan<Simd>(sum), lanes);
     }
   };
   for (Index i = 0; i < first.m(); i += side) {

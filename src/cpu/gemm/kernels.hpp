@@ -18,6 +18,32 @@ struct Lookahead {
   Index pace[3];            ///< In bytes; 0 in C if there is nothing to ask for.
 };
 
+/// Contiguous rows of sums, if there are any.
+template <class Real>
+struct CarriedRows {
+  const Real* data = nullptr;
+  Index row_stride = 0;
+
+  VIEWKIT_INLINE CarriedRows from(Index i, Index j) const {
+    return {data ? data + i * row_stride + j : nullptr, row_stride};
+  }
+};
+
+/// What a block of a reproducible product takes over from the blocks before it along k.
+template <class Real>
+struct Carry {
+  CarriedRows<Real> chains;  ///< Its sums start from these...
+  CarriedRows<Real> totals;  ///< ...and are then added to these.
+  Index run_rows = 0;        ///< From one tile of a run to the next.
+
+  VIEWKIT_INLINE Carry from(Index i, Index j) const {
+    return {chains.from(i, j), totals.from(i, j), run_rows};
+  }
+};
+
+template <class Real>
+inline constexpr Carry<Real> no_carry{};
+
 /// The arguments of a microkernel for R rows and V vectors, which computes
 ///
 ///     C = alpha A B + beta C,    A: R x depth,    B: depth x columns,    C: R x columns.
@@ -28,6 +54,7 @@ struct Lookahead {
 /// - It does so for each of a run of tiles, at least one.
 /// - It sums each entry in the order of k, with the same arithmetic for every R and V. So the
 ///   result does not depend on where tiles, or the threads' parts of C, begin.
+/// - With a `carry` it ends as ordered_result does.
 template <class Real>
 struct TileProduct {
   Index depth;
@@ -43,6 +70,7 @@ struct TileProduct {
   Index c_row_stride;
   Axis run;
   Lookahead ahead;  ///< For the first tile; it moves along with the run.
+  const Carry<Real>* carry;
 };
 
 template <class Real>
@@ -73,6 +101,13 @@ struct GemmKernels {
   /// Copies a matrix of any strides into contiguous rows, and fills up the last vector of each
   /// with zeros. Reads nothing but the matrix's elements.
   void (*copy)(const Matrix<const Real>& from, Real* to, Index to_row_stride);
+
+  /// The same tiles with fused multiply-adds, if these do not have them.
+  const GemmKernels* fusing = nullptr;
+
+  const GemmKernels& in_order_if(bool is_reproducible) const {
+    return is_reproducible && fusing ? *fusing : *this;
+  }
 
   Index vectors_in(Index columns) const { return (columns + lanes - 1) >> __builtin_ctzll(lanes); }
 

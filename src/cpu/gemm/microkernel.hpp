@@ -59,8 +59,19 @@ class TileSums {
     } while (--count > 0);
   }
 
-  VIEWKIT_INLINE void prefetch_row_of_c(int i) const {
-    const Real* const row = c_ + i * tile_.c_row_stride;
+  VIEWKIT_INLINE void start_from(const CarriedRows<Real>& chains) {
+    for_each_sum(chains.data, chains.row_stride,
+                 [&](Pack& sum, const Real* row, int j) { sum = load(row, j); });
+  }
+
+  VIEWKIT_INLINE void add(const CarriedRows<Real>& totals) {
+    for_each_sum(totals.data, totals.row_stride,
+                 [&](Pack& sum, const Real* row, int j) { sum += load(row, j); });
+  }
+
+  VIEWKIT_INLINE const Real* row_of_c(int i) const { return c_ + i * tile_.c_row_stride; }
+
+  VIEWKIT_INLINE void prefetch(const Real* row) const {
     VIEWKIT_IN_REGISTERS
     for (int j = 0; j < V * lanes; j += line) __builtin_prefetch(row + j, 1);
     __builtin_prefetch(row + tile_.columns - 1, 1);
@@ -68,19 +79,23 @@ class TileSums {
 
   /// All of C is read before any is written: a load waits for an earlier store to the same vector's
   /// worth of memory, even to lanes that it leaves out.
+  template <bool in_order>
   VIEWKIT_INLINE void store() {
     const Index row_stride = tile_.c_row_stride;
+    if constexpr (in_order)
+      for_each_sum(c_, row_stride, [&](Pack& sum, Real*, int) { sum += Simd::broadcast(0); });
     if (tile_.alpha != 1) {
       const Pack alpha = Simd::broadcast(tile_.alpha);
-      for_each_sum(row_stride, [&](Pack& sum, Real*, int) { sum = alpha * sum; });
+      for_each_sum(c_, row_stride, [&](Pack& sum, Real*, int) { sum = alpha * sum; });
     }
     if (tile_.beta != 0) {
       const Pack beta = Simd::broadcast(tile_.beta);
-      for_each_sum(row_stride, [&](Pack& sum, Real* row, int j) {
+      for_each_sum(c_, row_stride, [&](Pack& sum, Real* row, int j) {
         sum = Simd::multiply_add(beta, load(row, j), sum);
       });
     }
-    for_each_sum(row_stride, [&](Pack& sum, Real* row, int j) {
+    for_each_sum(c_, row_stride, [&](Pack& sum, Real* row, int j) {
+      if constexpr (in_order) sum = with_one_nan<Simd>(sum);
       is_full&& j == V - 1 ? Simd::store(row + j * lanes, sum, last_)
                            : Simd::store(row + j * lanes, sum);
     });
@@ -91,9 +106,8 @@ class TileSums {
     return is_full && j == V - 1 ? Simd::load(row + j * lanes, last_) : Simd::load(row + j * lanes);
   }
 
-  template <class Visit>
-  VIEWKIT_INLINE void for_each_sum(Index row_stride, const Visit& visit) {
-    Real* row = c_;
+  template <class Entry, class Visit>
+  VIEWKIT_INLINE void for_each_sum(Entry* row, Index row_stride, const Visit& visit) {
     VIEWKIT_IN_REGISTERS
     for (int i = 0; i < R; ++i, row += row_stride) {
       VIEWKIT_IN_REGISTERS
@@ -110,18 +124,44 @@ class TileSums {
   Pack sums_[R][V];
 };
 
+/// Asking for all of C at once would fill the queue of cache misses and hold up the loads of B.
+inline constexpr int steps_per_row = 12;
+
+/// Apart, so that other products do without its tests.
+template <class Simd, int R, int V, bool is_full>
+[[gnu::noinline]] void multiply_tiles_in_order(const TileProduct<typename Simd::Real>& tile) {
+  for (Index number = 0; number < tile.run.extent; ++number) {
+    TileSums<Simd, R, V, is_full> product(tile, tile.run.step * number);
+    const auto [chains, totals, rows] = tile.carry->from(number * tile.carry->run_rows, 0);
+    if (chains.data) product.start_from(chains);
+    if (is_full && tile.ahead.pace[2] > 0) {
+      product.template advance<true>(tile.depth);
+    } else {
+      const int early_rows = tile.depth > 2 * R * steps_per_row ? R : 0;
+#pragma GCC unroll 1
+      for (int i = 0; i < early_rows; ++i) {
+        product.prefetch(product.row_of_c(i));
+        if (totals.data) product.prefetch(totals.from(i, 0).data);
+        product.advance(steps_per_row);
+      }
+      product.advance(tile.depth - early_rows * steps_per_row);
+    }
+    if (totals.data) product.add(totals);
+    product.template store<true>();
+  }
+}
+
 template <class Simd, int R, int V, bool is_full>
 void multiply_tiles(const TileProduct<typename Simd::Real>& tile) {
+  if (tile.carry) return multiply_tiles_in_order<Simd, R, V, is_full>(tile);
   const auto for_each_tile = [&](const auto& add_terms) VIEWKIT_INLINED {
     Displacement at;
     for (Index left = tile.run.extent; left > 0; --left, at = at + tile.run.step) {
       TileSums<Simd, R, V, is_full> product(tile, at);
       add_terms(product);
-      product.store();
+      product.template store<false>();
     }
   };
-  // Asking for all of C at once would fill the queue of cache misses and hold up the loads of B.
-  constexpr int steps_per_row = 12;
   if (is_full && tile.ahead.pace[2] > 0) {
     for_each_tile([&](auto& product)
                       VIEWKIT_INLINED { product.template advance<true>(tile.depth); });
@@ -131,7 +171,7 @@ void multiply_tiles(const TileProduct<typename Simd::Real>& tile) {
     for_each_tile([&](auto& product) VIEWKIT_INLINED {
 #pragma GCC unroll 1
       for (int i = 0; i < R; ++i) {
-        product.prefetch_row_of_c(i);
+        product.prefetch(product.row_of_c(i));
         product.advance(steps_per_row);
       }
       product.advance(tile.depth - R * steps_per_row);

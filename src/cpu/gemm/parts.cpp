@@ -1,7 +1,10 @@
 // Each worker's parts of one product.
 #include <viewkit/detail/gemm/cpu_plan.hpp>
 
-#include "cpu/gemm/blocks.hpp"
+#include <utility>
+
+#include "cpu/arch/environment.hpp"
+#include "cpu/gemm/in_order.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -19,19 +22,28 @@ Interval interval(Index size, Index parts, Index step, Index index) {
   return {first, lesser(size, steps * (index + 1) / parts * step) - first};
 }
 
-/// The blocks of A, B and C that a part multiplies. Parts are numbered with k running fastest.
-template <class T>
-GemmProblem<T> part_of(GemmProblem<T> problem, const GemmPlan& plan, Index part) {
-  if (plan.part_count() == 1) return problem;
-  const auto [m, n, k] = plan.parts;
-  const Interval rows = interval(problem.m(), m, plan.tile.m, part / k / n);
-  const Interval columns = interval(problem.n(), n, plan.tile.n, part / k % n);
-  const Interval depth = interval(problem.k(), k, plan.tile.k, part % k);
-  problem.a = problem.a.block(rows.first, depth.first, rows.size, depth.size);
-  problem.b = problem.b.block(depth.first, columns.first, depth.size, columns.size);
-  problem.c = problem.c.block(rows.first, columns.first, rows.size, columns.size);
-  return problem;
-}
+struct Part {
+  Interval rows;
+  Interval columns;
+  Interval depth;
+
+  /// Parts are numbered with k running fastest.
+  template <class T>
+  Part(const GemmProblem<T>& problem, const GemmPlan& plan, Index number)
+      : rows{0, problem.m()}, columns{0, problem.n()}, depth{0, problem.k()} {
+    if (plan.part_count() == 1) return;
+    const auto [m, n, k] = plan.parts;
+    rows = interval(rows.size, m, plan.tile.m, number / k / n);
+    columns = interval(columns.size, n, plan.tile.n, number / k % n);
+    depth = interval(depth.size, k, plan.span > 0 ? plan.span : plan.tile.k, number % k);
+  }
+
+  template <class T>
+  GemmProblem<T> of(const GemmProblem<T>& problem) const {
+    return problem.part(rows.first, columns.first, depth.first, rows.size, columns.size,
+                        depth.size);
+  }
+};
 
 /// Where a worker whose part is not the first along k puts its product, in place of `c`.
 template <class T>
@@ -40,20 +52,71 @@ Matrix<T> partial_sum(const GemmJob<T>& job, const Matrix<T>& c, Index worker) {
   return {reinterpret_cast<T*>(buffer), c.rows, c.columns, c.columns, 1};
 }
 
+template <class T>
+T* span_sums(const GemmJob<T>& job) {
+  return reinterpret_cast<T*>(job.workspace + job.plan.workers * job.plan.worker_bytes());
+}
+
+template <class T, class Real>
+void multiply_part_in_order(const GemmJob<T>& job, const GemmProblem<T>& whole, Part part,
+                            Real* a_buffer, Real* b_buffer) {
+  const DefaultEnvironment environment;
+  const GemmPlan& plan = job.plan;
+  const auto multiply = [&](const GemmProblem<T>& own) {
+    multiply_in_order(own, {}, plan, a_buffer, b_buffer,
+                      reinterpret_cast<T*>(b_buffer + plan.b_bytes / sizeof(Real)), plan.sum_bytes);
+  };
+  if (plan.span == 0) return multiply(part.of(whole));
+  const Interval depth = std::exchange(part.depth, {0, plan.span});
+  for (Index p = depth.first; p < depth.first + depth.size; p += plan.span) {
+    T* const sums = span_sums(job) + p / plan.span * whole.m() * whole.n();
+    multiply(part.of(whole.terms(p, plan.span).product_into(sums)));
+  }
+}
+
+/// Workers share out the entries of C.
+template <class T>
+void add_spans(const GemmJob<T>& job, Index worker) {
+  using Number = KernelType<T>;
+  constexpr int strip = 512 / sizeof(T);
+  const DefaultEnvironment environment;
+  const auto problem = as_computed(job.problem).template as<Number>();
+  const PartialSums<Number> partials{
+      reinterpret_cast<const Number*>(span_sums(job)), problem.m() * problem.n(),
+      divide_up(problem.k(), job.plan.span), group_terms<T> / job.plan.span};
+  const auto [begin, size] = interval(partials.entries, job.plan.workers, job.plan.tile.k, worker);
+  for (Index first = begin; first < begin + size; first += strip) {
+    const auto count = static_cast<int>(lesser<Index>(strip, begin + size - first));
+    Number sums[strip];
+    partials.add_up(first, count, sums);
+    const Number* sum = sums;
+    for_each_stretch(first, first + count, problem.n(), strip, [&](Index i, Index j, Index length) {
+      while (length-- > 0) problem.store(i, j++, *sum++);
+    });
+  }
+}
+
 }  // namespace
 
 template <class T>
 void multiply_parts(GemmJob<T>& job, Index worker) {
   const GemmPlan plan = job.plan;
   char* const buffers = job.workspace + worker * plan.worker_bytes();
-  for (Index part = worker; part < plan.part_count(); part = plan.workers + job.taken++) {
-    GemmProblem<T> own = part_of(as_computed(job.problem), plan, part);
-    if (part % plan.parts.k != 0) {
-      own.c = partial_sum(job, own.c, worker);
-      own.beta = 0;
+  auto* const a_buffer = reinterpret_cast<RealOf<T>*>(buffers);
+  auto* const b_buffer = reinterpret_cast<RealOf<T>*>(buffers + plan.a_bytes);
+  const GemmProblem<T> whole = as_computed(job.problem);
+  for (Index number = worker; number < plan.part_count(); number = plan.workers + job.taken++) {
+    const Part part(whole, plan, number);
+    if (whole.is_reproducible) {
+      multiply_part_in_order(job, whole, part, a_buffer, b_buffer);
+    } else {
+      GemmProblem<T> own = part.of(whole);
+      if (part.depth.first > 0) {
+        own.c = partial_sum(job, own.c, worker);
+        own.beta = 0;
+      }
+      multiply_blocks(own, {}, plan, a_buffer, b_buffer);
     }
-    multiply_blocks(own, {}, plan, reinterpret_cast<RealOf<T>*>(buffers),
-                    reinterpret_cast<RealOf<T>*>(buffers + plan.a_bytes));
     if (plan.workers == plan.part_count()) break;  // Small products would notice the counter.
   }
 }
@@ -61,7 +124,9 @@ void multiply_parts(GemmJob<T>& job, Index worker) {
 // The workers that met on one block of C share out its memory, and add to it in the order of k.
 template <class T>
 void add_partial_sums(GemmJob<T>& job, Index worker) {
-  const Matrix<T> c = part_of(as_computed(job.problem), job.plan, worker).c;
+  if (job.plan.span > 0) return add_spans(job, worker);
+  const GemmProblem<T> whole = as_computed(job.problem);
+  const Matrix<T> c = Part(whole, job.plan, worker).of(whole).c;
   const Index slices = job.plan.parts.k;
   const Index slice = worker % slices;
   const bool by_rows = has_contiguous_rows(c) || is_complex<T>;

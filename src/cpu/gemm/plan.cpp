@@ -1,7 +1,9 @@
 // Decides how a product is shared among threads, how it is blocked, and what is packed.
 #include <viewkit/detail/gemm/cpu_plan.hpp>
 
-#include "cpu/gemm/blocks.hpp"
+#include <viewkit/detail/gemm/tuning.hpp>
+
+#include "cpu/gemm/in_order.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -22,7 +24,18 @@ Extents largest_part(const Extents& size, const Extents& parts, const Extents& t
           share(size.k, parts.k, tile.k)};
 }
 
-/// The fastest grid of at most `threads` parts. One vector holds `lanes` entries.
+/// The terms by which threads can share a reproducible product: a chain's, where there are too few
+/// groups to go round and the sums of all chains have room.
+template <class T>
+Index span_of(const GemmProblem<T>& problem, Index threads) {
+  const Index bytes =
+      divide_up(problem.k(), chain_terms<T>) * problem.m() * problem.n() * sizeof(T);
+  return problem.k() < 4 * threads * group_terms<T> && bytes <= most_partial_bytes ? chain_terms<T>
+                                                                                   : group_terms<T>;
+}
+
+/// The fastest grid of at most `threads` parts, cut at multiples of `tile`. One vector holds
+/// `lanes` entries.
 template <class T>
 Extents choose_parts(const GemmProblem<T>& problem, const Extents& tile, Index lanes,
                      Index threads) {
@@ -39,8 +52,10 @@ Extents choose_parts(const GemmProblem<T>& problem, const Extents& tile, Index l
     const double m = part.m, n = divide_up(part.n, lanes), k = part.k;
     const double own =
         (m * n + b_cost * n) * k * reals_in<T> + a_cost * m * k / lanes + costs.store * m * n;
+    const double sums = problem.is_reproducible ? 1 + k / tile.k / 2 : 1;  // Of each entry.
     return own + (parts.m * parts.n * parts.k > 1 ? launch : 0) +
-           (parts.n > 1 ? costs.border * m : 0) + (parts.k > 1 ? launch + costs.add * m * n : 0);
+           (parts.n > 1 ? costs.border * m : 0) +
+           (parts.k > 1 ? launch + costs.add * m * n * sums : 0);
   };
   double least = time_of(best);
   if (least < launch) return best;
@@ -108,7 +123,8 @@ bool choose_packing_and_depth(Blocking& plan, const GemmProblem<T>& problem, con
   } else if (by_dots || (reals == 1 && a_span == 0 && part.n <= plan.tile.n)) {
     depth = lesser(4 * tuning.block_depth, tuning.block_bytes / (plan.tile.n * bytes));
   }
-  plan.block.k = block_length(part.k, depth, plan.tile.k);
+  const Index terms = problem.is_reproducible ? lesser(part.k, chain_terms<T>) : part.k;
+  plan.block.k = block_length(terms, depth, plan.tile.k);
   return walks_b;
 }
 
@@ -136,9 +152,11 @@ GemmPlan plan_gemm(const GemmProblem<T>& given, int threads) {
     if (divide_up(size.m, tall.m) < divide_up(size.m, plan.tile.m)) plan.tile = tall;
   }
 
-  plan.parts = choose_parts(problem, plan.tile, lanes, threads);
+  const Extents step{plan.tile.m, plan.tile.n,
+                     problem.is_reproducible ? span_of(problem, threads) : plan.tile.k};
+  plan.parts = choose_parts(problem, step, lanes, threads);
   plan.workers = plan.part_count();
-  Extents part = largest_part(size, plan.parts, plan.tile);
+  Extents part = largest_part(size, plan.parts, step);
 
   const bool walks_b = choose_packing_and_depth(plan, problem, part, lanes, tuning);
 
@@ -163,7 +181,13 @@ GemmPlan plan_gemm(const GemmProblem<T>& given, int threads) {
         round_up(plan.block.n, plan.tile.n);
     plan.b_bytes = round_up(entries * bytes, cache_line);
   }
-  if (plan.parts.k > 1) plan.sum_bytes = round_up(part.m * part.n * bytes, cache_line);
+  if (problem.is_reproducible) {
+    plan.span = plan.parts.k > 1 ? step.k : size.k > group_terms<T> ? group_terms<T> : 0;
+    if (plan.span > 0) plan.span_bytes = divide_up(size.k, plan.span) * size.m * size.n * bytes;
+    if (size.k > plan.block.k) plan.sum_bytes = CarryPlan<T>::bytes_for(problem, plan, part);
+  } else if (plan.parts.k > 1) {
+    plan.sum_bytes = round_up(part.m * part.n * bytes, cache_line);
+  }
   return plan;
 }
 

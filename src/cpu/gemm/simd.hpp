@@ -11,5 +11,20 @@
 // `Simd` must be in an unnamed namespace, which keeps them private to its file.
 #pragma once
 
+#include <limits>
+
+#include <viewkit/detail/core/macros.hpp>
+
 // An array of vectors stays in registers only if every loop over it is unrolled.
 #define VIEWKIT_IN_REGISTERS _Pragma("GCC unroll 16")
+
+namespace viewkit::detail::cpu {
+
+/// vector::with_one_nan in every lane.
+template <class Simd, class Pack>
+VIEWKIT_INLINE Pack with_one_nan(Pack x) {
+  constexpr auto nan = std::numeric_limits<typename Simd::Real>::quiet_NaN();
+  return x == x ? x : Simd::broadcast(nan);  // NOLINT(misc-redundant-expression)
+}
+
+}  // namespace viewkit::detail::cpu

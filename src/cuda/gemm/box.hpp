@@ -16,6 +16,7 @@ struct BatchLayout {
   Index element_bytes;
   Index reads_c;
   Index is_interleaved;
+  Index chain_terms;  ///< Those of order.hpp, or 0 if any order will do.
 
   template <class T>
   static BatchLayout of(const GemmBatch<T>& batch) {
@@ -31,7 +32,8 @@ struct BatchLayout {
             {step.out, first.c.row_stride, first.c.column_stride},
             sizeof(T),
             first.reads_c(),
-            batch.is_interleaved()};
+            batch.is_interleaved(),
+            first.is_reproducible ? detail::chain_terms<T> : 0};
   }
 };
 

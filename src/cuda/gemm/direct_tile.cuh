@@ -19,6 +19,7 @@ struct DirectTile {
   static constexpr int threads = 32 * warps_down * warps_across;
   static constexpr int resident = resident_blocks;
   static constexpr int shared_bytes = 0;
+  static constexpr Chains chains = Chains::on_hopper;
 
   __device__ __forceinline__ static void compute(const GemmProblem<T>& problem) {
     const int warp = threadIdx.x / 32, g = threadIdx.x % 32 / 4, t = threadIdx.x % 4;
@@ -59,7 +60,7 @@ struct DirectTile {
       }
 #pragma unroll
       for (int x = 0; x < 2 * width; ++x) {
-        problem.finish(entries[x], blocks[y / 2][x / 2][y % 2 * 2 + x % 2]);
+        problem.finish_in_order(entries[x], blocks[y / 2][x / 2][y % 2 * 2 + x % 2]);
         if (4 * x < valid) row[4 * x * problem.c.column_stride] = entries[x];
       }
     }

@@ -43,7 +43,20 @@ const Planner& planner<double>() {
       interleaved<double, 6, 6, 512, 1>(                           {0.12, 22.6,  315,  1680}),
       interleaved<double, 8, 4, 512, 1>(                           {0.34, 76.9,  184,  1890}),
       interleaved<double, 5, 5, 512, 1>(                           {0.35, 15.3, 2.86,  1760}),
-      interleaved<double, 2, 2, 512, 3>(                           {0.21, 61.1, 1.45,  2060})});
+      interleaved<double, 2, 2, 512, 3>(                           {0.21, 61.1, 1.45,  2060}),
+
+      in_order<BlockTile<Warp<64, 32>, 2, 4, 1, 16, 3, 1, per_order>>( {5.67, 63.0, 4696, 4750}),
+      in_order<BlockTile<Warp<32, 32>, 2, 4, 1, 16, 6, 1, per_order>>( {5.88, 30.4, 4470, 2670}),
+      in_order<BlockTile<Warp<32, 32>, 2, 2, 1, 16, 3, 2>>(            {7.84, 20.3,  879, 3830}),
+      in_order<BlockTile<Warp<32, 32>, 2, 2, 1, 8, 4, 3>>(             {9.01, 25.5,  592, 3990}),
+      in_order<BlockTile<Warp<32, 32>, 4, 1, 1, 16, 3, 2>>(            {6.16, 24.6,  437, 3830}),
+      in_order<BlockTile<Warp<16, 32>, 2, 2, 1, 16, 3, 4>>(            {7.94, 7.69,  174, 4070}),
+      in_order<BlockTile<Warp<16, 16>, 2, 2, 1, 32, 3, 3>>(            {6.64, 1.59,   18, 4080}),
+      in_order<BlockTile<Warp<16, 16>, 4, 1, 1, 16, 3, 4>>(            {6.92, 3.62,    0, 4040}),
+      in_order<BlockTile<Warp<16, 16>, 1, 1, 1, 16, 3, 14>>(           {2.70, 6.38,    0, 3870}),
+      in_order<BlockTile<FmaEngine<double, 32, 32>, 2, 2, 1, 8, 3, 3>>({32.5, 36.2,  319, 3960}),
+      in_order<BlockTile<FmaEngine<double, 4, 8>, 2, 2, 1, 64, 3, 6>>( {5.34, 0.96,    0, 4080}),
+      in_order<BlockTile<FmaEngine<double, 4, 16>, 1, 2, 1, 32, 3, 8>>({4.38, 3.56,    0, 3880})});
   // clang-format on
   return table;
 }

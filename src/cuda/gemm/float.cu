@@ -36,7 +36,21 @@ const Planner& planner<float>() {
       interleaved<float, 8, 8, 512, 1>(                            {0.90, 11.7,  318,  1450}),
       interleaved<float, 6, 6, 512, 1>(                            {1.83, 11.2, 72.2,  2120}),
       interleaved<float, 5, 5, 512, 2>(                            {3.00, 3.94, 43.5,  1780}),
-      interleaved<float, 4, 4, 512, 2>(                            {1.44, 7.43, 9.40,  1760})});
+      interleaved<float, 4, 4, 512, 2>(                            {1.44, 7.43, 9.40,  1760}),
+
+      in_order<BlockTile<Warp<32, 64>, 4, 2, 1, 16, 3, 1, per_order>>({14.7, 76.7, 1765, 3950}),
+      in_order<BlockTile<Warp<32, 32>, 2, 4, 1, 16, 4, 2, per_order>>({33.9, 20.7, 1697, 3820}),
+      in_order<BlockTile<Warp<32, 32>, 2, 4, 1, 32, 3, 1, per_order>>({14.6, 38.5, 2213, 3390}),
+      in_order<BlockTile<Warp<32, 32>, 2, 2, 1, 16, 3, 5>>(           {16.7, 21.3,  481, 3960}),
+      in_order<BlockTile<Warp<16, 32>, 1, 4, 1, 16, 3, 5>>(           {8.60, 13.1,  307, 3890}),
+      in_order<BlockTile<Warp<16, 32>, 2, 2, 1, 32, 3, 4>>(           {9.77, 9.09,  547, 3830}),
+      in_order<BlockTile<Warp<32, 16>, 2, 2, 1, 32, 3, 4>>(           {12.1, 9.34,  142, 4050}),
+      in_order<BlockTile<Warp<16, 16>, 2, 2, 1, 32, 4, 4>>(           {8.06, 2.95,    1, 4150}),
+      in_order<BlockTile<Warp<16, 16>, 1, 1, 1, 16, 3, 20>>(          {2.02, 7.79,    0, 4030}),
+      in_order<BlockTile<Warp<8, 16>, 2, 1, 1, 32, 3, 12>>(           {2.93, 4.27,   12, 3820}),
+      in_order<BlockTile<Warp<4, 16>, 1, 2, 1, 32, 5, 8>>(            {3.51, 3.21,    0, 3950}),
+      in_order<BlockTile<Warp<4, 8>, 2, 2, 1, 64, 4, 8>>(             {5.44, 0.79,    0, 4210}),
+      in_order<BlockTile<Warp<16, 32>, 4, 2, 1, 32, 3, 2, per_order>>({19.6, 11.7, 1099, 3660})});
   // clang-format on
   return table;
 }

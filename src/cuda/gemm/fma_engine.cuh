@@ -2,8 +2,9 @@
 //
 // An engine is what tile.cuh needs to know about arithmetic:
 //   Element, rows, columns      the warp's block of C
-//   terms                       how many terms one `multiply` adds
-//   first_term(), row(0), column(0)   the lane's corner within the warp's part of the panels
+//   terms                       how many terms one `multiply` adds, in rising order
+//   chains                      where that order is certain
+//   first_slot(), row(0), column(0)   the lane's corner within the warp's part of the panels
 //   read(a, b, step)            the Fragments of one step, given that corner
 //   multiply(fragments, conjugate_a)
 //   for_each_result(visit)      visit(row, column, sum), over the thread's sums
@@ -11,6 +12,8 @@
 
 #include <viewkit/detail/core/complex.hpp>
 #include <viewkit/detail/core/packet.hpp>
+
+#include "cuda/gemm/kernel.hpp"
 
 namespace viewkit::detail::cuda {
 
@@ -53,6 +56,7 @@ class FmaEngine {
   static constexpr int rows = warp_rows;
   static constexpr int columns = warp_columns;
   static constexpr int terms = 1;
+  static constexpr Chains chains = Chains::everywhere;
 
   struct Fragments {
     Packet<T, down> a[height / down];
@@ -84,7 +88,7 @@ class FmaEngine {
     }
   }
 
-  __device__ __forceinline__ static int first_term() { return 0; }
+  __device__ __forceinline__ static int first_slot() { return 0; }
 
   // Neighbouring lanes share one operand or the other, which halves the cost of a 16-byte read.
   __device__ __forceinline__ static int row(int y) {

@@ -24,6 +24,9 @@ void launch_gemm(const GemmBatch<T>& batch, const GemmPlan& plan, void* workspac
 /// At most 256.2 MiB; 0 where splitting would be neither faster nor accurate enough.
 std::size_t split_workspace_bytes(const GemmProblem<float>& problem);
 
+/// In nanoseconds. Infinite where the tensor cores are not known to gain on the FP32 units.
+double predicted_split_time(const GemmProblem<float>& problem, int device);
+
 void launch_split(const GemmProblem<float>& problem, void* workspace, cudaStream_t stream);
 
 }  // namespace viewkit::detail::cuda

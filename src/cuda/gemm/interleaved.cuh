@@ -48,7 +48,7 @@ class InterleavedTile {
       }
 #pragma unroll
       for (int x = 0; x < width; ++x) {
-        problem.finish(entries[x], conjugate_if(problem.conjugate_b, sums_[y][x]));
+        problem.finish_in_order(entries[x], conjugate_if(problem.conjugate_b, sums_[y][x]));
         if (x < columns) store_global(entry + x * step, entries[x]);
       }
     }

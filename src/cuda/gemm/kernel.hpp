@@ -15,6 +15,13 @@ struct KernelCosts {
   double latency;    ///< From a block's start to its first term, and from its last to its end.
 };
 
+/// Where a kernel sums an entry's terms as one chain of fused multiply-adds in rising k.
+enum class Chains {
+  everywhere,
+  on_hopper,  ///< PTX does not promise the order inside a tensor core, and only there it is tested.
+  nowhere,    ///< Several warps share the terms.
+};
+
 struct Kernel {
   Family family;
   const void* entry;
@@ -25,6 +32,11 @@ struct Kernel {
   int most_threads;
   int shared_bytes;  ///< 0 where the plan decides.
   KernelCosts costs;
+  Chains chains = Chains::everywhere;
+
+  /// Its shared memory with several chains for each entry, or 0 if it cannot add them up. Those
+  /// that can serve Arithmetic::reproducible alone.
+  int bytes_with_totals = 0;
 };
 
 }  // namespace viewkit::detail::cuda

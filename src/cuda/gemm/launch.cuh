@@ -22,13 +22,16 @@ void launch_gemm(const GemmBatch<T>& batch, const GemmPlan& plan, void* workspac
 
   const auto* const schedule = std::get_if<Schedule>(&plan.geometry);
   if (!schedule || schedule->sliced_tiles() == 0) return;
+  // For long groups, narrow packets let a thread ask for more slices at once.
+  const int width = schedule->group > 8 ? 1 : packet_size<T>;
+  const auto add = width == 1 ? add_slices<T, 1> : add_slices<T, packet_size<T>>;
   int sharers = 1;  // Of one packet's slices.
-  while (sharers < 64 && sharers * 8 < schedule->slices) sharers *= 2;
+  while (sharers < 64 && sharers * schedule->group < schedule->slices) sharers *= 2;
   const dim3 threads(add_slices_threads / sharers, sharers);
-  const dim3 blocks(divide_up(kernel.rows * kernel.columns / packet_size<T>, threads.x),
-                    schedule->sliced_tiles());
+  const dim3 blocks(schedule->sliced_tiles(),
+                    divide_up(kernel.rows * kernel.columns / width, threads.x));
   check_cuda("viewkit::gemm",
-             launch_early(reinterpret_cast<const void*>(add_slices<T>), blocks, threads, 0, stream,
+             launch_early(reinterpret_cast<const void*>(add), blocks, threads, 0, stream,
                           {&batch, schedule, &workspace, &kernel.rows, &kernel.columns}));
 }
 

@@ -1,9 +1,12 @@
-// A warp's share of a double or complex double product, on the FP64 tensor cores. These round as
-// a chain of IEEE fused multiply-adds does. fma_engine.cuh says what an engine is.
+// A warp's share of a double or complex double product, on the FP64 tensor cores. On Hopper
+// these round as a chain of IEEE fused multiply-adds does. fma_engine.cuh says what an engine is.
 #pragma once
 
 #include <viewkit/detail/core/complex.hpp>
 #include <viewkit/detail/core/packet.hpp>
+
+#include "cuda/gemm/kernel.hpp"
+#include "cuda/gemm/panel.cuh"
 
 namespace viewkit::detail::cuda {
 
@@ -25,6 +28,11 @@ __device__ __forceinline__ void mma(double (&sums)[4], double a0, double a1, dou
 #endif
 }
 
+/// By its sign bit, since FP64 arithmetic would take turns with the tensor cores.
+__device__ __forceinline__ double negated_if(bool condition, double x) {
+  return __hiloint2double(__double2hiint(x) ^ int{condition} << 31, __double2loint(x));
+}
+
 template <class T>
 struct MmaBlock;
 
@@ -36,16 +44,16 @@ struct MmaBlock<double> {
   __device__ __forceinline__ double operator[](int e) const { return sums[e]; }
 };
 
+/// It gains 2 terms, as four real ones. A lane with an even t gives real parts of A, and b as it
+/// is; one with an odd t gives imaginary parts, and i b.
 template <>
 struct MmaBlock<Complex<double>> {
   double re[4] = {};
   double im[4] = {};
 
-  __device__ __forceinline__ void add(Complex<double> a0, Complex<double> a1, Complex<double> b) {
-    mma(re, a0.re, a1.re, b.re);
-    mma(im, a0.re, a1.re, b.im);
-    mma(re, -a0.im, -a1.im, b.im);
-    mma(im, a0.im, a1.im, b.re);
+  __device__ __forceinline__ void add(double a0, double a1, Complex<double> b) {
+    mma(re, a0, a1, b.re);
+    mma(im, a0, a1, b.im);
   }
   __device__ __forceinline__ Complex<double> operator[](int e) const { return {re[e], im[e]}; }
 };
@@ -60,36 +68,48 @@ class MmaEngine {
   using Element = T;
   static constexpr int rows = warp_rows;
   static constexpr int columns = warp_columns;
-  static constexpr int terms = 4;
+  static constexpr int terms = 4 / reals_in<T>;
+  static constexpr Chains chains = Chains::on_hopper;
 
   struct Fragments {
-    Packet<T> a[height / packet];
+    Packet<double, packet> a[height / packet];
     Packet<T> b[width / packet];
   };
 
   template <int a_pitch, int b_pitch>
   __device__ __forceinline__ static Fragments read(const T* a, const T* b, int step) {
-    // The even terms of 8, then the odd ones: a quarter warp then covers every bank once.
-    const int term = step / 2 * 8 + step % 2;
+    const int slot = slot_of<terms>(step * terms), part = threadIdx.x % reals_in<T>;
     Fragments fragments;
 #pragma unroll
     for (int y = 0; y < height; y += packet)
-      fragments.a[y / packet] = Packet<T>::of(a[term * a_pitch + place(y, 0)]);
+      fragments.a[y / packet] =
+          Packet<double, packet>::of(parts_of(a[slot * a_pitch + place(y, 0)])[part]);
 #pragma unroll
-    for (int x = 0; x < width; x += packet)
-      fragments.b[x / packet] = Packet<T>::of(b[term * b_pitch + place(x, 0)]);
+    for (int x = 0; x < width; x += packet) {
+      const T& entry = b[slot * b_pitch + place(x, 0)];
+      if constexpr (is_complex<T>) {
+        fragments.b[x].at[0] = {parts_of(entry)[part], parts_of(entry)[1 - part]};
+      } else {
+        fragments.b[x / packet] = Packet<T>::of(entry);
+      }
+    }
     return fragments;
   }
 
   __device__ __forceinline__ void multiply(const Fragments& fragments, bool conjugate_a) {
     const auto a = [&](int y) {
-      return conjugate_if(conjugate_a, fragments.a[y / packet].at[y % packet]);
+      const double value = fragments.a[y / packet].at[y % packet];
+      return (is_complex<T>) ? negated_if(conjugate_a && threadIdx.x % 2 != 0, value) : value;
+    };
+    const auto b = [&](int x) {
+      T value = fragments.b[x / packet].at[x % packet];
+      if constexpr (is_complex<T>) value.re = negated_if(threadIdx.x % 2 != 0, value.re);
+      return value;
     };
 #pragma unroll
     for (int y = 0; y < height; y += 2) {
 #pragma unroll
-      for (int x = 0; x < width; ++x)
-        blocks_[y / 2][x].add(a(y), a(y + 1), fragments.b[x / packet].at[x % packet]);
+      for (int x = 0; x < width; ++x) blocks_[y / 2][x].add(a(y), a(y + 1), b(x));
     }
   }
 
@@ -105,7 +125,9 @@ class MmaEngine {
     }
   }
 
-  __device__ __forceinline__ static int first_term() { return threadIdx.x % 4 * 2; }
+  __device__ __forceinline__ static int first_slot() {
+    return slot_of<terms>(threadIdx.x % 4 / reals_in<T>);
+  }
   __device__ __forceinline__ static int row(int y) { return place(y, threadIdx.x % 32 / 4); }
   __device__ __forceinline__ static int column(int x) { return place(x, threadIdx.x % 32 / 4); }
 

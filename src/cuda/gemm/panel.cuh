@@ -17,11 +17,18 @@ struct alignas(16) Panel {
   T at[depth][pitch];
 };
 
+/// Where a term lies in a panel. The `together` terms of one instruction are spread over each eight
+/// slots, and so over the banks. As this only moves bits, it is linear in terms that share none.
+template <int together>
+VIEWKIT_INLINE constexpr int slot_of(int term) {
+  return term / 8 * 8 + term % together * (8 / together) + term % 8 / together;
+}
+
 /// Which way neighbouring threads go as they read a panel from global memory.
 enum class Order { along_k, along_rows, along_rows_in_packets };
 
 /// One thread's part in streaming successive panels of a matrix, with zeros past its edges.
-template <class T, int rows, int depth, int threads>
+template <class T, int rows, int depth, int threads, int together>
 class PanelLoader {
  public:
   /// `x` starts at the first panel's corner.
@@ -81,7 +88,7 @@ class PanelLoader {
  private:
   static constexpr int packet = packet_size<T>;
   static constexpr int pitch = Panel<T, rows, depth>::pitch;
-  static_assert(depth % 8 == 0 && threads % (4 * depth) == 0 && rows * depth % threads == 0 &&
+  static_assert(depth % 8 == 0 && threads % (2 * depth) == 0 && rows * depth % threads == 0 &&
                 threads % rows == 0);
 
   /// A thread's `count` copies for each panel are `width` elements wide, and these steps apart.
@@ -91,6 +98,7 @@ class PanelLoader {
     static constexpr int row_step = order == Order::along_k ? threads / depth : 0;
     static constexpr int term_step = order == Order::along_k ? 0 : threads * width / rows;
     static constexpr int count = divide_up(rows * depth, threads* width);
+    static_assert((term_step & (term_step - 1)) == 0);
   };
 
   template <Order order>
@@ -100,7 +108,7 @@ class PanelLoader {
     order_ = order;
     term_ = term;
     rows_left_ = valid_rows - row;
-    offset_ = (term * pitch + row) * sizeof(T);
+    offset_ = (slot_of<together>(term) * pitch + row) * sizeof(T);
     source_ = reinterpret_cast<const char*>(&x(row, term));
     copy_stride_ =
         (Copies::row_step * x.row_stride + Copies::term_step * x.column_stride) * sizeof(T);
@@ -110,8 +118,9 @@ class PanelLoader {
   template <class Copies>
   __device__ __forceinline__ void copy(std::uint32_t panel, int c, bool term_exists) {
     if (Copies::term_step > depth && term_ >= depth) return;  // More threads than packets.
+    const int place = slot_of<together>(c * Copies::term_step) * pitch + c * Copies::row_step;
     copy_async<Copies::width * sizeof(T), Copies::row_step == 0>(
-        panel + offset_ + c * (Copies::term_step * pitch + Copies::row_step) * sizeof(T), source_,
+        panel + offset_ + place * sizeof(T), source_,
         term_exists && c * Copies::row_step < rows_left_);
     source_ += c == Copies::count - 1 ? last_stride_ : copy_stride_;
     asm("" : "+l"(source_));  // Two additions; left alone, the compiler would multiply.

@@ -29,33 +29,55 @@ Patch patch_of(const BatchLayout& batch, const Kernel& kernel, int tiles) {
   return {height, equal_part(across, tiles / height)};
 }
 
+/// Slices the last `rest` tiles into so many blocks for each multiprocessor.
+template <class Offer>
+void offer_any_slices(const BatchLayout& batch, const Kernel& kernel, int rest, int multiprocessors,
+                      int resident, const Offer& offer) {
+  int fewest = 2;
+  for (const int share : {0, 1, 2, resident, 2 * resident, 3 * resident, 4 * resident}) {
+    const int blocks = share == 0 ? multiprocessors / 2 : share * multiprocessors;
+    const Index length = round_up(divide_up(batch.k, greater(1, blocks / rest)), kernel.depth);
+    const auto slices = static_cast<int>(divide_up(batch.k, length));
+    if (slices < fewest) continue;
+    offer(rest, length, divide_up(slices, lesser<Index>(divide_up(slices, 8), 64)));
+    fewest = slices + 1;
+  }
+}
+
 template <class Offer>
 void offer_tiled(const BatchLayout& batch, const Kernel& kernel, const Capacity& gpu,
                  const Offer& offer) {
   const Index down = divide_up(batch.m, kernel.rows), across = divide_up(batch.n, kernel.columns);
   const Index problems = batch.problems * batch.lines;
-  const int resident = gpu.resident(kernel.most_threads, kernel.shared_bytes);
-  if (resident == 0 || down * across * problems > INT_MAX) return;
-
+  if (down * across * problems > INT_MAX) return;
   const TileGrid grid{static_cast<int>(down), static_cast<int>(across), static_cast<int>(problems)};
-  const auto offer_schedule = [&](const Schedule& schedule) {
-    const std::size_t bytes = batch.element_bytes * kernel.rows * kernel.columns *
-                              (schedule.blocks() - schedule.whole_tiles);
-    offer({&kernel, schedule.blocks(), kernel.most_threads, kernel.shared_bytes, bytes, schedule});
-  };
-  offer_schedule({grid, grid.count(), 1, batch.k});
 
-  // Or slice the tiles of the last, partial wave, into so many blocks for each multiprocessor.
-  const int rest = grid.count() % (gpu.multiprocessors * resident);
-  if (rest == 0) return;
-  int fewest = 2;
-  for (const int share : {0, 1, 2, resident, 2 * resident, 3 * resident, 4 * resident}) {
-    const int blocks = share == 0 ? gpu.multiprocessors / 2 : share * gpu.multiprocessors;
-    const Index length = round_up(divide_up(batch.k, greater(1, blocks / rest)), kernel.depth);
-    const auto slices = static_cast<int>(divide_up(batch.k, length));
-    if (slices < fewest) continue;
-    offer_schedule({grid, grid.count() - rest, slices, length});
-    fewest = slices + 1;
+  const Index chain = batch.chain_terms, group = chain * group_chains;
+  const auto shared_bytes = [&](Index terms) {
+    return chain > 0 && terms > chain ? kernel.bytes_with_totals : kernel.shared_bytes;
+  };
+  const auto offer_sliced = [&](int tiles, Index length, Index together) {
+    const Index slices = divide_up(batch.k, length), whole = grid.count() - tiles;
+    const Index longest = whole > 0 ? batch.k : length;
+    if (chain > 0 && longest > group) return;
+    offer({&kernel, whole + tiles * slices, kernel.most_threads, shared_bytes(longest),
+           static_cast<std::size_t>(batch.element_bytes * kernel.rows * kernel.columns * tiles *
+                                    slices),
+           Schedule{grid, static_cast<int>(whole), static_cast<int>(slices), length,
+                    static_cast<int>(lesser(together, slices))}});
+  };
+  offer_sliced(0, batch.k, 1);
+
+  // Or slice the tiles of the last, partial wave.
+  const int resident = gpu.resident(kernel.most_threads, shared_bytes(batch.k));
+  const int rest = resident == 0 ? 0 : grid.count() % (gpu.multiprocessors * resident);
+  if (chain == 0) {
+    if (rest > 0)
+      offer_any_slices(batch, kernel, rest, gpu.multiprocessors, resident, offer_sliced);
+  } else if (batch.k > chain) {
+    offer_sliced(grid.count(), chain, group_chains);
+    if (rest > 0 && rest < grid.count()) offer_sliced(rest, chain, group_chains);
+    if (batch.k > group) offer_sliced(grid.count(), group, 1);
   }
 }
 
@@ -124,6 +146,11 @@ void for_each_plan(const BatchLayout& batch, const Kernel& kernel, const Capacit
         gpu.resident(plan.threads, plan.shared_bytes) > 0)
       visit(plan);
   };
+  const bool has_totals = kernel.bytes_with_totals > 0;
+  if (batch.chain_terms == 0
+          ? has_totals
+          : !gpu.has_chains_in(kernel) || (batch.k > batch.chain_terms && !has_totals))
+    return;
   if (kernel.family == Family::tiled) return offer_tiled(batch, kernel, gpu, offer);
 
   // The others count in an int, and have one sum for each entry.

@@ -18,6 +18,7 @@ struct GemmPlan {
   int shared_bytes;
   std::size_t workspace_bytes;
   std::variant<Schedule, Staging, Interleaving> geometry;  ///< In the order of Family.
+  double nanoseconds = 0;                                  ///< As the planner predicts.
 };
 
 /// What a GPU can hold of one kernel.
@@ -28,6 +29,11 @@ struct Capacity {
   int shared_bytes;  ///< This and the next two are for each multiprocessor.
   int threads;
   int blocks;
+  bool is_hopper;  ///< Both the GPU and what the kernel was compiled for.
+
+  bool has_chains_in(const Kernel& kernel) const {
+    return kernel.chains == Chains::everywhere || (kernel.chains == Chains::on_hopper && is_hopper);
+  }
 
   /// Blocks on a multiprocessor; 0 if not even one fits.
   int resident(int block_threads, int block_shared_bytes) const {

@@ -34,10 +34,13 @@ std::vector<Capacity> Planner::prepare(int device) const {
     constexpr int threads = 128;
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel.entry,
                                                         lesser(threads, kernel.most_threads), 0));
+    cudaFuncAttributes code{};
+    check(cudaFuncGetAttributes(&code, kernel.entry));
     capacities.push_back({attribute(cudaDevAttrMultiProcessorCount),
                           shared + Capacity::reserved_bytes,
                           resident * lesser(threads, kernel.most_threads),
-                          attribute(cudaDevAttrMaxBlocksPerMultiprocessor)});
+                          attribute(cudaDevAttrMaxBlocksPerMultiprocessor),
+                          code.ptxVersion == 90 && code.binaryVersion == 90});
   }
   return capacities;
 }
@@ -49,7 +52,7 @@ GemmPlan Planner::search(const BatchLayout& batch, const std::vector<Capacity>& 
     for_each_plan(batch, kernels_[number], capacities[number], [&](const GemmPlan& plan) {
       if (const double time = predicted_time(batch, plan, capacities[number]); time < least) {
         best = plan;
-        least = time;
+        best.nanoseconds = least = time;
       }
     });
   }

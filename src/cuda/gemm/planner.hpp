@@ -18,7 +18,8 @@ class Planner {
       : kernels_(std::move(kernels)), shared_limit_(shared_limit) {}
 
   /// The plan depends on its arguments alone. The device must be current, and the batch must have
-  /// fewer than 2^31 tiles of the largest kind.
+  /// fewer than 2^31 tiles of the largest kind. There is no kernel in the plan if a reproducible
+  /// batch would need too much workspace, which takes more than one group of terms.
   GemmPlan plan(const BatchLayout& batch, int device) const;
 
   const std::vector<Kernel>& kernels() const { return kernels_; }

@@ -37,6 +37,7 @@ struct Schedule {
   int whole_tiles;
   int slices;
   Index slice_length;
+  int group = 1;  ///< So many slices are added at a time, and then those sums.
 
   VIEWKIT_INLINE int sliced_tiles() const { return grid.count() - whole_tiles; }
   VIEWKIT_INLINE int blocks() const { return whole_tiles + sliced_tiles() * slices; }

@@ -174,6 +174,29 @@ std::size_t split_workspace_bytes(const GemmProblem<float>& problem) {
   return problem.k() < fewest_terms ? 0 : SplitLayout(part_at(problem, 0, 0, 0)).bytes();
 }
 
+double predicted_split_time(const GemmProblem<float>& problem, int device) {
+  const auto attribute = [&](cudaDeviceAttr name) {
+    int value = 0;
+    check_cuda(function, cudaDeviceGetAttribute(&value, name, device));
+    return value;
+  };
+  if (problem.k() < fewest_terms || lesser(problem.m(), problem.n()) < split_side / 2)
+    return INFINITY;
+  const bool is_for_graphics = attribute(cudaDevAttrComputeCapabilityMinor) != 0 ||
+                               attribute(cudaDevAttrComputeCapabilityMajor) >= 12;
+  if (is_for_graphics) return INFINITY;
+
+  // Fitted to an NVIDIA H200, and raised by a tenth, which is about their error.
+  constexpr double launches_ns = 8000, tile_ns = 30400, term_ns = 18.1, element_ns = 0.0052;
+  const GemmProblem<float> part = part_at(problem, 0, 0, 0);
+  const Index parts = divide_up(problem.m(), part.m()) * divide_up(problem.n(), part.n()) *
+                      divide_up(problem.k(), part.k());
+  const Index waves =
+      divide_up(SplitLayout(part).grid.count(), attribute(cudaDevAttrMultiProcessorCount));
+  return parts * (launches_ns + waves * (tile_ns + part.k() * term_ns) +
+                  (part.m() + part.n()) * part.k() * element_ns);
+}
+
 void launch_split(const GemmProblem<float>& problem, void* workspace, cudaStream_t stream) {
   constexpr auto shared_limit = cudaFuncAttributeMaxDynamicSharedMemorySize;
   const Multiplier multiplier = choose_multiplier();

@@ -59,7 +59,8 @@ class StagedTile {
         if (problem.reads_c()) entries = load_shared<Row>(target);
 #pragma unroll
         for (int e = 0; e < across; ++e)
-          problem.finish(entries.at[e], conjugate_if(problem.conjugate_b, sums_[y][x + e]));
+          problem.finish_in_order(entries.at[e],
+                                  conjugate_if(problem.conjugate_b, sums_[y][x + e]));
         store_shared(target, entries);
       }
     }

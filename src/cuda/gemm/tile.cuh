@@ -3,8 +3,9 @@
 
 #include <viewkit/detail/gemm/problem.hpp>
 
-#include <viewkit/detail/core/complex.hpp>
+#include "cuda/gemm/kernel.hpp"
 #include "cuda/gemm/panel.cuh"
+#include "cuda/gemm/totals.cuh"
 
 namespace viewkit::detail::cuda {
 
@@ -35,7 +36,17 @@ struct BlockTile {
   };
   static constexpr int shared_bytes = sizeof(Shared);
 
-  /// Computes a problem whose C is no larger than the tile.
+  /// The same memory, while a reproducible product with several chains is under way.
+  struct SharedWithTotals {
+    Stage ring[stages];
+    Totals<Engine, threads> totals;
+  };
+  static constexpr int bytes_with_totals = greater(sizeof(Shared), sizeof(SharedWithTotals));
+  static constexpr Chains chains = warps_deep == 1 ? Engine::chains : Chains::nowhere;
+
+  /// Computes a problem whose C is no larger than the tile: as one chain for each entry and layer,
+  /// or if it `adds_chains`, in the reproducible order, for at most one group of terms.
+  template <bool adds_chains = false>
   __device__ __forceinline__ static void compute(const GemmProblem<T>& problem) {
     extern __shared__ int4 shared_memory[];
     Shared& shared = reinterpret_cast<Shared&>(shared_memory);
@@ -45,7 +56,7 @@ struct BlockTile {
     const int layer = warps_deep == 1 ? 0 : warp / (warps_across * warps_down);
 
     Engine engine;
-    accumulate(engine, problem, shared, row, column, layer * (depth / warps_deep));
+    accumulate<adds_chains>(engine, problem, shared, row, column, layer * (depth / warps_deep));
 
     await_copies<0>();
     engine.for_each_result([&](int r, int c, T sum) {
@@ -59,6 +70,8 @@ struct BlockTile {
     if (packet > 1 && c.column_stride == 1 && c.row_stride % packet == 0 &&
         c.columns % packet == 0 && is_aligned(c.data, 16)) {
       store<packet>(problem, shared);
+    } else if (is_complex<T> && c.row_stride < c.column_stride) {
+      store<1, is_complex<T>>(problem.transposed(), shared);
     } else {
       store<1>(problem, shared);
     }
@@ -71,17 +84,21 @@ struct BlockTile {
   static constexpr int last_stage = (stages - 1) * sizeof(Stage);
   static_assert(steps % 2 == 0, "two sets of fragments take turns");
 
-  template <int width>
+  /// If `turned`, the problem is the transpose of the tile's.
+  template <int width, bool turned = false>
   __device__ __forceinline__ static void store(const GemmProblem<T>& problem,
                                                const Shared& shared) {
     using Entries = Packet<T, width>;
-    constexpr int row_step = threads / (columns / width);
-    constexpr int passes = divide_up(rows, row_step);
+    constexpr int across = turned ? rows : columns / width, row_step = threads / across;
+    constexpr int passes = divide_up(turned ? columns : rows, row_step);
     constexpr int batch = passes % 4 == 0 ? 4 : passes % 2 == 0 ? 2 : 1;  // Reads of C in flight.
-    const int column = threadIdx.x % (columns / width) * width;
+    const int column = threadIdx.x % across * width;
     const int valid_rows = column < problem.n() ? static_cast<int>(problem.m()) : 0;
     const Index stride = row_step * problem.c.row_stride;
-    int row = threadIdx.x / (columns / width);
+    int row = threadIdx.x / across;
+    const auto sums_in = [&](int layer, int r) {
+      return Entries::of(shared.sums[layer].at[turned ? column : r][turned ? r : column]);
+    };
 #pragma unroll 1
     for (T* target = &problem.c(row, column); row < valid_rows;
          row += batch * row_step, target += batch * stride) {
@@ -93,24 +110,24 @@ struct BlockTile {
       }
 #pragma unroll
       for (int n = 0; n < batch; ++n) {
-        Entries sums = Entries::of(shared.sums[0].at[row + n * row_step][column]);
+        Entries sums = sums_in(0, row + n * row_step);
 #pragma unroll
-        for (int layer = 1; layer < warps_deep; ++layer)
-          sums += Entries::of(shared.sums[layer].at[row + n * row_step][column]);
+        for (int layer = 1; layer < warps_deep; ++layer) sums += sums_in(layer, row + n * row_step);
 #pragma unroll
-        for (int e = 0; e < width; ++e) problem.finish(entries[n].at[e], sums.at[e]);
+        for (int e = 0; e < width; ++e) problem.finish_in_order(entries[n].at[e], sums.at[e]);
         if (row + n * row_step < valid_rows) Entries::of(target[n * stride]) = entries[n];
       }
     }
   }
 
+  template <bool adds_chains>
   __device__ __forceinline__ static void accumulate(Engine& engine, const GemmProblem<T>& problem,
                                                     Shared& shared, int row, int column, int term) {
     // Places in shared memory go by their offset in bytes. The shuffles change nothing, but keep
     // the compiler from working out the lane's corner again in every round.
     const auto corner = [&](int pitch, int first_row) {
       return __shfl_xor_sync(
-          ~0u, ((term + Engine::first_term()) * pitch + first_row) * int{sizeof(T)}, 0);
+          ~0u, ((term + Engine::first_slot()) * pitch + first_row) * int{sizeof(T)}, 0);
     };
     const int a_corner = corner(a_pitch, row + Engine::row(0));
     const int b_corner = corner(b_pitch, column + Engine::column(0)) + sizeof(Stage::a);
@@ -121,8 +138,8 @@ struct BlockTile {
                                                      step);
     };
 
-    PanelLoader<T, rows, depth, threads> a(problem.a);
-    PanelLoader<T, columns, depth, threads> b(problem.b.transposed());
+    PanelLoader<T, rows, depth, threads, Engine::terms> a(problem.a);
+    PanelLoader<T, columns, depth, threads, Engine::terms> b(problem.b.transposed());
     int terms_to_load = static_cast<int>(problem.k());
     int current = 0;
     int vacant = 0;
@@ -165,21 +182,38 @@ struct BlockTile {
 
     // a conj(b) is conj(conj(a) b), so only A is conjugated here.
     const bool conjugate_a = is_complex<T> && problem.conjugate_a != problem.conjugate_b;
-    if constexpr (loop == MainLoop::per_order) {
-      a.with_order([&](auto a_order) {
-        b.with_order([&](auto b_order) {
+    const auto add_terms_until = [&](int stop) {
+      if constexpr (loop == MainLoop::per_order) {
+        const int whole_stop = greater(stop, depth - 1);
+        a.with_order([&](auto a_order) {
+          b.with_order([&](auto b_order) {
 #pragma unroll 1
-          while (terms_to_load >= depth && !conjugate_a) {
-            round(false, [&](int step) {
-              a.template load_share<decltype(a_order)::value>(a_panel(), step, steps - 1);
-              b.template load_share<decltype(b_order)::value>(b_panel(), step, steps - 1);
-            });
-          }
+            while (terms_to_load > whole_stop && !conjugate_a) {
+              round(false, [&](int step) {
+                a.template load_share<decltype(a_order)::value>(a_panel(), step, steps - 1);
+                b.template load_share<decltype(b_order)::value>(b_panel(), step, steps - 1);
+              });
+            }
+          });
         });
-      });
-    }
+      }
 #pragma unroll 1
-    while (terms_to_load > -(stages - 1) * depth) round(conjugate_a, load_at_once);
+      while (terms_to_load > stop) round(conjugate_a, load_at_once);
+    };
+
+    constexpr int end = -(stages - 1) * depth;
+    if constexpr (adds_chains) {  // The pipeline runs on from one chain to the next.
+      auto& totals = reinterpret_cast<SharedWithTotals&>(shared).totals;
+#pragma unroll 1
+      for (bool is_first = true;; is_first = false) {
+        add_terms_until(greater<int>(terms_to_load - chain_terms<T>, end));
+        if (!is_first) totals.add_to(engine);
+        if (terms_to_load <= end) break;
+        totals.take_from(engine);
+      }
+    } else {
+      add_terms_until(end);
+    }
   }
 };
 

@@ -43,40 +43,73 @@ Kernel tiled(KernelCosts costs) {
           Tile::rows,    Tile::columns,
           Tile::depth,   Tile::threads,
           Tile::threads, Tile::shared_bytes,
-          costs};
+          costs,         Tile::chains};
+}
+
+template <class Tile>
+struct AddingChains : Tile {
+  __device__ __forceinline__ static void compute(const GemmProblem<typename Tile::T>& problem) {
+    Tile::template compute<true>(problem);
+  }
+};
+
+/// For Arithmetic::reproducible.
+template <class Tile>
+Kernel in_order(KernelCosts costs) {
+  Kernel kernel = tiled<AddingChains<Tile>>(costs);
+  kernel.bytes_with_totals = Tile::bytes_with_totals;
+  return kernel;
 }
 
 inline constexpr int add_slices_threads = 256;
 
-/// Block (x, y) finishes a run of packets of sliced tile y. Its threads share the packets along x
-/// and the slices along y.
-template <class T>
-__global__ void __launch_bounds__(add_slices_threads)
+/// Block (x, y) finishes a run of packets of sliced tile x. Its threads share the packets along x
+/// and the groups of slices along y.
+template <class T, int width>
+__global__ void __launch_bounds__(add_slices_threads, width == 1 ? 2 : 4)
     add_slices(const __grid_constant__ GemmBatch<T> batch, const Schedule schedule,
                const T* partials, int rows, int columns) {
-  __shared__ Packet<T> shares[add_slices_threads];
-  const int entry = (blockIdx.x * blockDim.x + threadIdx.x) * packet_size<T>;
-  const bool exists = entry < rows * columns;
+  using Entries = Packet<T, width>;
+  constexpr int in_flight = (width == 1 ? 256 : 128) / sizeof(Entries);
+  __shared__ Entries groups[add_slices_threads];
+  const int entry = (blockIdx.y * blockDim.x + threadIdx.x) * width;
+  const int slices = entry < rows * columns ? schedule.slices : 0;
+  const int step = schedule.sliced_tiles() * rows * columns;
+  partials += blockIdx.x * rows * columns + entry;
 
   await_earlier_kernels();
-  Packet<T> sums = {};
-#pragma unroll 4
-  for (int slice = threadIdx.y; exists && slice < schedule.slices; slice += blockDim.y) {
-    sums += Packet<T>::of(
-        partials[(slice * schedule.sliced_tiles() + blockIdx.y) * rows * columns + entry]);
+  Entries sums = {};
+  for (int first = 0; first < schedule.slices; first += blockDim.y * schedule.group) {
+    const int begin = first + threadIdx.y * schedule.group;
+    const int end = lesser(begin + schedule.group, slices);
+    Entries group = {};
+#pragma unroll 1
+    for (int slice = begin; slice < end; slice += in_flight) {
+      Entries parts[in_flight] = {};
+#pragma unroll
+      for (int s = 0; s < in_flight; ++s) {
+        if (slice + s < end) parts[s] = Entries::of(partials[(slice + s) * step]);
+      }
+#pragma unroll
+      for (int s = 0; s < in_flight; ++s) group += parts[s];
+    }
+    if (first > 0) __syncthreads();
+    groups[threadIdx.y * blockDim.x + threadIdx.x] = group;
+    __syncthreads();
+    if (threadIdx.y != 0) continue;
+#pragma unroll 8
+    for (int y = 0; y < blockDim.y; ++y) sums += groups[y * blockDim.x + threadIdx.x];
   }
-  shares[threadIdx.y * blockDim.x + threadIdx.x] = sums;
-  __syncthreads();
-  if (threadIdx.y != 0 || !exists) return;
+  if (threadIdx.y != 0 || slices == 0) return;
 
-  for (int y = 1; y < blockDim.y; ++y) sums += shares[y * blockDim.x + threadIdx.x];
-  const TilePosition tile = schedule.grid.position(schedule.whole_tiles + blockIdx.y);
+  const TilePosition tile = schedule.grid.position(schedule.whole_tiles + blockIdx.x);
   const GemmProblem<T> problem = batch[tile.problem];
   const Index i = Index{tile.down} * rows + entry / columns;
   const Index j = Index{tile.across} * columns + entry % columns;
 #pragma unroll
-  for (int e = 0; e < packet_size<T>; ++e) {
-    if (i < problem.m() && j + e < problem.n()) problem.store(i, j + e, sums.at[e]);
+  for (int e = 0; e < width; ++e) {
+    if (i < problem.m() && j + e < problem.n())
+      problem.finish_in_order(problem.c(i, j + e), sums.at[e]);
   }
 }
 

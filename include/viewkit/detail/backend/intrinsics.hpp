@@ -111,12 +111,16 @@ VIEWKIT_INLINE Real strict_fma(Real a, Real b, Real c) {
   }
 }
 
-/// Whether rounded_product and the next three are IEEE's for doubles, with subnormal numbers and
+/// Whether rounded_product and those below are IEEE's for doubles, with subnormal numbers and
 /// rounding to nearest, whatever the compiler's flags and the floating-point environment.
 #ifdef __CUDA_ARCH__
 #define VIEWKIT_HAS_STRICT_DOUBLES 1
 
 VIEWKIT_INLINE double strict_sum(double a, double b) { return __dadd_rn(a, b); }
+VIEWKIT_INLINE float strict_sum(float a, float b) {
+  asm("add.rn.f32 %0, %1, %2;" : "=f"(a) : "f"(a), "f"(b));
+  return a;
+}
 
 VIEWKIT_INLINE double strict_double(float value) {
   double wide;
@@ -136,6 +140,7 @@ VIEWKIT_INLINE int high_word(double value) { return __double2hiint(value); }
 
 // As strict as the flags and the environment, which is enough to test their callers.
 VIEWKIT_INLINE double strict_sum(double a, double b) { return a + b; }
+VIEWKIT_INLINE float strict_sum(float a, float b) { return a + b; }
 VIEWKIT_INLINE float strict_float(double value) { return static_cast<float>(value); }
 #endif
 

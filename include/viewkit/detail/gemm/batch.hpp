@@ -40,7 +40,7 @@ struct GemmBatch {
     return result;
   }
 
-  GemmBatch with_row_major_c() const { return first.has_row_major_c() ? *this : transposed(); }
+  GemmBatch with_row_major_c() const { return first.wants_transposing() ? transposed() : *this; }
 
   /// Kernels tell a layout by its smaller stride, so each side of 1 gets one larger than the rest.
   GemmBatch with_telling_strides() const {

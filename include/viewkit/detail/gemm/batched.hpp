@@ -19,11 +19,7 @@ void run_batched_gemm(const Exec& exec, const char* label,
   if (batch.count() == 1 || first.k() > longest_product) return one_by_one();
 
   if constexpr (is_blas_type<T> && std::is_same_v<T, Result> && runs_on_host<Exec>) {
-    const double cycles = cpu_cycles(first);
-    const bool is_few = batch.count() < 4 * concurrency_of(exec);
-    if (!batch.is_interleaved() &&
-        cycles > (is_few ? 8 * CpuProductTuning::worker_cycles : CpuProductTuning::lone_cycles))
-      return one_by_one();
+    if (!suits_one_thread_each(exec, batch)) return one_by_one();
     if (first.k() > 0 && first.k() <= longest_chain) return batched_gemm_cpu(exec, label, batch);
   } else if constexpr (is_blas_type<T> && std::is_same_v<T, Result> && has_cuda_kernels<Exec>) {
     if (first.k() > 0 && first.has_aligned_elements())

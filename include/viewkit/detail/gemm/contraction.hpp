@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include <viewkit/detail/gemm/batched.hpp>
+#include <viewkit/detail/gemm/arithmetic.hpp>
 #include <viewkit/detail/gemm/operand.hpp>
 
 /// `inputs` and `output` are the names of the arguments whose types are A and B, and C.
@@ -37,11 +37,11 @@ std::optional<Terms<T>> summed_along(const OperandView<const View&>& operand, Sh
 
 template <class Exec, class Alpha, class T, class Beta, class C>
 void contract(const Exec& exec, const char* function, const Alpha& alpha, const Terms<T>& a,
-              const Terms<T>& b, const Beta& beta, const C& c) {
+              const Terms<T>& b, const Beta& beta, const C& c, Arithmetic arithmetic) {
   if (c.size() == 0) return;
-  run_batched_gemm(exec, function,
-                   gemm_batch(factor_for<ElementOf<C>>(alpha), a, b, factor_for<ElementOf<C>>(beta),
-                              strided_of<EntryOf<C>>(c)));
+  const auto batch = gemm_batch(factor_for<ElementOf<C>>(alpha), a, b,
+                                factor_for<ElementOf<C>>(beta), strided_of<EntryOf<C>>(c));
+  if (!ran_with(arithmetic, exec, function, batch)) run_batched_gemm(exec, function, batch);
 }
 
 }  // namespace viewkit::detail

@@ -49,6 +49,15 @@ double cpu_cycles(const GemmProblem<T>& problem) {
   return vectors * (is_upright ? problem.m() : problem.n()) * (problem.k() + 4) * reals_in<T>;
 }
 
+/// Whether threads should share out the problems of a batch, and not the parts of each.
+template <class Exec, class T>
+bool suits_one_thread_each(const Exec& exec, const GemmBatch<T>& batch) {
+  const bool is_few = batch.count() < 4 * concurrency_of(exec);
+  return batch.is_interleaved() ||
+         cpu_cycles(batch.first) <=
+             (is_few ? 8 * CpuProductTuning::worker_cycles : CpuProductTuning::lone_cycles);
+}
+
 /// Runs a product that is not worth a plan, by the shortest way. `T` is a BLAS type.
 template <class Exec, class T>
 bool ran_as_small(const Exec& exec, const GemmProblem<T>& problem) {
@@ -83,7 +92,7 @@ void gemm_cpu(const Exec& exec, const GemmProblem<T>& given) {
 
   cpu::GemmJob<Scalar> job{problem, plan, workspace ? workspace->template data<char>() : nullptr};
   run_workers(exec, cpu::multiply_parts, job);
-  if (plan.parts.k > 1) run_workers(exec, cpu::add_partial_sums, job);
+  if (plan.has_partial_sums()) run_workers(exec, cpu::add_partial_sums, job);
 }
 
 }  // namespace viewkit::detail

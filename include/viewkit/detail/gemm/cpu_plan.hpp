@@ -36,9 +36,15 @@ struct GemmPlan : Blocking {
   Index b_bytes;
   Index sum_bytes;
 
+  /// Unless this is 0, a reproducible product is summed in spans of so many terms. All their sums
+  /// follow the workers' buffers, in which `sum_bytes` is for in_order.hpp.
+  Index span;
+  Index span_bytes;
+
+  bool has_partial_sums() const { return parts.k > 1 || span > 0; }
   Index part_count() const { return parts.m * parts.n * parts.k; }
   Index worker_bytes() const { return a_bytes + b_bytes + sum_bytes; }
-  std::size_t workspace_bytes() const { return workers * worker_bytes(); }
+  std::size_t workspace_bytes() const { return workers * worker_bytes() + span_bytes; }
 };
 
 /// What the workers on one product share.
@@ -55,7 +61,8 @@ template <class T>
 using Scalar = std::conditional_t<is_complex<T>, std::complex<RealOf<T>>, T>;
 
 /// Computes a line of problems on the calling thread, with 64 KiB of its stack. Fast for those
-/// that fit the caches, or have a short side, and a row-major C.
+/// that fit the caches, or have a short side, and a row-major C. Reproducible ones take 32 KiB
+/// more, and have at most one group of terms.
 template <class T>
 void multiply_alone(const GemmProblem<T>& first, const Axis& line = {});
 
@@ -80,7 +87,7 @@ GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads);
 template <class T>
 void multiply_parts(GemmJob<T>& job, Index worker);
 
-/// Where `plan.parts.k > 1`, this follows for each worker once all have multiplied.
+/// Where the plan has partial sums, this follows for each worker once all have multiplied.
 template <class T>
 void add_partial_sums(GemmJob<T>& job, Index worker);
 

@@ -19,6 +19,10 @@ using Aligned = std::conditional_t<is_complex<T>, Complex<RealOf<T>>, T>;
 // Compiled into the library, for the spaces that has_path names and for Aligned types.
 template <class Exec, class T>
 void gemm_cuda(const Exec& exec, const char* label, const GemmBatch<T>& batch);
+template <class Exec, class T>
+void reproduce_on_cuda(const Exec& exec, const char* label, const GemmBatch<T>& batch);
+template <class Exec>
+bool split_is_faster(const Exec& exec, const GemmBatch<float>& batch);
 template <class Exec>
 void gemm_split(const Exec& exec, const GemmProblem<float>& problem);
 template <class Exec, class T>
@@ -102,7 +106,7 @@ void run_path(const Exec& exec, const GemmProblem<T>& problem, GemmPath path) {
       if constexpr (has_path<Exec, T>(GemmPath::kokkos_kernels))
         gemm_kokkos_kernels(exec, problem.template as<Aligned<T>>());
       return;
-    default: return gemm_tiled(exec, problem);
+    default: return gemm_tiled(exec, GemmBatch<T>{problem});
   }
 }
 

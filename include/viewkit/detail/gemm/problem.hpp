@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include <viewkit/detail/core/axes.hpp>
-#include <viewkit/detail/core/complex.hpp>
+#include <viewkit/detail/gemm/order.hpp>
 
 namespace viewkit::detail {
 
@@ -41,27 +41,33 @@ struct GemmProblem {
   Matrix<Result> c;
   bool conjugate_a = false;
   bool conjugate_b = false;
+  bool is_reproducible = false;  ///< Whether it must follow order.hpp. Only for a BLAS type.
 
   VIEWKIT_INLINE Index m() const { return c.rows; }
   VIEWKIT_INLINE Index n() const { return c.columns; }
   VIEWKIT_INLINE Index k() const { return a.columns; }
 
-  VIEWKIT_INLINE bool reads_c() const { return !(beta == Accumulator(0)); }
+  VIEWKIT_INLINE bool reads_c() const { return !is_zero(beta); }
   VIEWKIT_INLINE bool changes_nothing() const {
     return m() == 0 || n() == 0 || (k() == 0 && beta == Accumulator(1));
   }
 
   /// The same product as C^T = alpha B^T A^T + beta C^T.
   VIEWKIT_INLINE GemmProblem transposed() const {
-    return {alpha, b.transposed(), a.transposed(), beta, c.transposed(), conjugate_b, conjugate_a};
+    return {alpha,          b.transposed(), a.transposed(), beta,
+            c.transposed(), conjugate_b,    conjugate_a,    is_reproducible};
   }
 
   /// Whether C is closer to row-major than its transpose. A vector counts as one row.
   VIEWKIT_INLINE bool has_row_major_c() const {
     return m() == 1 || (n() > 1 && c.column_stride <= c.row_stride);
   }
+  /// The order of a complex product's imaginary part tells A from B, so it may not be transposed.
+  VIEWKIT_INLINE bool wants_transposing() const {
+    return !has_row_major_c() && !(is_complex<Accumulator> && is_reproducible);
+  }
   VIEWKIT_INLINE GemmProblem with_row_major_c() const {
-    return has_row_major_c() ? *this : transposed();
+    return wants_transposing() ? transposed() : *this;
   }
 
   /// Another problem of its batch: x is the distance in A, y in B and out in C.
@@ -76,7 +82,7 @@ struct GemmProblem {
   /// The same result with k = 0 and alpha = 0 if either is so, since then neither the operands nor
   /// an infinite alpha may reach C.
   VIEWKIT_INLINE GemmProblem without_void_product() const {
-    if (k() > 0 && !(alpha == Accumulator(0))) return *this;
+    if (k() > 0 && !is_zero(alpha)) return *this;
     return {Accumulator(0), a.block(0, 0, m(), 0), b.block(0, 0, 0, n()), beta, c};
   }
 
@@ -93,7 +99,8 @@ struct GemmProblem {
             p == 0 ? beta : Accumulator(1),
             c.block(i, j, height, width),
             conjugate_a,
-            conjugate_b};
+            conjugate_b,
+            is_reproducible};
   }
 
   /// The part that covers all of C.
@@ -104,8 +111,8 @@ struct GemmProblem {
   /// A B alone, into dense row-major memory.
   template <class Other>
   VIEWKIT_INLINE GemmProblem<Operand, Accumulator, Other> product_into(Other* data) const {
-    return {Accumulator(1),           a,           b,          Accumulator(0),
-            {data, m(), n(), n(), 1}, conjugate_a, conjugate_b};
+    return {Accumulator(1),           a,           b,           Accumulator(0),
+            {data, m(), n(), n(), 1}, conjugate_a, conjugate_b, is_reproducible};
   }
 
   /// The same problem over another library's type for the same numbers.
@@ -117,7 +124,8 @@ struct GemmProblem {
             convert<Other>(beta),
             c.template as<Other>(),
             conjugate_a,
-            conjugate_b};
+            conjugate_b,
+            is_reproducible};
   }
 
   /// Whether every element lies at a multiple of its size. A complex one need not.
@@ -128,6 +136,9 @@ struct GemmProblem {
 
   /// Updates an entry of C, given that entry of A B.
   VIEWKIT_INLINE void finish(Result& entry, const Accumulator& product) const {
+    if constexpr (is_blas_type<Accumulator> && std::is_same_v<Result, Accumulator>) {
+      if (is_reproducible) return finish_in_order(entry, product);
+    }
     if constexpr (is_atomic_entry<Result>) {
       entry.update(beta, scaled(alpha, product));
     } else {
@@ -136,8 +147,20 @@ struct GemmProblem {
                                         : scaled(alpha, product));
     }
   }
+  VIEWKIT_INLINE void finish_in_order(Result& entry, const Accumulator& product) const {
+    entry = ordered_result(alpha, product, beta, reads_c() ? entry : Accumulator(0));
+  }
   VIEWKIT_INLINE void store(Index i, Index j, const Accumulator& product) const {
     finish(c(i, j), product);
+  }
+
+ private:
+  VIEWKIT_INLINE static bool is_zero(const Accumulator& factor) {
+    if constexpr (is_blas_type<Accumulator>) {
+      return vector::is_zero(factor);
+    } else {
+      return factor == Accumulator(0);
+    }
   }
 };
 

@@ -21,6 +21,16 @@ VIEWKIT_INLINE bool has_rows_of(const Matrix<T>& x) {
          is_aligned(x.data, sizeof(Row));
 }
 
+/// On a GPU, the plain way is also the reproducible one.
+template <class T>
+VIEWKIT_INLINE void add_product(T& sum, const T& a, const T& b) {
+  if constexpr (VIEWKIT_ON_DEVICE && is_blas_type<T>) {
+    sum = chained(sum, a, b);
+  } else {
+    sum += a * b;
+  }
+}
+
 /// What the caller knows about every block that it will touch. Knowing more saves the tests, and
 /// the registers of the code behind them.
 enum class Blocks {
@@ -76,7 +86,7 @@ struct RegisterTile {
                                                                              problem.conjugate_b);
     VIEWKIT_UNROLL
     for (int q = 0; q < depth; ++q) {
-      for_each([&](int r, int c, T& entry) { entry += a.at[r][q] * b.at[q][c]; });
+      for_each([&](int r, int c, T& entry) { add_product(entry, a.at[r][q], b.at[q][c]); });
     }
   }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <viewkit/detail/backend/backend.hpp>
+#include <viewkit/detail/gemm/batch.hpp>
 #include <viewkit/detail/gemm/register_tile.hpp>
 
 namespace viewkit::detail {
@@ -84,15 +85,18 @@ struct TiledKernel : TiledTuning<Exec, T> {
                                                    unsigned row, unsigned column) {
     const auto left = panels[0].template read<tile_height>(term, row);
     const auto right = panels[1].template read<tile_width>(term, column);
-    tile.for_each([&](int r, int c, T& entry) { entry += left.at[0][r] * right.at[0][c]; });
+    tile.for_each(
+        [&](int r, int c, T& entry) { add_product(entry, left.at[0][r], right.at[0][c]); });
   }
 
-  Problem problem;
+  GemmBatch<Operand, T, typename Problem::Result> batch;
+  Index blocks;  ///< Of each C.
 
   KOKKOS_INLINE_FUNCTION void operator()(const Team<Exec>& team) const {
     Panel* const panels = scratch_of<Scratch>(team).panels;
+    const Problem problem = batch[team.league_rank() / blocks];
     const Index across = divide_up(problem.n(), side);
-    const Index i = team.league_rank() / across * side;
+    const Index i = team.league_rank() % blocks / across * side;
     const Index j = team.league_rank() % across * side;
     const bool is_at_edge = i + side > problem.m() || j + side > problem.n();
     const auto thread = static_cast<unsigned>(team.team_rank());
@@ -141,13 +145,15 @@ struct TiledKernel : TiledTuning<Exec, T> {
   }
 };
 
-template <class Exec, class Problem>
-void gemm_tiled(const Exec& exec, const Problem& problem) {
-  using Kernel = TiledKernel<Exec, Problem>;
-  const Index blocks = divide_up(problem.m(), Kernel::side) * divide_up(problem.n(), Kernel::side);
+/// Fastest with a row-major C.
+template <class Exec, class Batch>
+void gemm_tiled(const Exec& exec, const Batch& batch) {
+  using Kernel = TiledKernel<Exec, typename Batch::Problem>;
+  const Index blocks =
+      divide_up(batch.first.m(), Kernel::side) * divide_up(batch.first.n(), Kernel::side);
   launch_teams<typename Kernel::Bounds, typename Kernel::Scratch>(
-      exec, "viewkit::gemm::tiled", {blocks, Kernel::threads},
-      Kernel{{}, problem.with_row_major_c()});
+      exec, "viewkit::gemm::tiled", {batch.count() * blocks, Kernel::threads},
+      Kernel{{}, batch, blocks});
 }
 
 }  // namespace viewkit::detail

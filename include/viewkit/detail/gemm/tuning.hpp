@@ -56,6 +56,11 @@ struct InKernelTuning {
   }
 };
 
+/// Without tuned kernels, a reproducible product takes `tiled` if C has sides of at least this.
+inline constexpr Index least_tiled_side = 48;
+/// The workspace for the sums of a reproducible product's spans of k.
+inline constexpr Index most_partial_bytes = Index{128} << 20;
+
 /// What cannot be written to C directly goes through workspace, in blocks of this side.
 inline constexpr Index staging_side = 1024;
 

@@ -11,7 +11,13 @@
 namespace viewkit::detail::cpu {
 namespace {
 
-template <class T>
+#if defined(__FP_FAST_FMA) || defined(__aarch64__)
+constexpr bool has_fast_fma = true;
+#else
+constexpr bool has_fast_fma = false;
+#endif
+
+template <class T, bool fuses = has_fast_fma>
 struct Portable {
   using Real = T;
   using Pack [[gnu::vector_size(16)]] = T;
@@ -19,13 +25,10 @@ struct Portable {
 
   static Pack broadcast(Real x) { return x - Pack{}; }
   static Pack multiply_add(Pack a, Pack b, Pack c) {
-#ifdef __FP_FAST_FMA
+    if constexpr (!fuses) return a * b + c;
     VIEWKIT_IN_REGISTERS
     for (int i = 0; i < lanes; ++i) c[i] = std::fma(a[i], b[i], c[i]);
     return c;
-#else
-    return a * b + c;
-#endif
   }
   static Pack square_root(Pack v) {
     for (int i = 0; i < lanes; ++i) v[i] = std::sqrt(v[i]);
@@ -60,13 +63,20 @@ struct Portable {
   }
 };
 
+template <class Real>
+constexpr GemmKernels<Real> gemm_kernels() {
+  GemmKernels<Real> kernels = gemm_kernels_for<Portable<Real>, 4, 4>;
+  kernels.fusing = &gemm_kernels_for<Portable<Real, true>, 4, 4>;
+  return kernels;
+}
+
 }  // namespace
 
 // Measured on an Ice Lake Xeon.
 constexpr Architecture portable{
     "portable",
-    gemm_kernels_for<Portable<float>, 4, 4>,
-    gemm_kernels_for<Portable<double>, 4, 4>,
+    gemm_kernels<float>(),
+    gemm_kernels<double>(),
     {/*block_depth=*/256, /*block_bytes=*/512 << 10, /*block_rows=*/1024, /*unpacked_rows=*/12,
      /*unpacked_bytes=*/32 << 10, /*parts_per_thread=*/8},
     sum_kernels_for<Portable<float>, Portable<double>>,

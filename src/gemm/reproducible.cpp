@@ -1,0 +1,8 @@
+#include <viewkit/detail/gemm/arithmetic.hpp>
+
+namespace viewkit::detail {
+
+VIEWKIT_FOR_SCALARS(template, run_reproducible)
+VIEWKIT_FOR_SCALARS(template, run_reproducible_gemv)
+
+}  // namespace viewkit::detail

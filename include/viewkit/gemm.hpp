@@ -41,9 +41,7 @@ void checked_gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, 
   }
   require_separate_output(function, Argument("C", c), Argument("A", left.view),
                           Argument("B", right.view));
-  using Batch = GemmBatch<KernelType<T>, AccumulatorOf<KernelType<T>>, EntryOf<C>>;
-  if (arithmetic == Arithmetic::native || !ran_with(arithmetic, exec, function, Batch{problem}))
-    run_gemm(exec, problem, path);
+  if (!ran_with(arithmetic, exec, function, problem)) run_gemm(exec, problem, path);
 }
 
 }  // namespace detail

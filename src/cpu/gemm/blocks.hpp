@@ -81,9 +81,12 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
   alignas(cache_line) Real staging[max_tile_rows * staging_stride];
   const bool staged = needs_staging(alpha, beta, c);
 
+  const bool adds_in_order =
+      staged && carry && imaginary_part(alpha) == 0 && imaginary_part(beta) == 0;
+
   TileProduct<Real> tile;
   tile.depth = a.columns;
-  tile.alpha = staged ? 1 : real_part(alpha);
+  tile.alpha = staged && !adds_in_order ? 1 : real_part(alpha);
   tile.beta = staged ? 0 : real_part(beta);
   tile.a_row_stride = a.row_stride;
   tile.a_column_stride = a.column_stride;
@@ -119,8 +122,14 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
         tile.c = staged ? staging : parts_of(c(i, j)) + at.out;
         if (carry) own_carry = carry->from(first * carry->run_rows + i, j * reals_in<T>);
         kernels.for_tile(rows, tile.columns, looks_ahead)(tile);
-        if (staged)
+        if (adds_in_order) {
+          kernels.add_to_columns[is_complex<T>](
+              staging, staging_stride, real_part(beta),
+              {parts_of(c(i, j)), rows, columns, c.row_stride * reals_in<T>,
+               c.column_stride * reals_in<T>});
+        } else if (staged) {
           update(c.block(i, j, rows, columns), alpha, staging, staging_stride, beta, carry);
+        }
         for (int s = 0; run.is_shared_out && s < 3; ++s)
           tile.ahead.first[s] += run.ahead.pace[s] * a.columns;
       }

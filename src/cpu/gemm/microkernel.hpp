@@ -6,6 +6,7 @@
 #include "cpu/gemm/copy.hpp"
 #include "cpu/gemm/dots.hpp"
 #include "cpu/gemm/interleaved.hpp"
+#include "cpu/gemm/turned.hpp"
 
 namespace viewkit::detail::cpu {
 
@@ -130,10 +131,12 @@ inline constexpr int steps_per_row = 12;
 /// Apart, so that other products do without its tests.
 template <class Simd, int R, int V, bool is_full>
 [[gnu::noinline]] void multiply_tiles_in_order(const TileProduct<typename Simd::Real>& tile) {
-  for (Index number = 0; number < tile.run.extent; ++number) {
-    TileSums<Simd, R, V, is_full> product(tile, tile.run.step * number);
-    const auto [chains, totals, rows] = tile.carry->from(number * tile.carry->run_rows, 0);
-    if (chains.data) product.start_from(chains);
+  const Carry<typename Simd::Real> carry = *tile.carry;
+  Displacement at;
+  for (Index left = tile.run.extent, row = 0; left > 0;
+       --left, row += carry.run_rows, at = at + tile.run.step) {
+    TileSums<Simd, R, V, is_full> product(tile, at);
+    if (carry.chains.data) product.start_from(carry.chains.from(row, 0));
     if (is_full && tile.ahead.pace[2] > 0) {
       product.template advance<true>(tile.depth);
     } else {
@@ -141,12 +144,12 @@ template <class Simd, int R, int V, bool is_full>
 #pragma GCC unroll 1
       for (int i = 0; i < early_rows; ++i) {
         product.prefetch(product.row_of_c(i));
-        if (totals.data) product.prefetch(totals.from(i, 0).data);
+        if (carry.totals.data) product.prefetch(carry.totals.from(row + i, 0).data);
         product.advance(steps_per_row);
       }
       product.advance(tile.depth - early_rows * steps_per_row);
     }
-    if (totals.data) product.add(totals);
+    if (carry.totals.data) product.add(carry.totals.from(row, 0));
     product.template store<true>();
   }
 }
@@ -199,9 +202,16 @@ constexpr void add_narrow_tiles(Microkernel<typename Simd::Real>* tiles,
 /// `Rows` are the heights of the tallest tiles of one vector, of two, and so on.
 template <class Simd, int... Rows, int... V>
 constexpr auto make_gemm_kernels(std::integer_sequence<int, V...> /*vectors*/) {
-  GemmKernels<typename Simd::Real> kernels{
-      Simd::lanes,      0, {}, {}, {}, multiply_interleaved<Simd>, multiply_by_dots<Simd>,
-      copy_matrix<Simd>};
+  GemmKernels<typename Simd::Real> kernels{Simd::lanes,
+                                           0,
+                                           {},
+                                           {},
+                                           {},
+                                           multiply_interleaved<Simd>,
+                                           multiply_by_dots<Simd>,
+                                           multiply_turned<Simd>,
+                                           {add_to_columns<Simd, 1>, add_to_columns<Simd, 2>},
+                                           copy_matrix<Simd>};
   (add_tiles<Simd, V + 1>(kernels, std::make_integer_sequence<int, Rows>()), ...);
   return kernels;
 }

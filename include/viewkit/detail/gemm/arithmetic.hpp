@@ -42,6 +42,19 @@ bool ran_with(Arithmetic arithmetic, const Exec& exec, const char* function,
   return false;
 }
 
+/// The same for one problem, of which a small one would notice the making of a batch.
+template <class Exec, class T, class Result>
+bool ran_with(Arithmetic arithmetic, const Exec& exec, const char* function,
+              const GemmProblem<T, AccumulatorOf<T>, Result>& problem) {
+  if (arithmetic == Arithmetic::native) return false;
+  if constexpr (runs_on_host<Exec> && is_blas_type<T> && std::is_same_v<T, Result>) {
+    GemmProblem<T> in_order = problem;
+    in_order.is_reproducible = true;
+    if (arithmetic == Arithmetic::reproducible && ran_as_small(exec, in_order)) return true;
+  }
+  return ran_with(arithmetic, exec, function, GemmBatch<T, AccumulatorOf<T>, Result>{problem});
+}
+
 /// Finishes y from the sums of A x, with factors that only the device can read.
 template <class T>
 struct GemvFinishKernel {

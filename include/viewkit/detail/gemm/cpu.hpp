@@ -61,6 +61,7 @@ bool suits_one_thread_each(const Exec& exec, const GemmBatch<T>& batch) {
 /// Runs a product that is not worth a plan, by the shortest way. `T` is a BLAS type.
 template <class Exec, class T>
 bool ran_as_small(const Exec& exec, const GemmProblem<T>& problem) {
+  static_assert(CpuProductTuning::worker_cycles <= group_terms<T> * reals_in<T>);
   if (lesser(problem.m(), lesser(problem.n(), problem.k())) == 0 || problem.alpha == T(0) ||
       cpu_cycles(problem) >= CpuProductTuning::worker_cycles)
     return false;

@@ -23,7 +23,7 @@ void reproduce_on_cpu(const Exec& exec, const char* label, GemmBatch<T> batch) {
   const Region region(label);
   const auto multiply = [&](const GemmBatch<T>& piece) {
     for (Index number = 0; number < piece.count(); ++number) {
-      if (groups > 1 || !ran_as_small(exec, piece[number])) gemm_cpu(exec, piece[number]);
+      if (!ran_as_small(exec, piece[number])) gemm_cpu(exec, piece[number]);
     }
   };
   groups == 1 ? multiply(batch) : for_each_piece(batch, groups, multiply);

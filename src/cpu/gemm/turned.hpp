@@ -1,0 +1,78 @@
+// Kernels for reproducible products whose vectors cannot run the way that memory does.
+#pragma once
+
+#include <cmath>
+
+#include "cpu/gemm/copy.hpp"
+
+namespace viewkit::detail::cpu {
+
+/// A vector's worth of columns from j on. Squares of B are turned in registers, so that each lane
+/// follows the chains of one column.
+template <class Simd, int height, class Real>
+VIEWKIT_INLINE void turned_tile(const GemmProblem<Real>& problem, Index j) {
+  using Pack = typename Simd::Pack;
+  constexpr int lanes = Simd::lanes;
+  const Real *rows[height], *columns[lanes];  // Past an edge, the last one stands in.
+  for (int r = 0; r < height; ++r) rows[r] = &problem.a(lesser<Index>(r, problem.m() - 1), 0);
+  for (int e = 0; e < lanes; ++e) columns[e] = &problem.b(0, lesser(j + e, problem.n() - 1));
+
+  Pack totals[height] = {};
+  for (Index p = 0; p < problem.k();) {
+    Pack chains[height] = {};
+    const auto add = [&](int terms, auto... count) VIEWKIT_INLINED {
+      Pack square[lanes];
+      VIEWKIT_IN_REGISTERS
+      for (int e = 0; e < lanes; ++e) square[e] = Simd::load(columns[e] + p, count...);
+      transpose<Simd>(square);
+      VIEWKIT_IN_REGISTERS
+      for (int e = 0; e < lanes; ++e) {
+        if (e == terms) break;
+        VIEWKIT_IN_REGISTERS
+        for (int r = 0; r < height; ++r) {
+          const Pack a = Simd::broadcast(rows[r][(p + e) * problem.a.column_stride]);
+          chains[r] = Simd::multiply_add(a, square[e], chains[r]);
+        }
+      }
+      p += terms;
+    };
+    const Index end = lesser(p + chain_terms<Real>, problem.k());
+    while (p + lanes <= end) add(lanes);
+    if (const auto rest = static_cast<int>(end - p)) add(rest, rest);
+    for (int r = 0; r < height; ++r) totals[r] += chains[r];
+  }
+  for (Index r = 0; r < problem.m(); ++r) {
+    for (Index e = 0; e < lesser<Index>(lanes, problem.n() - j); ++e)
+      problem.finish_in_order(problem.c(r, j + e), totals[r][e]);
+  }
+}
+
+template <class Simd, class Real = typename Simd::Real>
+void multiply_turned(const GemmProblem<Real>& given) {
+  const GemmProblem<Real> problem = given;  // A store could alias the caller's.
+  for (Index j = 0; j < problem.n(); j += Simd::lanes) {
+    problem.m() == 1 ? turned_tile<Simd, 1>(problem, j)
+                     : turned_tile<Simd, most_turned_rows>(problem, j);
+  }
+}
+
+template <class Simd, int reals, class Real = typename Simd::Real>
+void add_to_columns(const Real* products, Index row_stride, Real beta, const Matrix<Real>& given) {
+  const Matrix<Real> c = given;
+  const auto for_each_entry = [&](const auto& updated) VIEWKIT_INLINED {
+    for (Index j = 0; j < c.columns; ++j) {
+      for (Index i = 0; i < c.rows; ++i) {
+        Real parts[reals];
+        for (int e = 0; e < reals; ++e)
+          parts[e] = updated(products[i * row_stride + j * reals + e], (&c(i, j))[e]);
+        for (int e = 0; e < reals; ++e) (&c(i, j))[e] = parts[e];
+      }
+    }
+  };
+  if (beta == 0) return for_each_entry([](Real product, const Real&) { return product; });
+  for_each_entry([&](Real product, const Real& entry) {
+    return vector::with_one_nan(strict_fma(beta, entry, product));
+  });
+}
+
+}  // namespace viewkit::detail::cpu

@@ -23,6 +23,21 @@ viewkit_optional_package(VIEWKIT_WITH_KOKKOS_KERNELS "Offer GemmPath::kokkos_ker
 set(MPI_CXX_SKIP_MPICXX ON)
 viewkit_optional_package(VIEWKIT_WITH_MPI "Offer viewkit::mpi" MPI MPI::MPI_CXX)
 
+# libzip's own CMake package insists on programs that Debian installs apart.
+find_path(VIEWKIT_ZIP_INCLUDE_DIR zip.h)
+find_library(VIEWKIT_ZIP_LIBRARY zip)
+set(has_libzip OFF)
+if(VIEWKIT_ZIP_INCLUDE_DIR AND VIEWKIT_ZIP_LIBRARY)
+  set(has_libzip ON)
+endif()
+option(VIEWKIT_WITH_NPZ "Offer viewkit::npz" ${has_libzip})
+if(VIEWKIT_WITH_NPZ AND NOT has_libzip)
+  message(FATAL_ERROR "VIEWKIT_WITH_NPZ needs libzip 1.6 or later; add it to CMAKE_PREFIX_PATH")
+endif()
+
+if(NOT TARGET GTest::gmock)
+  find_package(GTest 1.11 CONFIG QUIET)
+endif()
 if(NOT TARGET Catch2::Catch2)
   if(VIEWKIT_BUILD_TESTS)
     find_package(Catch2 3 REQUIRED)

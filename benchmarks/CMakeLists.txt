@@ -5,6 +5,15 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 viewkit_add_program(viewkit_bench bin/viewkit-bench ${sources})
 target_link_libraries(viewkit_bench PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
+if(VIEWKIT_WITH_NPZ)
+  target_link_libraries(viewkit_bench PRIVATE viewkit::npz)
+endif()
+
+if(VIEWKIT_WITH_MPI)
+  viewkit_add_program(viewkit_bench_mpi bin/viewkit-bench-mpi mpi/files.cpp)
+  target_link_libraries(viewkit_bench_mpi PRIVATE viewkit::mpi)
+endif()
+
 if(Kokkos_ENABLE_CUDA)
   find_package(CUDAToolkit REQUIRED)
   target_link_libraries(viewkit_bench PRIVATE CUDA::cublas CUDA::curand CUDA::cusolver)

@@ -1,21 +1,20 @@
 // Files against NumPy, at sizes that show whether time and memory grow as they should, and changes
-// of layout against Kokkos::deep_copy. The files are in the temporary folder and its page cache.
-#include <malloc.h>
+// of layout and of type against Kokkos::deep_copy. The files are in the temporary folder and its
+// page cache.
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
-#include <optional>
-
+#include <viewkit/config.hpp>
+#include <viewkit/convert.hpp>
 #include <viewkit/csv.hpp>
 #include <viewkit/fill.hpp>
 #include <viewkit/mirror.hpp>
 #include <viewkit/npy.hpp>
+#include <viewkit/npz.hpp>
 
+#include "file_tools.hpp"
 #include "harness.hpp"
 
 namespace viewkit::bench {
@@ -64,43 +63,17 @@ class NumPy {
   int socket_ = -1;
 };
 
-struct TemporaryFolder {
-  std::string path = std::filesystem::temp_directory_path() / "viewkit-bench-XXXXXX";
-
-  TemporaryFolder() {
-    if (!mkdtemp(path.data())) throw Error("cannot create " + path);
-  }
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path, ignored);
-  }
-};
-
-std::optional<double> peak_resident_bytes() {
-  std::ifstream status("/proc/self/status");
-  double kibibytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:" && status >> kibibytes) return kibibytes * 1024;
-  }
-  return std::nullopt;
-}
-
-/// Records how far one run lifts resident memory above the `kept` bytes of its result. Records
-/// nothing on a kernel that cannot reset the peak.
+/// Records how far one run lifts resident memory above the `kept` bytes of its result.
 void record_memory(Bench& bench, Case subject, const std::function<void()>& run, double kept) {
-  malloc_trim(0);  // Or a buffer from an earlier run would be free of charge.
-  if (!(std::ofstream("/proc/self/clear_refs") << '5' << std::flush)) return;
-  const std::optional<double> before = peak_resident_bytes();
   Timer timer;
   timer.start();
-  run();
+  const std::optional<double> extra = extra_bytes_of(run);
   timer.stop();
-  const std::optional<double> after = peak_resident_bytes();
-  if (!before || !after) return;
+  if (!extra) return;
   subject.group += "/memory";
   bench.record({subject,
                 {{"viewkit", timer.seconds(), subject.work}},
-                {{"extra host MiB", (*after - *before - kept) / (1 << 20)}}});
+                {{"extra host MiB", (*extra - kept) / (1 << 20)}}});
 }
 
 template <class Exec>
@@ -158,6 +131,52 @@ void race_files(Bench& bench, const std::string& format, std::size_t rows, std::
 }
 
 template <class Exec>
+void race_npz(Bench& bench, std::size_t size) {
+  const std::string name = "2 x " + std::to_string(size) + " double";
+  const Case save{group<Exec>("npz/save"), name, Unit::bytes, 16.0 * size};
+  const Case load{group<Exec>("npz/load"), name, Unit::bytes, 8.0 * size};
+  if (!bench.wants(save) && !bench.wants(load)) return;
+
+  using Vector = Kokkos::View<double*, Exec>;
+  const TemporaryFolder folder;
+  const std::string path = folder.path + "/viewkit.npz";
+  const Vector u("u", size), p("p", size);
+  fill(u, uniform(-1.0, 1.0, 1));
+  fill(p, uniform(-1.0, 1.0, 2));
+  const auto run_save = [&] { save_npz(path, named("u", u), named("p", p)); };
+  const auto run_load = [&] { load_npz<Vector>(path, "p"); };
+  const NumPy numpy;
+  run_save();
+  numpy.run("os.chdir(r'''" + folder.path + "'''); arrays = dict(np.load('viewkit.npz'))");
+  bench.race(Exec(), save, {{"viewkit", run_save}, {"numpy.savez", [&] {
+                                                      numpy.run("np.savez('numpy.npz', **arrays)");
+                                                    }}});
+  record_memory(bench, save, run_save, 0);
+  bench.race(
+      Exec(), load,
+      {{"viewkit", run_load}, {"numpy.load", [&] { numpy.run("np.load('viewkit.npz')['p']"); }}});
+  record_memory(bench, load, run_load, detail::runs_on_host<Exec> ? load.work : 0);
+}
+
+/// The copy moves as many bytes.
+template <class Exec, class To, class From>
+void race_conversion(Bench& bench, const std::string& name) {
+  constexpr std::size_t size = detail::runs_on_host<Exec> ? 30'000'001 : 200'000'001;
+  const Case subject{group<Exec>("convert"), name, Unit::bytes,
+                     1.0 * size * (sizeof(To) + sizeof(From))};
+  if (!bench.wants(subject)) return;
+  const Exec exec;
+  const Kokkos::View<To*, Exec> to("to", size);
+  const Kokkos::View<From*, Exec> from("from", size);
+  const auto half = static_cast<std::size_t>(subject.work / 2);
+  const Kokkos::View<char*, Exec> here("here", half), there("there", half);
+  fill(from, uniform(0, 100, 1));
+  bench.race(exec, subject,
+             {{"viewkit", [&] { convert(exec, to, from); }},
+              {"copy", [&] { Kokkos::deep_copy(exec, there, here); }}});
+}
+
+template <class Exec>
 void race_layout_change(Bench& bench, std::size_t rows, std::size_t columns) {
   const Case subject{group<Exec>("copy/left_to_right"),
                      std::to_string(rows) + 'x' + std::to_string(columns) + " float", Unit::bytes,
@@ -180,6 +199,22 @@ void run_on(Bench& bench) {
     race_files<Exec>(bench, "npy", rows, 4096);
   for (const std::size_t rows : {1 << 12, 1 << 14, 1 << 16})
     race_files<Exec>(bench, "csv", rows, 16);
+  if constexpr (VIEWKIT_WITH_NPZ) {
+    for (const std::size_t size : {1 << 22, 1 << 24, 1 << 26}) race_npz<Exec>(bench, size);
+  }
+  using Half = Kokkos::Experimental::half_t;
+  race_conversion<Exec, float, double>(bench, "double to float");
+  race_conversion<Exec, double, float>(bench, "float to double");
+  race_conversion<Exec, int, double>(bench, "double to int32");
+  race_conversion<Exec, float, int>(bench, "int32 to float");
+  race_conversion<Exec, std::uint8_t, float>(bench, "float to uint8");
+  race_conversion<Exec, Kokkos::complex<float>, Kokkos::complex<double>>(bench,
+                                                                         "complex double to float");
+  if constexpr (sizeof(Half) == 2) {
+    race_conversion<Exec, Half, float>(bench, "float to half");
+    race_conversion<Exec, float, Half>(bench, "half to float");
+    race_conversion<Exec, Half, double>(bench, "double to half");
+  }
   race_layout_change<Exec>(bench, 8192, 8192);
   race_layout_change<Exec>(bench, 8191, 8193);
   race_layout_change<Exec>(bench, 1 << 24, 3);

@@ -4,8 +4,8 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/viewkit)
 
-# Each library has an export file of its own, so that viewkit::viewkit needs neither Catch2 nor MPI.
-foreach(target IN ITEMS viewkit viewkit_catch2 viewkit_mpi)
+# Each library has an export file of its own, so that viewkit::viewkit needs only Kokkos.
+foreach(target IN ITEMS viewkit viewkit_catch2 viewkit_gtest viewkit_mpi viewkit_npz)
   if(TARGET ${target})
     install(TARGETS ${target} EXPORT ${target}_targets)
     install(EXPORT ${target}_targets NAMESPACE viewkit:: DESTINATION ${package_folder})
@@ -15,10 +15,14 @@ install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
 # Before 1.0, a new minor version may change the compiled interface.
-set_target_properties(viewkit PROPERTIES
-  VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-  INSTALL_RPATH_USE_LINK_PATH ON)
+foreach(target IN ITEMS viewkit viewkit_npz)
+  if(TARGET ${target})
+    set_target_properties(${target} PROPERTIES
+      VERSION ${PROJECT_VERSION}
+      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+      INSTALL_RPATH_USE_LINK_PATH ON)
+  endif()
+endforeach()
 
 if(TARGET viewkit_driver)
   file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

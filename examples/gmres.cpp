@@ -4,6 +4,7 @@
 //
 //   [mpiexec -n RANKS] gmres [POINTS_PER_SIDE [SOLUTION.npy]]
 #include <cmath>
+#include <vector>
 
 #include "slab.hpp"
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <vector>
 
 #include <viewkit/viewkit.hpp>
 
@@ -17,7 +16,7 @@
 #endif
 
 using Vector = Kokkos::View<double*>;
-using Grid = Kokkos::View<double**, Kokkos::LayoutRight, Kokkos::HostSpace>;
+using Grid = Kokkos::View<double**, Kokkos::LayoutRight>;
 
 /// One rank's rows of the n x n grid. Ranks beyond the n-th have none.
 struct Slab {
@@ -61,20 +60,6 @@ inline void exchange_halos(const Slab& slab, const Vector& padded) {
   shift(slab.n, above, below, slab.size() + slab.n);
 }
 
-/// The whole grid on rank 0.
-inline Grid collect(const Slab& slab, const Vector& u) {
-  std::vector<int> begins;
-  std::vector<int> sizes;
-  for (Slab other{slab.n, 0, slab.ranks}; other.rank < slab.ranks; ++other.rank) {
-    begins.push_back(other.begin());
-    sizes.push_back(other.size());
-  }
-  Grid grid("solution", slab.rank == 0 ? slab.n : 0, slab.n);
-  MPI_Gatherv(viewkit::to_host(u).data(), slab.size(), MPI_DOUBLE, grid.data(), sizes.data(),
-              begins.data(), MPI_DOUBLE, 0, MPI_COMM_WORLD);
-  return grid;
-}
-
 #else
 
 struct World {
@@ -85,12 +70,6 @@ struct World {
 };
 
 inline void exchange_halos(const Slab&, const Vector&) {}
-
-inline Grid collect(const Slab& slab, const Vector& u) {
-  Grid grid("solution", slab.n, slab.n);
-  std::copy_n(viewkit::to_host(u).data(), slab.size(), grid.data());
-  return grid;
-}
 
 #endif
 
@@ -109,8 +88,9 @@ int run_solver(int argc, char** argv, const char* default_file, const Solve& sol
 
   const Slab slab{static_cast<int>(n), world.rank, world.ranks};
   try {
-    const Grid solution = collect(slab, solve(slab));
-    if (world.rank == 0) viewkit::save_npy(argc > 2 ? argv[2] : default_file, solution);
+    const Vector u = solve(slab);
+    VIEWKIT_OVER_RANKS(save_npy, argc > 2 ? argv[2] : default_file,
+                       Grid(u.data(), slab.size() / slab.n, slab.n));
   } catch (const viewkit::Error& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

@@ -3,17 +3,22 @@ add_custom_target(viewkit_tests)
 
 include_directories(.)
 
-# One program for each <subject>/test_*.cpp.
-file(GLOB sources CONFIGURE_DEPENDS */test_*.cpp)
-list(FILTER sources EXCLUDE REGEX "/mpi/test_[^/]*$")
-foreach(source IN LISTS sources)
-  cmake_path(GET source STEM name)
+# viewkit_add_test(NAME SOURCE): a program of Catch2 tests.
+function(viewkit_add_test name source)
   viewkit_add_program(viewkit_${name} tests/${name} ${source})
   target_link_libraries(viewkit_${name} PRIVATE viewkit::catch2)
   # The kernels are in the library, fully optimised; the tests themselves need to compile quickly.
   target_compile_options(viewkit_${name} PRIVATE -O1)
   add_dependencies(viewkit_tests viewkit_${name})
   add_test(NAME ${name} COMMAND viewkit_${name})
+endfunction()
+
+# One for each <subject>/test_*.cpp.
+file(GLOB sources CONFIGURE_DEPENDS */test_*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(mpi|npz)/test_[^/]*$")
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  viewkit_add_test(${name} ${source})
 endforeach()
 
 # It takes all of a GPU's memory for a moment.

@@ -16,7 +16,7 @@ require_debian() {
     ! "$(os_release VERSION_CODENAME) $(os_release UBUNTU_CODENAME)" =~ buster|bullseye|bionic|focal|jammy ]] ||
     die "this set-up needs Debian 12 or Ubuntu 24.04, or a later release, and this is $(os_release PRETTY_NAME).
 Install CMake 3.22, Ninja, GCC 11 or later, Kokkos (3.4 to 5.2), Catch2 3, CLI11 2, nlohmann-json,
-libpng and NumPy (MPI and Kokkos Kernels are optional), then run:
+libpng and NumPy (MPI, libzip, GoogleTest and Kokkos Kernels are optional), then run:
   cmake --preset default && cmake --build --preset default"
 }
 

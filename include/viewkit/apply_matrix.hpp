@@ -22,14 +22,15 @@ void apply_matrix(const Exec& exec, const Alpha& alpha, const M& m, const X& x, 
                 "viewkit::apply_matrix: M must be a View of rank 2");
   static_assert(detail::is_view_of_ranks<X, 1>,
                 "viewkit::apply_matrix: X must be a View of rank 1 or more");
-  constexpr int rank = detail::rank_of<X>;
-  static_assert(detail::is_view_of_rank<Y, rank>,
+  static_assert(detail::have_same_rank<X, Y>,
                 "viewkit::apply_matrix: Y must be a View of the rank of X");
   VIEWKIT_ASSERT_CONTRACTION("viewkit::apply_matrix", "M and X", "Y", ViewOf<M>, X, Y);
 
   constexpr const char* function = "viewkit::apply_matrix";
   const auto operand = detail::gemm_operand(m);
   const detail::Call call(exec, function, operand.view, x, y);
+  detail::require_rank(function, "M", operand.view, 2);
+  const int rank = detail::rank_in(x);
   if (axis.count != 1 || axis.axes[0] < 0 || axis.axes[0] >= rank) {
     detail::fail(function, "along", detail::tuple_text({axis.axes, axis.axes + axis.count}),
                  " must name one axis of ", argument_text("X", x));
@@ -38,8 +39,8 @@ void apply_matrix(const Exec& exec, const Alpha& alpha, const M& m, const X& x, 
   const auto matrix = operand.matrix();
   Shape result = detail::shape_of(x);
   if (std::exchange(result.extents[d], matrix.rows) != matrix.columns) {
-    detail::fail(function, detail::operand_text("M", operand), " must have ", x.extent(d),
-                 " columns, for axis ", d, " of ", argument_text("X", x));
+    detail::fail(function, detail::operand_text("M", operand), " must have ",
+                 detail::extent_of(x, d), " columns, for axis ", d, " of ", argument_text("X", x));
   }
   if (!result.has_extents_of(detail::shape_of(y))) {
     detail::fail(function, argument_text("Y", y), " must be ", detail::extents_text(result),

@@ -18,8 +18,8 @@ void batched_gemm(const Exec& exec, const Alpha& alpha, const As& as, const Bs& 
   using detail::Argument, detail::is_view_of_ranks, detail::Shape, detail::ViewOf;
   static_assert(is_view_of_ranks<Cs, 2>,
                 "viewkit::batched_gemm: Cs must be a View of rank 2 or more");
-  constexpr int rank = detail::rank_of<Cs>;
-  static_assert(is_view_of_ranks<ViewOf<As>, 2, rank> && is_view_of_ranks<ViewOf<Bs>, 2, rank>,
+  constexpr int most = detail::most_rank_of<Cs>;
+  static_assert(is_view_of_ranks<ViewOf<As>, 2, most> && is_view_of_ranks<ViewOf<Bs>, 2, most>,
                 "viewkit::batched_gemm: As and Bs must be Views with a rank from 2 to that of Cs");
   VIEWKIT_ASSERT_CONTRACTION("viewkit::batched_gemm", "As and Bs", "Cs", ViewOf<As>, ViewOf<Bs>,
                              Cs);
@@ -28,6 +28,10 @@ void batched_gemm(const Exec& exec, const Alpha& alpha, const As& as, const Bs& 
   const auto left = detail::gemm_operand(as);
   const auto right = detail::gemm_operand(bs);
   const detail::Call call(exec, function, left.view, right.view, cs);
+  const int rank = detail::rank_in(cs);
+  detail::require_rank(function, "Cs", cs, 2, detail::max_rank);
+  detail::require_rank(function, "As", left.view, 2, rank);
+  detail::require_rank(function, "Bs", right.view, 2, rank);
   const Shape a = left.shape(), b = right.shape(), c = detail::shape_of(cs);
   const auto rows = detail::summed_along(left, a, a.rank - 1, a.rank, c);
   const auto columns = detail::summed_along(right, b, b.rank - 2, b.rank, c);

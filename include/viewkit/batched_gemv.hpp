@@ -15,17 +15,21 @@ void batched_gemv(const Exec& exec, const Alpha& alpha, const As& as, const Xs& 
   using detail::Argument, detail::is_view_of_ranks, detail::Shape, detail::ViewOf;
   static_assert(is_view_of_ranks<Ys, 1>,
                 "viewkit::batched_gemv: ys must be a View of rank 1 or more");
-  constexpr int rank = detail::rank_of<Ys>;
+  constexpr int most = detail::most_rank_of<Ys>;
   static_assert(
-      is_view_of_ranks<ViewOf<As>, 2, rank + 1>,
+      is_view_of_ranks<ViewOf<As>, 2, most + 1>,
       "viewkit::batched_gemv: As must be a View with a rank from 2 to one more than that of ys");
-  static_assert(is_view_of_ranks<Xs, 1, rank>,
+  static_assert(is_view_of_ranks<Xs, 1, most>,
                 "viewkit::batched_gemv: xs must be a View with a rank from 1 to that of ys");
   VIEWKIT_ASSERT_CONTRACTION("viewkit::batched_gemv", "As and xs", "ys", ViewOf<As>, Xs, Ys);
 
   constexpr const char* function = "viewkit::batched_gemv";
   const auto left = detail::gemm_operand(as);
   const detail::Call call(exec, function, left.view, xs, ys);
+  const int rank = detail::rank_in(ys);
+  detail::require_rank(function, "ys", ys, 1, detail::max_rank);
+  detail::require_rank(function, "As", left.view, 2, rank + 1);
+  detail::require_rank(function, "xs", xs, 1, rank);
   const Shape a = left.shape(), x = detail::shape_of(xs), y = detail::shape_of(ys);
   const auto rows = detail::summed_along(left, a, a.rank - 1, a.rank - 1, y);
   const auto vectors = detail::summed_along(detail::gemm_operand(xs), x, x.rank - 1, x.rank, y);

@@ -26,7 +26,7 @@ void batched_cholesky(const Exec& exec, const As& as, const Status& status) {
   const detail::Argument<As> a("As", as);
   const detail::Argument<Status> s("status", status);
   auto batch = solve::batch_for(function, solve::Method::cholesky, solve::Job::factor, a);
-  batch.status = solve::stack_beside(function, s, a);
+  batch.status = solve::stack_beside(function, s, solve::one_entry, a);
   detail::require_separate_output(function, a);
   detail::require_separate_output(function, s, a);
   solve::run_batch(exec, function, batch);
@@ -47,7 +47,7 @@ void batched_cholesky_solve(const Exec& exec, const Ls& ls, const Bs& bs) {
   const detail::Argument<Ls> a("Ls", ls);
   const detail::Argument<Bs> b("Bs", bs);
   auto batch = solve::batch_for(function, solve::Method::cholesky, solve::Job::substitute, a);
-  batch.x = batch.b = solve::stack_beside(function, b, a);
+  batch.x = batch.b = solve::stack_beside(function, b, solve::some_columns, a);
   detail::require_separate_output(function, b, a);
   solve::run_batch(exec, function, batch);
 }

@@ -13,9 +13,7 @@ template <class Exec, class Actual, class Expected, detail::IfExecutionSpace<Exe
 Comparison compare(const Exec& exec, const Actual& actual, const Expected& expected,
                    const Tolerance& tolerance = Tolerance::exact()) {
   static_assert(detail::is_view<Actual>, "viewkit::compare: `actual` must be a Kokkos::View");
-  const detail::Call call(exec, "viewkit::compare", actual, expected);
-  return detail::make_comparison(detail::examine(exec, actual, expected, tolerance),
-                                 detail::shape_of(actual), tolerance);
+  return detail::compare_views(exec, actual, expected, tolerance);
 }
 
 template <class Actual, class Expected, detail::IfNotExecutionSpace<Actual> = 0>

@@ -18,6 +18,7 @@ void save_csv(const Exec& exec, const std::string& path, const View& view,
   static_assert(detail::is_table<View>(),
                 "viewkit::save_csv: view must be a Kokkos::View of numbers, of rank 1 or 2");
   const detail::Call call(exec, "viewkit::save_csv", view);
+  detail::require_rank("viewkit::save_csv", "view", view, 1, 2);
   detail::io::save_csv(path, detail::source_of(exec, view, "viewkit::save_csv"), options);
 }
 
@@ -34,6 +35,7 @@ void write_csv(const Exec& exec, std::ostream& out, const View& view,
   static_assert(detail::is_table<View>(),
                 "viewkit::write_csv: view must be a Kokkos::View of numbers, of rank 1 or 2");
   const detail::Call call(exec, "viewkit::write_csv", view);
+  detail::require_rank("viewkit::write_csv", "view", view, 1, 2);
   detail::io::write_csv(out, detail::source_of(exec, view, "viewkit::write_csv"), options);
 }
 
@@ -48,8 +50,7 @@ template <class View, class Exec, detail::IfExecutionSpace<Exec> = 0>
 View load_csv(const Exec& exec, const std::string& path, const CsvOptions& options = {}) {
   static_assert(detail::is_table<View>(),
                 "viewkit::load_csv: View must be a Kokkos::View of numbers, of rank 1 or 2");
-  static_assert(!View::memory_traits::is_unmanaged,
-                "viewkit::load_csv: View must not be unmanaged");
+  static_assert(!detail::is_unmanaged<View>, "viewkit::load_csv: View must not be unmanaged");
   const detail::Call call(exec, "viewkit::load_csv");
   return detail::load_view<View>(exec, "viewkit::load_csv", path, [&](const auto& target) {
     detail::io::load_csv(path, target, options);
@@ -59,6 +60,25 @@ View load_csv(const Exec& exec, const std::string& path, const CsvOptions& optio
 template <class View>
 View load_csv(const std::string& path, const CsvOptions& options = {}) {
   return viewkit::load_csv<View>(detail::default_instance<View>(), path, options);
+}
+
+/// The same into a View that exists and has the table's extents. If it throws, nothing has been
+/// written.
+template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
+void load_csv(const Exec& exec, const std::string& path, const View& view,
+              const CsvOptions& options = {}) {
+  static_assert(detail::is_table<View>(),
+                "viewkit::load_csv: view must be a Kokkos::View of numbers, of rank 1 or 2");
+  static_assert(detail::is_writable<View>, "viewkit::load_csv: view must not be const");
+  const detail::Call call(exec, "viewkit::load_csv", view);
+  detail::require_rank("viewkit::load_csv", "view", view, 1, 2);
+  detail::io::load_csv(path, detail::target_of(exec, view, "viewkit::load_csv"), options);
+}
+
+/// Its first parameter keeps it out of load_csv<View>(path, {}).
+template <int = 0, class View>
+void load_csv(const std::string& path, const View& view, const CsvOptions& options = {}) {
+  viewkit::load_csv(detail::default_instance<View>(), path, view, options);
 }
 
 }  // namespace viewkit

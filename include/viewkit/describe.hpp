@@ -15,15 +15,18 @@ ViewInfo describe(const View& view) {
   static_assert(detail::is_view<View>, "viewkit::describe: view must be a Kokkos::View");
   using T = detail::ElementOf<View>;
   const detail::Shape shape = detail::shape_of(view);
-  const std::string layout = detail::type_name<typename View::array_layout>();
-  return {view.label(),
+  const detail::Origin origin = detail::origin_of(view);
+  const std::string layout = detail::type_name<typename detail::TraitsOf<View>::array_layout>();
+  const std::size_t size = shape.size();
+  return {detail::label_of(view),
           detail::type_name<T>(),
           {shape.extents, shape.extents + shape.rank},
           {shape.strides, shape.strides + shape.rank},
           layout.substr(layout.rfind(':') + 1),
-          View::memory_space::name(),
-          view.size() * sizeof(T),
-          view.span() * sizeof(T)};
+          detail::MemorySpaceOf<View>::name(),
+          size * sizeof(T),
+          detail::Adaptor<View>::span(view) * sizeof(T),
+          {origin.begin(), origin.begin() + shape.rank}};
 }
 
 }  // namespace viewkit

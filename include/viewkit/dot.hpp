@@ -43,6 +43,7 @@ void dot(const Exec& exec, const X& x, const Y& y, const Result& result,
   VIEWKIT_ASSERT_RESULT("viewkit::dot", Exec, Result);
   VIEWKIT_ASSERT_REACHES("viewkit::dot", "x and y", Exec, X, Y);
   const detail::Call call(exec, "viewkit::dot", x, y, result);
+  detail::require_rank("viewkit::dot", "result", result, 0);
   reduce::require_same_extents("viewkit::dot", x, y);
   detail::require_separate_output("viewkit::dot", detail::Argument("result", result),
                                   detail::Argument("x", x), detail::Argument("y", y));
@@ -95,17 +96,21 @@ void batched_dot(const Exec& exec, const Xs& xs, const Ys& ys, const Out& out,
   VIEWKIT_ASSERT_REACHES("viewkit::batched_dot", "xs, ys and out", Exec, Xs, Ys, Out);
   using T = const detail::KernelElementOf<Xs>;
   const detail::Call call(exec, "viewkit::batched_dot", xs, ys, out);
-  if (xs.extent(0) != ys.extent(0) || xs.extent(1) != ys.extent(1)) {
+  detail::require_rank("viewkit::batched_dot", "xs", xs, 2);
+  detail::require_rank("viewkit::batched_dot", "ys", ys, 2);
+  detail::require_rank("viewkit::batched_dot", "out", out, 1);
+  if (detail::extent_of(xs, 0) != detail::extent_of(ys, 0) ||
+      detail::extent_of(xs, 1) != detail::extent_of(ys, 1)) {
     detail::fail("viewkit::batched_dot", detail::argument_text("xs", xs), " and ",
                  detail::argument_text("ys", ys), " must have the same extents");
   }
-  if (out.extent(0) != xs.extent(0)) {
+  if (detail::extent_of(out, 0) != detail::extent_of(xs, 0)) {
     detail::fail("viewkit::batched_dot", detail::argument_text("out", out),
                  " must have one element for each row of ", detail::argument_text("xs", xs));
   }
   detail::require_separate_output("viewkit::batched_dot", detail::Argument("out", out),
                                   detail::Argument("xs", xs), detail::Argument("ys", ys));
-  if (out.extent(0) == 0) return;
+  if (detail::extent_of(out, 0) == 0) return;
   detail::reduce::row_dots(exec, detail::matrix_of<T>(xs), detail::matrix_of<T>(ys),
                            detail::vector_of<detail::KernelElementOf<Out>>(out), summation);
 }
@@ -133,9 +138,12 @@ void segmented_dot(const Exec& exec, const X& x, const Y& y, const Offsets& offs
   VIEWKIT_ASSERT_REACHES("viewkit::segmented_dot", "every View", Exec, X, Y, Offsets, Out);
   using T = const detail::KernelElementOf<X>;
   const detail::Call call(exec, "viewkit::segmented_dot", x, y, offsets, out);
+  detail::require_rank("viewkit::segmented_dot", "x", x, 1);
+  detail::require_rank("viewkit::segmented_dot", "offsets", offsets, 1);
+  detail::require_rank("viewkit::segmented_dot", "out", out, 1);
   detail::reduce::require_same_extents("viewkit::segmented_dot", x, y);
-  if (out.extent(0) == 0 && offsets.extent(0) <= 1) return;
-  if (offsets.extent(0) != out.extent(0) + 1) {
+  if (detail::extent_of(out, 0) == 0 && detail::extent_of(offsets, 0) <= 1) return;
+  if (detail::extent_of(offsets, 0) != detail::extent_of(out, 0) + 1) {
     detail::fail("viewkit::segmented_dot", detail::argument_text("offsets", offsets),
                  " must have one element more than ", detail::argument_text("out", out));
   }
@@ -143,7 +151,7 @@ void segmented_dot(const Exec& exec, const X& x, const Y& y, const Offsets& offs
                                   detail::Argument("x", x), detail::Argument("y", y),
                                   detail::Argument("offsets", offsets));
   detail::reduce::segment_dots(exec, detail::vector_of<T>(x), detail::vector_of<T>(y),
-                               detail::reduce::offsets_of(offsets, x.extent(0)),
+                               detail::reduce::offsets_of(offsets, detail::extent_of(x, 0)),
                                detail::vector_of<detail::KernelElementOf<Out>>(out), summation);
 }
 
@@ -161,6 +169,7 @@ void check_offsets(const Exec& exec, const Offsets& offsets, std::size_t element
                 "viewkit::check_offsets: offsets must be a rank-1 Kokkos::View of integers");
   VIEWKIT_ASSERT_REACHES("viewkit::check_offsets", "offsets", Exec, Offsets);
   const detail::Call call(exec, "viewkit::check_offsets", offsets);
+  detail::require_rank("viewkit::check_offsets", "offsets", offsets, 1);
   const std::string fault =
       detail::reduce::fault_in(exec, detail::reduce::offsets_of(offsets, element_count));
   if (!fault.empty())

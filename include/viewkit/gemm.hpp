@@ -29,6 +29,9 @@ void checked_gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, 
   const auto left = gemm_operand(a);
   const auto right = gemm_operand(b);
   const Call call(exec, function, left.view, right.view, c);
+  require_rank(function, "A", left.view, 2);
+  require_rank(function, "B", right.view, 2);
+  require_rank(function, "C", c, 2);
   const auto problem = gemm_problem(alpha, left, right, beta, c);
 
   if (problem.a.columns != problem.b.rows) {

@@ -37,12 +37,15 @@ void gemv(const Exec& exec, const Alpha& alpha, const A& a, const X& x, const Be
   constexpr const char* function = "viewkit::gemv";
   const auto operand = detail::gemm_operand(a);
   const detail::Call call(exec, function, alpha, operand.view, x, beta, y);
+  detail::require_rank(function, "A", operand.view, 2);
+  detail::require_rank(function, "x", x, 1);
+  detail::require_rank(function, "y", y, 1);
   const auto matrix = operand.matrix();
-  if (matrix.columns != static_cast<detail::Index>(x.extent(0))) {
+  if (matrix.columns != detail::extent_of(x, 0)) {
     detail::fail(function, detail::argument_text("x", x),
                  " must have one element for each column of ", detail::operand_text("A", operand));
   }
-  if (matrix.rows != static_cast<detail::Index>(y.extent(0))) {
+  if (matrix.rows != detail::extent_of(y, 0)) {
     detail::fail(function, detail::argument_text("y", y), " must have one element for each row of ",
                  detail::operand_text("A", operand));
   }

@@ -1,4 +1,5 @@
-// The options and results of print.hpp, describe.hpp, csv.hpp and npy.hpp. Needs no Kokkos.
+// The options and results of print.hpp, describe.hpp, csv.hpp, npy.hpp and npz.hpp. Needs no
+// Kokkos.
 #pragma once
 
 #include <cstddef>
@@ -6,6 +7,7 @@
 #include <iosfwd>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace viewkit {
@@ -26,8 +28,9 @@ struct ViewInfo {
   std::vector<std::int64_t> strides;  ///< In elements.
   std::string layout;
   std::string memory_space;
-  std::size_t logical_bytes = 0;    ///< The elements alone.
-  std::size_t allocated_bytes = 0;  ///< The memory that the View spans, gaps included.
+  std::size_t logical_bytes = 0;       ///< The elements alone.
+  std::size_t allocated_bytes = 0;     ///< The memory that the View spans, gaps included.
+  std::vector<std::int64_t> begins{};  ///< The least indices, which are 0 but in an OffsetView.
 };
 
 std::ostream& operator<<(std::ostream& out, const ViewInfo& info);
@@ -38,7 +41,13 @@ struct CsvOptions {
                                     ///< beside decimal commas.
   std::optional<char> decimal_mark{};  ///< '.' or ','. A save's default is '.'.
   std::optional<int> skip_lines{};     ///< Loading: exactly this many lines precede the numbers.
+  /// Loading: only these, in this order, by their numbers from 0 or their names in the header. The
+  /// others may hold anything.
+  std::vector<std::variant<int, std::string>> columns{};
 };
+
+/// Of the arrays in a .npz file.
+enum class Compression { none, deflate };
 
 /// What the header of a .npy file says.
 struct NpyInfo {

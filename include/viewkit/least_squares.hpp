@@ -19,7 +19,7 @@ void batched_least_squares(const Exec& exec, const As& as, const Bs& bs, const X
   VIEWKIT_ASSERT_MATRICES("viewkit::batched_least_squares", "As", As, 3);
   VIEWKIT_ASSERT_COLUMNS("viewkit::batched_least_squares", "Bs", Bs, As, 2, 3);
   VIEWKIT_ASSERT_COLUMNS("viewkit::batched_least_squares", "Xs", Xs, As, 2, 3);
-  static_assert(detail::rank_of<Xs> == detail::rank_of<Bs>,
+  static_assert(detail::have_same_rank<Bs, Xs>,
                 "viewkit::batched_least_squares: Xs must have the rank of Bs");
   VIEWKIT_ASSERT_INTS("viewkit::batched_least_squares", "ranks", Ranks, 1);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_least_squares", "Xs", Xs);
@@ -34,11 +34,12 @@ void batched_least_squares(const Exec& exec, const As& as, const Bs& bs, const X
   const detail::Argument<Xs> x("Xs", xs);
   const detail::Argument<Ranks> r("ranks", ranks);
   auto batch = solve::batch_for(function, solve::Method::least_squares, solve::Job::solve, a);
-  batch.b = solve::stack_beside(function, b, a);
+  batch.b = solve::stack_beside(function, b, solve::some_columns, a);
+  detail::require_rank(function, "Xs", xs, detail::rank_in(bs));
   batch.x = solve::stack_of(xs);
   solve::require_extents(function, x, {batch.count, batch.n(), batch.right_sides()}, a);
   solve::require_extents(function, x, {batch.count, batch.n(), batch.b.first.columns}, b);
-  batch.status = solve::stack_beside(function, r, a);
+  batch.status = solve::stack_beside(function, r, solve::one_entry, a);
   batch.rcond = rcond;
   if (detail::is_nan_value(rcond)) detail::fail(function, "rcond is NaN");
   detail::require_separate_output(function, x, a, b);

@@ -27,8 +27,8 @@ void batched_solve(const Exec& exec, const As& as, const Bs& bs, const Status& s
   const detail::Argument<Bs> b("Bs", bs);
   const detail::Argument<Status> s("status", status);
   auto batch = solve::batch_for(function, solve::Method::lu, solve::Job::solve, a);
-  batch.x = batch.b = solve::stack_beside(function, b, a);
-  batch.status = solve::stack_beside(function, s, a);
+  batch.x = batch.b = solve::stack_beside(function, b, solve::some_columns, a);
+  batch.status = solve::stack_beside(function, s, solve::one_entry, a);
   detail::require_separate_output(function, b, a);
   detail::require_separate_output(function, s, a, b);
   solve::run_batch(exec, function, batch);
@@ -53,9 +53,10 @@ void batched_inverse(const Exec& exec, const As& as, const Inverses& inverses,
   const detail::Argument<Inverses> x("inverses", inverses);
   const detail::Argument<Status> s("status", status);
   auto batch = solve::batch_for(function, solve::Method::lu, solve::Job::invert, a);
+  detail::require_rank(function, "inverses", inverses, 3);
   solve::require_extents(function, x, {batch.count, batch.n(), batch.n()}, a);
   batch.x = batch.b = solve::stack_of(inverses);
-  batch.status = solve::stack_beside(function, s, a);
+  batch.status = solve::stack_beside(function, s, solve::one_entry, a);
   detail::require_separate_output(function, x, a);
   detail::require_separate_output(function, s, a, x);
   solve::run_batch(exec, function, batch);
@@ -80,8 +81,8 @@ void batched_lu(const Exec& exec, const As& as, const Pivots& pivots, const Stat
   const detail::Argument<Pivots> p("pivots", pivots);
   const detail::Argument<Status> s("status", status);
   auto batch = solve::batch_for(function, solve::Method::lu, solve::Job::factor, a);
-  batch.pivots = solve::stack_beside(function, p, a);
-  batch.status = solve::stack_beside(function, s, a);
+  batch.pivots = solve::stack_beside(function, p, solve::one_column, a);
+  batch.status = solve::stack_beside(function, s, solve::one_entry, a);
   detail::require_separate_output(function, a);
   detail::require_separate_output(function, p, a);
   detail::require_separate_output(function, s, a, p);
@@ -105,8 +106,8 @@ void batched_lu_solve(const Exec& exec, const Lus& lus, const Pivots& pivots, co
   const detail::Argument<Pivots> p("pivots", pivots);
   const detail::Argument<Bs> b("Bs", bs);
   auto batch = solve::batch_for(function, solve::Method::lu, solve::Job::substitute, a);
-  batch.pivots = solve::stack_beside(function, p, a);
-  batch.x = batch.b = solve::stack_beside(function, b, a);
+  batch.pivots = solve::stack_beside(function, p, solve::one_column, a);
+  batch.x = batch.b = solve::stack_beside(function, b, solve::some_columns, a);
   detail::require_separate_output(function, b, a, p);
   solve::run_batch(exec, function, batch);
 }

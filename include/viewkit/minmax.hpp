@@ -65,14 +65,15 @@ void minmax(const Exec& exec, const View& v, const Along& axes, const Mins& mins
   reduce::require_reduction(function, axes, Argument("mins", mins), Argument("v", v));
   reduce::require_reduction(function, axes, Argument("maxs", maxs), Argument("v", v),
                             Argument("mins", mins));
-  if (v.size() == 0 && mins.size() > 0)
+  if (shape_of(v).size() == 0 && shape_of(mins).size() > 0)
     detail::fail(function, detail::argument_text("v", v), " must not be empty");
 
   auto problem = reduce::problem_along(axes, shape_of(mins), v);
   problem.kept = detail::Axes::of(reduce::part_of(shape_of(v), ~reduce::set_of(axes)),
                                   shape_of(maxs), shape_of(mins));
-  reduce::intervals_along(exec, problem,
-                          {mins.data(), maxs.data(), policy == NanPolicy::propagate});
+  reduce::intervals_along(
+      exec, problem,
+      {detail::data_of(mins), detail::data_of(maxs), policy == NanPolicy::propagate});
 }
 
 template <class View, class Mins, class Maxs>

@@ -20,7 +20,7 @@ void copy(const Exec& exec, const Destination& destination, const Source& source
   static_assert(detail::is_view<Destination>, "viewkit::copy: destination must be a Kokkos::View");
   static_assert(detail::is_view<Source>, "viewkit::copy: source must be a Kokkos::View");
   static_assert(detail::is_writable<Destination>, "viewkit::copy: destination must not be const");
-  static_assert(detail::rank_of<Destination> == detail::rank_of<Source>,
+  static_assert(detail::have_same_rank<Destination, Source>,
                 "viewkit::copy: destination and source must have the same rank");
   using T = detail::ElementOf<Source>;
   static_assert(std::is_same_v<detail::ElementOf<Destination>, T>,
@@ -64,7 +64,7 @@ auto to_device(const Exec& exec, const View& view) {
   const detail::Call call(exec, "viewkit::to_device", view);
   using Space = typename Exec::memory_space;
   constexpr bool is_there =
-      Kokkos::SpaceAccessibility<Space, typename View::memory_space>::assignable;
+      Kokkos::SpaceAccessibility<Space, detail::MemorySpaceOf<View>>::assignable;
   return detail::mirror<Kokkos::Device<Exec, Space>, is_there>(exec, view, "viewkit::to_device");
 }
 

@@ -1,7 +1,7 @@
-// Reductions over Views that are spread across MPI ranks. Link viewkit::mpi.
+// Reductions and files for Views that are spread across MPI ranks. Link viewkit::mpi.
 //
-// Each function is one MPI_Allreduce of host memory, treats the ranks' Views as one, joined in rank
-// order, waits for `exec` and gives every rank the same result. A rank's View may be empty. An
+// Each reduction is one MPI_Allreduce of host memory, treats the ranks' Views as one, joined in
+// rank order, waits for `exec` and gives every rank the same result. A rank's View may be empty. An
 // Error on one rank is thrown on all. With Summation::reproducible, the bits are those of one
 // process. Where there is an output View, the ranks each hold some rows, and must agree on the
 // other extents.
@@ -9,11 +9,13 @@
 
 #include <viewkit/compare.hpp>
 #include <viewkit/detail/mpi/comparison.hpp>
+#include <viewkit/detail/mpi/files.hpp>
 #include <viewkit/detail/mpi/sums.hpp>
 #include <viewkit/dot.hpp>
 #include <viewkit/inner_products.hpp>
 #include <viewkit/minmax.hpp>
 #include <viewkit/norm.hpp>
+#include <viewkit/npy.hpp>
 
 namespace viewkit::mpi {
 
@@ -201,7 +203,7 @@ void norm(MPI_Comm comm, const Exec& exec, const X& x, const Result& result, Nor
           Summation summation = Summation::fast) {
   VIEWKIT_ASSERT_BLAS_VIEW("viewkit::mpi::norm", "x", X);
   VIEWKIT_ASSERT_RANK("viewkit::mpi::norm", "result", Result, 0);
-  mpi::norm(comm, exec, x, Along{detail::rank_of<X>, {0, 1, 2, 3, 4, 5, 6, 7}}, result, kind,
+  mpi::norm(comm, exec, x, Along{detail::rank_in(x), {0, 1, 2, 3, 4, 5, 6, 7}}, result, kind,
             summation);
 }
 
@@ -263,16 +265,52 @@ Comparison compare(MPI_Comm comm, const Exec& exec, const Actual& actual, const 
                    const Tolerance& tolerance = Tolerance::exact()) {
   static_assert(detail::is_view<Actual>, "viewkit::mpi::compare: actual must be a Kokkos::View");
   const detail::Region region("viewkit::mpi::compare");
-  return detail::compare_over_ranks(comm, detail::shape_of(actual), tolerance, [&] {
-    const detail::Call call(exec, "viewkit::compare", actual, expected);
-    return detail::examine(exec, actual, expected, tolerance);
-  });
+  return detail::compare_over_ranks(
+      comm, detail::shape_of(actual), detail::origin_of(actual), tolerance, [&] {
+        const detail::Call call(exec, "viewkit::compare", actual, expected);
+        return detail::examine(exec, actual, expected, tolerance);
+      });
 }
 
 template <class Actual, class Expected, detail::IfNotExecutionSpace<Actual> = 0>
 Comparison compare(MPI_Comm comm, const Actual& actual, const Expected& expected,
                    const Tolerance& tolerance = Tolerance::exact()) {
   return mpi::compare(comm, detail::default_instance<Actual>(), actual, expected, tolerance);
+}
+
+/// Writes the ranks' Views, stacked along their first index, as one row-major file at rank 0's
+/// `path`. A View without rows may have any other extents. If it throws, the old file is untouched.
+template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
+void save_npy(MPI_Comm comm, const Exec& exec, const std::string& path, const View& view) {
+  VIEWKIT_ASSERT_ARRAY("viewkit::mpi::save_npy", "view", View);
+  static_assert(detail::is_view_of_ranks<View, 1>,
+                "viewkit::mpi::save_npy: view must have rank 1 or more");
+  constexpr const char* function = "viewkit::mpi::save_npy";
+  const detail::Call call(exec, function, view);
+  detail::save_over_ranks(detail::Exchange(function, comm), exec, path, view);
+}
+
+template <class View>
+void save_npy(MPI_Comm comm, const std::string& path, const View& view) {
+  mpi::save_npy(comm, detail::default_instance<View>(), path, view);
+}
+
+/// Fills the ranks' Views, which stacked must have the file's extents. If it throws for the file's
+/// shape, length or values, no rank has written anything.
+template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
+void load_npy(MPI_Comm comm, const Exec& exec, const std::string& path, const View& view) {
+  VIEWKIT_ASSERT_ARRAY("viewkit::mpi::load_npy", "view", View);
+  static_assert(detail::is_view_of_ranks<View, 1>,
+                "viewkit::mpi::load_npy: view must have rank 1 or more");
+  static_assert(detail::is_writable<View>, "viewkit::mpi::load_npy: view must not be const");
+  constexpr const char* function = "viewkit::mpi::load_npy";
+  const detail::Call call(exec, function, view);
+  detail::load_over_ranks(detail::Exchange(function, comm), exec, path, view);
+}
+
+template <class View>
+void load_npy(MPI_Comm comm, const std::string& path, const View& view) {
+  mpi::load_npy(comm, detail::default_instance<View>(), path, view);
 }
 
 }  // namespace viewkit::mpi

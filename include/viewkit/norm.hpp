@@ -35,6 +35,7 @@ void norm(const Exec& exec, const X& x, const Result& result, Norm kind = Norm::
   VIEWKIT_ASSERT_RESULT("viewkit::norm", Exec, Result);
   VIEWKIT_ASSERT_REACHES("viewkit::norm", "x", Exec, X);
   const detail::Call call(exec, "viewkit::norm", x, result);
+  detail::require_rank("viewkit::norm", "result", result, 0);
   detail::require_separate_output("viewkit::norm", detail::Argument("result", result),
                                   detail::Argument("x", x));
   const auto terms = reduce::terms_of(x);

@@ -13,9 +13,7 @@ namespace viewkit {
 /// cannot, and then leaves the file that was there untouched.
 template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
 void save_npy(const Exec& exec, const std::string& path, const View& view) {
-  static_assert(detail::is_view<View>, "viewkit::save_npy: view must be a Kokkos::View");
-  static_assert(detail::holds_numbers<View>,
-                "viewkit::save_npy: view must hold bool, integers, floats or complex numbers");
+  VIEWKIT_ASSERT_ARRAY("viewkit::save_npy", "view", View);
   const detail::Call call(exec, "viewkit::save_npy", view);
   detail::io::save_npy(path, detail::source_of(exec, view, "viewkit::save_npy"));
 }
@@ -29,11 +27,8 @@ void save_npy(const std::string& path, const View& view) {
 /// static extent than the View's, or a value that the View's element type cannot hold exactly.
 template <class View, class Exec, detail::IfExecutionSpace<Exec> = 0>
 View load_npy(const Exec& exec, const std::string& path) {
-  static_assert(detail::is_view<View>, "viewkit::load_npy: View must be a Kokkos::View");
-  static_assert(detail::holds_numbers<View>,
-                "viewkit::load_npy: View must hold bool, integers, floats or complex numbers");
-  static_assert(!View::memory_traits::is_unmanaged,
-                "viewkit::load_npy: View must not be unmanaged");
+  VIEWKIT_ASSERT_ARRAY("viewkit::load_npy", "View", View);
+  static_assert(!detail::is_unmanaged<View>, "viewkit::load_npy: View must not be unmanaged");
   const detail::Call call(exec, "viewkit::load_npy");
   return detail::load_view<View>(exec, "viewkit::load_npy", path,
                                  [&](const auto& target) { detail::io::load_npy(path, target); });
@@ -42,6 +37,21 @@ View load_npy(const Exec& exec, const std::string& path) {
 template <class View>
 View load_npy(const std::string& path) {
   return viewkit::load_npy<View>(detail::default_instance<View>(), path);
+}
+
+/// The same into a View that exists and has the file's extents. If it throws for the file's shape,
+/// length or values, nothing has been written.
+template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
+void load_npy(const Exec& exec, const std::string& path, const View& view) {
+  VIEWKIT_ASSERT_ARRAY("viewkit::load_npy", "view", View);
+  static_assert(detail::is_writable<View>, "viewkit::load_npy: view must not be const");
+  const detail::Call call(exec, "viewkit::load_npy", view);
+  detail::io::load_npy(path, detail::target_of(exec, view, "viewkit::load_npy"));
+}
+
+template <class View>
+void load_npy(const std::string& path, const View& view) {
+  viewkit::load_npy(detail::default_instance<View>(), path, view);
 }
 
 }  // namespace viewkit

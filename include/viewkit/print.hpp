@@ -5,9 +5,7 @@
 #include <sstream>
 #include <string>
 
-#include <viewkit/detail/compare/format.hpp>
-#include <viewkit/detail/copy/transfer.hpp>
-#include <viewkit/detail/io/io.hpp>
+#include <viewkit/detail/io/views.hpp>
 #include <viewkit/detail/kokkos/checks.hpp>
 #include <viewkit/io_types.hpp>
 
@@ -20,15 +18,8 @@ template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
 void print(const Exec& exec, std::ostream& out, const View& view,
            const PrintOptions& options = {}) {
   static_assert(detail::is_view<View>, "viewkit::print: view must be a Kokkos::View");
-  using T = detail::ElementOf<View>;
   const detail::Call call(exec, "viewkit::print", view);
-  const auto text = [](const void* element, int precision) {
-    return detail::element_text(*static_cast<const T*>(element), precision);
-  };
-  detail::io::print(out,
-                    {view.label(), detail::type_name<T>(), detail::raw_view_of<Exec>(view),
-                     detail::copier_for<View>(exec, "viewkit::print"), text},
-                    options);
+  detail::io::print(out, detail::printable_of(exec, view), options);
 }
 
 template <class View>

@@ -33,6 +33,7 @@ void sum(const Exec& exec, const View& v, const Result& result,
   VIEWKIT_ASSERT_RESULT("viewkit::sum", Exec, Result);
   VIEWKIT_ASSERT_REACHES("viewkit::sum", "v", Exec, View);
   const detail::Call call(exec, "viewkit::sum", v, result);
+  detail::require_rank("viewkit::sum", "result", result, 0);
   detail::require_separate_output("viewkit::sum", detail::Argument("result", result),
                                   detail::Argument("v", v));
   const auto terms = reduce::terms_of(v);

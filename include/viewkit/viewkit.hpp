@@ -1,5 +1,5 @@
-// All of viewkit that needs nothing beyond Kokkos. <viewkit/catch2.hpp>, <viewkit/mpi.hpp> and
-// <viewkit/test_types.hpp> are included on their own.
+// All of viewkit that needs nothing beyond Kokkos. <viewkit/catch2.hpp>, <viewkit/gtest.hpp>,
+// <viewkit/mpi.hpp>, <viewkit/npz.hpp> and <viewkit/test_types.hpp> are included on their own.
 #pragma once
 
 #include <viewkit/apply_matrix.hpp>
@@ -10,6 +10,7 @@
 #include <viewkit/cholesky.hpp>
 #include <viewkit/compare.hpp>
 #include <viewkit/config.hpp>
+#include <viewkit/convert.hpp>
 #include <viewkit/csv.hpp>
 #include <viewkit/describe.hpp>
 #include <viewkit/device.hpp>

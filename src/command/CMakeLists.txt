@@ -4,6 +4,9 @@ find_package(PNG 1.6.22 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 viewkit_add_program(viewkit_driver bin/viewkit ${sources})
 target_link_libraries(viewkit_driver PRIVATE CLI11::CLI11 PNG::PNG)
+if(VIEWKIT_WITH_NPZ)
+  target_link_libraries(viewkit_driver PRIVATE viewkit::npz)
+endif()
 target_include_directories(viewkit_driver PRIVATE ${PROJECT_SOURCE_DIR}/src)  # See any_array.hpp.
 
 # Most of the time that a file here takes to compile goes to the headers of CLI11 and Kokkos. The

@@ -1,10 +1,13 @@
 #include "any_array.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 #include <viewkit/device.hpp>
 
 #include "io/number.hpp"
+#include "slice.hpp"
 
 namespace viewkit::driver {
 
@@ -21,19 +24,48 @@ AnyArray::AnyArray(ArrayFile& file, NumberType type, int rank, const CsvOptions&
   target.required.rank = rank;
   std::fill_n(target.required.extents, target.required.rank, io::Target::any_extent);
   target.allocate = [&](const detail::Shape& extents) {
-    source_.view = {nullptr, detail::packed(extents), io::size_of(source_.type),
-                    detail::Memory::host};
-    // Linux would grant the memory, and kill the process when it came to use it.
-    const std::size_t free = memory_usage(Kokkos::DefaultHostExecutionSpace()).free;
-    if (static_cast<std::size_t>(source_.view.bytes()) > free) {
-      throw Error("only " + std::to_string(free) + " bytes of memory are free");
-    }
-    memory_.reset(new char[source_.view.bytes()]);
-    source_.view.data = memory_.get();
+    allocate(type, extents);
     return source_.view;
   };
   file.read(target, options);
   if (file.is_text() && shape().size() == 0) throw Error(path_ + ": the file has no numbers");
+}
+
+std::unique_ptr<char[]> AnyArray::allocate(NumberType type, const detail::Shape& extents) {
+  source_.type = type;
+  source_.view = {nullptr, detail::packed(extents), io::size_of(type), detail::Memory::host};
+  // Linux would grant the memory, and kill the process when it came to use it.
+  const std::size_t free = memory_usage(Kokkos::DefaultHostExecutionSpace()).free;
+  if (static_cast<std::size_t>(source_.view.bytes()) > free) {
+    throw Error("only " + std::to_string(free) + " bytes of memory are free");
+  }
+  std::unique_ptr<char[]> memory(new char[source_.view.bytes()]);
+  source_.view.data = memory.get();
+  return std::exchange(memory_, std::move(memory));
+}
+
+void AnyArray::keep(const std::string& slice) {
+  const detail::RawView part = sliced(source_.view, slice);
+  const auto whole = allocate(type(), part.shape);
+  const Index size = part.element_size;
+  for (Index i = 0; i < part.shape.size(); ++i)
+    std::memcpy(source_.view.data + i * size, part.data + part.shape.offset(i) * size, size);
+}
+
+void AnyArray::round_to(NumberType type) {
+  const io::Source old = source_;
+  const auto old_memory = allocate(type, old.view.shape);
+  for (Index i = 0; i < shape().size(); ++i) {
+    const char* const element = old.view.data + i * old.view.element_size;
+    std::complex<io::Wide> value;
+    io::widen(old.type, element, &value, 1);
+    value = {io::nearest(type, value.real()), io::nearest(type, value.imag())};
+    if (io::narrow(&value, type, source_.view.data + i * source_.view.element_size, 1) == 1)
+      continue;
+    detail::fail("viewkit", path_, ": element ", detail::tuple_text(detail::indices_of(i, shape())),
+                 " is ", detail::number_text(old.type, element, 0), ", and no value of ",
+                 io::name_of(type), " is near it");
+  }
 }
 
 bool AnyArray::is_complex() const { return io::is_complex_type(source_.type); }

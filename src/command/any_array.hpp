@@ -23,6 +23,12 @@ class AnyArray {
   /// Makes it a vector or, if it has one element, an array of rank 0.
   void flatten(int rank = 1) { source_.view.shape = {rank, {shape().size()}, {1}}; }
 
+  /// Keeps the part that a slice of slice.hpp names.
+  void keep(const std::string& slice);
+
+  /// Gives each element the nearest value of that type. Throws Error for one beyond its range.
+  void round_to(NumberType type);
+
   /// The element at a row-major position, exactly; of a complex one, its magnitude.
   long double level(detail::Index position) const;
   std::string text(detail::Index position, int precision) const;
@@ -31,6 +37,8 @@ class AnyArray {
 
  private:
   const char* address(detail::Index position) const;
+  /// Returns the memory that it had.
+  std::unique_ptr<char[]> allocate(NumberType type, const detail::Shape& extents);
 
   std::string path_;
   std::unique_ptr<char[]> memory_;

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "collection.hpp"
 #include "command.hpp"
 #include "io/readers.hpp"
 
@@ -19,16 +20,21 @@ std::string extension_of(const std::string& path) {
   return extension;
 }
 
-ArrayFile::ArrayFile(const std::string& path) : path_(path), file_("viewkit", path) {
-  file_.drain_pipe();
-  if (extension_of(path) != ".npy") return;
-  header_ = io::read_npy_header(file_);
+ArrayFile::ArrayFile(const std::string& path) : path_(path), file_(open_in_npz(path)) {
+  if (!file_) {
+    const auto file = std::make_shared<io::InputFile>("viewkit", path);
+    if (is_npz(path)) file->fail("holds several arrays; name one, as in ", path, ":NAME");
+    file->drain_pipe();
+    file_ = file;
+    if (extension_of(path) != ".npy") return;
+  }
+  header_ = io::read_npy_header(*file_);
   is_at_start_ = false;
 }
 
 void ArrayFile::read(const io::Target& target, const CsvOptions& options) {
-  if (!std::exchange(is_at_start_, false)) file_.rewind();
-  is_text() ? io::read_csv(file_, target, options) : io::read_npy(file_, target);
+  if (!std::exchange(is_at_start_, false)) file_->rewind();
+  is_text() ? io::read_csv(*file_, target, options) : io::read_npy(*file_, target);
 }
 
 void check_output_name(const std::string& path) {

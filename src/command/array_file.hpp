@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -20,8 +21,8 @@ using Matrix = Kokkos::View<T**, Kokkos::LayoutRight>;
 /// In lower case, with its dot.
 std::string extension_of(const std::string& path);
 
-/// An input, which is text unless its name ends in .npy. It can be read several times, even if it
-/// is a pipe.
+/// An input, which is text unless its name ends in .npy or is "file.npz:name". It can be read
+/// several times, even if it is a pipe.
 class ArrayFile {
  public:
   explicit ArrayFile(const std::string& path);
@@ -32,6 +33,8 @@ class ArrayFile {
   /// `none` for text.
   NumberType type() const { return header_ ? header_->type : NumberType::none; }
   int rank() const { return header_ ? header_->shape.rank : 2; }
+  /// Not for text.
+  detail::Shape shape() const { return header_ ? header_->shape : detail::Shape(); }
 
   void read(const detail::io::Target& target, const CsvOptions& options = {});
 
@@ -43,7 +46,7 @@ class ArrayFile {
 
  private:
   std::string path_;
-  detail::io::InputFile file_;
+  std::shared_ptr<detail::io::Input> file_;
   std::optional<detail::io::NpyHeader> header_;
   bool is_at_start_ = true;
 };
@@ -62,11 +65,14 @@ void check_output_name(const std::string& path);
 
 void save(const std::string& path, const detail::io::Source& source);
 
+/// With the extents of `shape`, which has as many elements.
 template <class T>
-void save(const std::string& path, const Matrix<T>& matrix) {
+void save(const std::string& path, const Matrix<T>& matrix, const detail::Shape& shape) {
   const Kokkos::DefaultExecutionSpace exec;
   const detail::Call call(exec, "viewkit::save", matrix);
-  save(path, detail::source_of(exec, matrix, "viewkit::save"));
+  detail::io::Source source = detail::source_of(exec, matrix, "viewkit::save");
+  source.view.shape = detail::packed(shape);
+  save(path, source);
 }
 
 }  // namespace viewkit::driver

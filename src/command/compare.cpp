@@ -1,12 +1,16 @@
-// viewkit compare: the report of viewkit::compare for two files of any rank and element type.
+// viewkit compare: the report of viewkit::compare for two files of any rank and element type, or a
+// line of it for each array in two .npz files or folders.
+#include <filesystem>
 #include <iostream>
 #include <limits>
 #include <memory>
+#include <sstream>
 #include <variant>
 
 #include <viewkit/compare.hpp>
 
 #include "any_array.hpp"
+#include "collection.hpp"
 #include "command.hpp"
 #include "half.hpp"
 
@@ -88,7 +92,7 @@ Elements elements_of(const AnyArray& array) {
   return integers;
 }
 
-bool run(const CompareOptions& options) {
+Comparison compare_files(const CompareOptions& options) {
   const bool in_ulps = options.ulps >= 0;
   Tolerance tolerance =
       in_ulps ? Tolerance::ulps(options.ulps) : Tolerance::relative(options.rtol, options.atol);
@@ -112,14 +116,61 @@ bool run(const CompareOptions& options) {
         [&](const auto& a, const auto& e) { return detail::examine(Host(), a, e, tolerance); },
         elements_of(actual), elements_of(expected));
   }
-  const Comparison result = detail::make_comparison(findings, actual.shape(), tolerance);
+  return detail::make_comparison(findings, actual.shape(), tolerance);
+}
+
+/// The verdict, and the largest absolute error.
+std::string summary_of(const Comparison& result) {
+  std::stringstream report;
+  report << result;
+  std::string verdict, error;
+  std::getline(report, verdict);
+  return std::getline(report >> std::ws, error) ? verdict + "; " + error : verdict;
+}
+
+bool compare_collections(const CompareOptions& options) {
+  const auto actuals = arrays_in(options.actual), expecteds = arrays_in(options.expected);
+  auto all = actuals;
+  all.insert(expecteds.begin(), expecteds.end());
+  if (all.empty())
+    throw Error("neither '" + options.actual + "' nor '" + options.expected + "' holds an array");
+
+  std::size_t failures = 0;
+  for (const auto& [name, path] : all) {
+    Comparison result;
+    if (actuals.count(name) > 0 && expecteds.count(name) > 0) {
+      CompareOptions pair = options;
+      pair.actual = actuals.at(name);
+      pair.expected = expecteds.at(name);
+      result = compare_files(pair);
+    } else {
+      result.shape_error =
+          "missing from '" + (actuals.count(name) == 0 ? options.actual : options.expected) + "'";
+    }
+    failures += !result.ok();
+    std::cout << (result.ok() ? "PASSED " : "FAILED ") << name << ": " << summary_of(result)
+              << '\n';
+  }
+  notes() << all.size() - failures << " of " << all.size() << " arrays match\n";
+  return failures == 0;
+}
+
+bool run(const CompareOptions& options) {
+  const auto holds_several = [](const std::string& path) {
+    std::error_code error;
+    return is_npz(path) || std::filesystem::is_directory(path, error);
+  };
+  if (holds_several(options.actual) && holds_several(options.expected))
+    return compare_collections(options);
+  const Comparison result = compare_files(options);
   std::cout << (result.ok() ? "PASSED: " : "FAILED: ") << result << '\n';
   return result.ok();
 }
 
 Action define_compare(CLI::App& app) {
   const auto options = std::make_shared<CompareOptions>();
-  app.add_option("A", options->actual, "The .npy or text file to check")->required();
+  app.add_option("A", options->actual, "The .npy, .npz or text file, or the folder, to check")
+      ->required();
   app.add_option("B", options->expected, "What it should hold")->required();
   auto* const rtol = app.add_option("--rtol", options->rtol, "Allow this share of |B|");
   auto* const atol = app.add_option("--atol", options->atol, "Allow this much besides");
@@ -131,7 +182,8 @@ Action define_compare(CLI::App& app) {
   return [options] { return run(*options); };
 }
 
-const Subcommand compare_subcommand("compare", "Check one file against another", define_compare);
+const Subcommand compare_subcommand("compare", "Check one file or folder against another",
+                                    define_compare);
 
 }  // namespace
 }  // namespace viewkit::driver

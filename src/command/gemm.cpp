@@ -3,8 +3,10 @@
 #include <complex>
 #include <limits>
 #include <memory>
+#include <utility>
 
 #include <viewkit/gemm.hpp>
+#include <viewkit/mirror.hpp>
 #include <viewkit/timer.hpp>
 
 #include "command.hpp"
@@ -17,9 +19,15 @@ namespace {
 
 constexpr const char* command = "viewkit gemm";
 
+struct OperandOptions {
+  std::string path;
+  bool is_transposed = false;
+  bool is_adjoint = false;
+};
+
 struct GemmOptions {
-  std::string a;
-  std::string b;
+  OperandOptions a;
+  OperandOptions b;
   std::string c;
   std::string output;
   std::complex<double> alpha = 1;
@@ -56,41 +64,91 @@ T factor(const char* option, std::complex<double> value) {
 }
 
 template <class T>
+struct Operand {
+  Matrix<T> matrix;
+  bool is_vector;
+  std::string text;  ///< For messages.
+
+  /// A vector becomes one column, or if `as_row` one row, as in numpy.matmul.
+  Operand(ArrayFile& file, bool is_turned, bool as_row) : is_vector(file.rank() == 1) {
+    if (!is_vector && file.rank() != 2) {
+      detail::fail(command, "'", file.path(), "' (", detail::extents_text(file.shape()),
+                   ") has rank ", file.rank(), ", but must be a matrix or a vector");
+    }
+    if (is_vector) {
+      const auto vector = file.load<Kokkos::View<T*>>();
+      matrix = Matrix<T>(file.path(), as_row ? 1 : vector.size(), as_row ? vector.size() : 1);
+      copy(matrix, Matrix<T>(vector.data(), matrix.extent(0), matrix.extent(1)));
+      Kokkos::fence();
+    } else {
+      matrix = file.load<Matrix<T>>();
+    }
+    text = "'" + file.path() + "' (" +
+           detail::extents_text(is_vector ? file.shape() : detail::shape_of(matrix)) + ')';
+    if (!is_turned || is_vector) return;
+    turn();
+    text = "the transpose of " + text;
+  }
+
+  void turn() {
+    const Matrix<T> old =
+        std::exchange(matrix, Matrix<T>("turned", matrix.extent(1), matrix.extent(0)));
+    copy(matrix, Kokkos::View<T**, Kokkos::LayoutLeft>(old.data(), old.extent(1), old.extent(0)));
+    Kokkos::fence();
+  }
+};
+
+template <class T>
 void multiply(const GemmOptions& options, Inputs& inputs) {
   const T alpha = factor<T>("--alpha", options.alpha);
   const T beta = options.c.empty() ? T(0) : factor<T>("--beta", options.beta);
-  const auto a = inputs.open(options.a).load<Matrix<T>>();
-  const auto b = inputs.open(options.b).load<Matrix<T>>();
-  const std::size_t m = a.extent(0);
-  const std::size_t n = b.extent(1);
-  const std::size_t k = a.extent(1);
-  if (b.extent(0) != k) {
-    detail::fail(command, "'", options.a, "' (", m, " x ", k, ") must have as many columns as '",
-                 options.b, "' (", b.extent(0), " x ", n, ") has rows");
-  }
+  ArrayFile &a_file = inputs.open(options.a.path), &b_file = inputs.open(options.b.path);
+  Operand<T> left(a_file, options.a.is_transposed || options.a.is_adjoint, /*as_row=*/true);
+  Operand<T> right(b_file, options.b.is_transposed || options.b.is_adjoint, /*as_row=*/false);
+  const Matrix<T>&a = left.matrix, &b = right.matrix;
+  // Text cannot say that it is a vector, so one row or column is one where it fits no other way.
+  const auto fits = [&] { return a.extent(1) == b.extent(0); };
+  if (!fits() && a_file.is_text() && a.extent(1) == 1 && a.extent(0) == b.extent(0)) left.turn();
+  if (!fits() && b_file.is_text() && b.extent(0) == 1 && b.extent(1) == a.extent(1)) right.turn();
+  if (!fits())
+    detail::fail(command, left.text, " must have as many columns as ", right.text, " has rows");
+
+  const std::size_t m = a.extent(0), n = b.extent(1);
+  detail::Shape shape;
+  if (!left.is_vector) shape.extents[shape.rank++] = static_cast<detail::Index>(m);
+  if (!right.is_vector) shape.extents[shape.rank++] = static_cast<detail::Index>(n);
+  if (shape.rank == 0 && extension_of(options.output) != ".npy") shape = {1, {1}};
+
   require_memory(static_cast<double>(m) * n * sizeof(T), "the product");
-  const auto c =
-      options.c.empty() ? Matrix<T>("C", m, n) : inputs.open(options.c).load<Matrix<T>>();
-  if (c.extent(0) != m || c.extent(1) != n) {
-    detail::fail(command, "'", options.c, "' (", c.extent(0), " x ", c.extent(1), ") must be ", m,
-                 " x ", n, ", like the product");
+  Matrix<T> c;
+  if (options.c.empty()) {
+    c = Matrix<T>("C", m, n);
+  } else {
+    Operand<T> given(inputs.open(options.c), /*is_turned=*/false, /*as_row=*/m == 1);
+    if (shape.rank == 1 && given.matrix.extent(0) == n && given.matrix.extent(1) == m) given.turn();
+    c = given.matrix;
+    if (c.extent(0) != m || c.extent(1) != n)
+      detail::fail(command, given.text, " must be ", detail::extents_text(shape),
+                   ", like the product");
   }
   if constexpr (std::is_integral_v<T>) require_no_overflow(alpha, a, b, beta, c);
 
+  const detail::OperandView<Matrix<T>> x{a, false, options.a.is_adjoint},
+      y{b, false, options.b.is_adjoint};
   Timer timer;
   timer.start();
-  options.is_reproducible ? gemm(alpha, a, b, beta, c, Arithmetic::reproducible)
-                          : gemm(alpha, a, b, beta, c, options.path);
+  options.is_reproducible ? gemm(alpha, x, y, beta, c, Arithmetic::reproducible)
+                          : gemm(alpha, x, y, beta, c, options.path);
   timer.stop();
-  notes() << options.output << ": " << m << " x " << n << ' ' << element_name<T>()
+  notes() << options.output << ": " << detail::extents_text(shape) << ' ' << element_name<T>()
           << ", multiplied in " << 1e3 * timer.seconds() << " ms\n";
-  save(options.output, c);
+  save(options.output, c, shape);
 }
 
 bool run(const GemmOptions& options) {
   check_output_name(options.output);  // A wrong name should be refused before the work, not after.
   Inputs inputs;
-  std::vector<const ArrayFile*> files{&inputs.open(options.a), &inputs.open(options.b)};
+  std::vector<const ArrayFile*> files{&inputs.open(options.a.path), &inputs.open(options.b.path)};
   if (!options.c.empty()) files.push_back(&inputs.open(options.c));
   with_element_type(common_element_type(files),
                     [&](auto zero) { multiply<decltype(zero)>(options, inputs); });
@@ -104,8 +162,16 @@ Action define_gemm(CLI::App& app) {
   const auto add_factor = [&](const char* option, std::complex<double>& value, const char* help) {
     return app.add_option(option, value, help)->type_size(1)->type_name("X")->check(not_empty);
   };
-  app.add_option("A", options->a, "A .npy or text file, m x k")->required();
-  app.add_option("B", options->b, "k x n")->required();
+  const auto add_operand = [&](const char* name, const std::string& letter, OperandOptions& operand,
+                               const char* help) {
+    app.add_option(name, operand.path, help)->required();
+    app.add_flag("--transpose-" + letter, operand.is_transposed,
+                 std::string("Take the transpose of ") + name);
+    app.add_flag("--adjoint-" + letter, operand.is_adjoint, "The same, conjugated")
+        ->excludes("--transpose-" + letter);
+  };
+  add_operand("A", "a", options->a, "A .npy or text file: m x k, or a vector of k");
+  add_operand("B", "b", options->b, "k x n, or a vector of k");
   app.add_option("-o,--output", options->output, "The .npy or .csv file to write")->required();
   const auto* const c = app.add_option("--c", options->c, "C0, m x n")->check(not_empty);
   add_factor("--alpha", options->alpha, "Such as 2, -0.5 or 1+2j; by default 1");

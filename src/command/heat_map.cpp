@@ -70,7 +70,8 @@ std::string heat_map(const AnyArray& matrix) {
   const detail::Shape& shape = matrix.shape();
   if (shape.rank != 2 || shape.size() == 0) {
     throw Error("--image needs a matrix with elements, but the array is " +
-                detail::extents_text(shape) + " (rank " + std::to_string(shape.rank) + ')');
+                detail::extents_text(shape) + " (rank " + std::to_string(shape.rank) + ')' +
+                (shape.rank > 2 ? "; choose a plane with --slice" : ""));
   }
   const Index height = std::min(shape.extents[0], max_side);
   const Index width = std::min(shape.extents[1], max_side);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include <CLI/App.hpp>
@@ -15,6 +16,8 @@ struct InputOptions {
   std::string type;              ///< Empty: the file's own, or float64 for text.
   int rank = 0;                  ///< Of a table. 0: a vector for one column, else a matrix.
   std::int64_t skip_lines = -1;  ///< Negative: skip titles and headers.
+  bool rounds = false;
+  std::optional<std::string> slice;
   CsvOptions csv;
 };
 

@@ -4,10 +4,12 @@
 #include <memory>
 #include <tuple>
 
+#include "collection.hpp"
 #include "command.hpp"
 #include "heat_map.hpp"
 #include "input_options.hpp"
 #include "io/file.hpp"
+#include "io/number.hpp"
 
 namespace viewkit::driver {
 namespace {
@@ -49,10 +51,24 @@ void print_range(const AnyArray& array, int precision) {
   if (nans > 0) std::cout << "nan: " << nans << " of " << size << " elements\n";
 }
 
+void list_npz(const std::string& path) {
+  std::string lines;
+  for (const std::string& name : names_in_npz(path)) {
+    const ArrayFile file((path + ':') += name);
+    lines += '"' + name + "\": " + detail::io::name_of(file.type()) + ", " +
+             detail::extents_text(file.shape()) + '\n';
+  }
+  std::cout << (lines.empty() ? "no arrays\n" : lines);
+}
+
 bool show(const ShowOptions& options) {
   const bool draws = !options.image.empty();
   if (draws && extension_of(options.image) != ".png") {
     throw Error("--image: '" + options.image + "' must end in .png");
+  }
+  if (is_npz(options.input.path) && !draws && !options.input.slice) {
+    list_npz(options.input.path);
+    return true;
   }
   const AnyArray array = load_input(options.input);
   const std::string png = draws ? heat_map(array) : "";
@@ -80,7 +96,8 @@ Action define_show(CLI::App& app) {
   return [options] { return show(*options); };
 }
 
-const Subcommand show_subcommand("show", "Print an array file's shape, values, min and max",
+const Subcommand show_subcommand("show",
+                                 "Print an array file's shape, values, min and max, or list a .npz",
                                  define_show);
 
 }  // namespace

@@ -76,7 +76,8 @@ std::vector<Mismatch> describe_mismatches(const Tally& tally, const CompareOpera
   return mismatches;
 }
 
-Comparison make_comparison(Findings findings, const Shape& shape, const Tolerance& tolerance) {
+Comparison make_comparison(Findings findings, const Shape& shape, const Tolerance& tolerance,
+                           const Origin& origin) {
   const Tally& tally = findings.tally;
   Comparison result;
   result.size = shape.size();
@@ -92,11 +93,14 @@ Comparison make_comparison(Findings findings, const Shape& shape, const Toleranc
   result.mismatches = tally.mismatches;
   result.max_abs_error = tally.absolute.error;
   result.max_rel_error = tally.relative.error;
-  const auto place_of = [&](const Worst& worst) {
-    return worst.position == no_position ? std::vector<Index>() : indices_of(worst.position, shape);
+  const auto place_of = [&](Index position) {
+    std::vector<Index> indices;
+    if (position != no_position) indices = indices_of(position, shape);
+    for (std::size_t d = 0; d < indices.size(); ++d) indices[d] += origin[d];
+    return indices;
   };
-  result.max_abs_indices = place_of(tally.absolute);
-  result.max_rel_indices = place_of(tally.relative);
+  result.max_abs_indices = place_of(tally.absolute.position);
+  result.max_rel_indices = place_of(tally.relative.position);
   if (kind_of(tally.absolute.error) == Kind::finite) {
     const Norms& errors = tally.errors;
     const Norms& references = tally.references;
@@ -110,7 +114,7 @@ Comparison make_comparison(Findings findings, const Shape& shape, const Toleranc
   result.first_mismatches = std::move(findings.first_mismatches);
   result.first_mismatches.resize(lesser<Index>(result.first_mismatches.size(), Tally::listed));
   for (Mismatch& mismatch : result.first_mismatches) {
-    mismatch.indices = indices_of(mismatch.position, shape);
+    mismatch.indices = place_of(mismatch.position);
   }
   return result;
 }

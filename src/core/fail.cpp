@@ -2,6 +2,14 @@
 
 namespace viewkit::detail {
 
+void fail_rank(const char* function, const std::string& argument, int rank, int least, int most) {
+  const std::string others = most == least ? ""
+                             : most >= max_rank
+                                 ? " or more"
+                                 : (most == least + 1 ? " or " : " to ") + std::to_string(most);
+  fail(function, argument, " has rank ", rank, ", but must have rank ", least, others);
+}
+
 std::string extents_text(const Shape& shape) {
   if (shape.rank == 0) return "scalar";
   std::string text = std::to_string(shape.extents[0]);

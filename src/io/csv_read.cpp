@@ -5,6 +5,7 @@
 
 #include <viewkit/detail/io/io.hpp>
 
+#include "io/csv_columns.hpp"
 #include "io/csv_dialect.hpp"
 #include "io/csv_remarks.hpp"
 #include "io/lines.hpp"
@@ -32,7 +33,7 @@ struct Place {
 
 class Table {
  public:
-  Table(InputFile& file, NumberType type, const CsvOptions& options)
+  Table(Input& file, NumberType type, const CsvOptions& options)
       : file_(file),
         type_(type),
         element_size_(size_of(type)),
@@ -40,12 +41,7 @@ class Table {
         dialect_(Dialect::guess("", options)),
         mark_(options.decimal_mark.value_or(0)) {
     Lines lines(file);
-    for (const auto skipped = options.skip_lines.value_or(0); lines.number() < skipped;) {
-      if (!lines.next())
-        file.fail("skip_lines is ", skipped, ", but the file ends after line ", lines.number());
-    }
-    read_head(lines);
-    while (const auto line = lines.next()) add_line(lines.number(), *line);
+    options.columns.empty() ? read_all_columns(lines) : read_chosen_columns(lines);
     if (doubtful_) {
       fail_at(doubtful_->first, quoted_excerpt(doubtful_->second), " is ambiguous: '", mark_,
               "' may mark decimals or thousands, and no other cell tells; if it marks decimals, "
@@ -54,7 +50,10 @@ class Table {
   }
 
   Index rows() const { return rows_; }
-  Index columns() const { return rows_ == 0 ? 0 : static_cast<Index>(dialect_.columns()); }
+  Index columns() const {
+    const std::size_t chosen = options_.columns.size();
+    return static_cast<Index>(chosen > 0 || rows_ == 0 ? chosen : dialect_.columns());
+  }
   char* data() { return values_.data(); }
 
  private:
@@ -65,6 +64,26 @@ class Table {
   template <class... Parts>
   [[noreturn]] void fail_at(Place place, const Parts&... parts) const {
     file_.fail("line ", place.line, ", column ", place.column + 1, ": ", parts...);
+  }
+
+  void read_all_columns(Lines& lines) {
+    for (const auto skipped = options_.skip_lines.value_or(0); lines.number() < skipped;) {
+      if (!lines.next())
+        file_.fail("skip_lines is ", skipped, ", but the file ends after line ", lines.number());
+    }
+    read_head(lines);
+    while (const auto line = lines.next()) add_line(lines.number(), *line);
+  }
+
+  void read_chosen_columns(Lines& lines) {
+    ChosenColumns chosen(file_, lines, options_, type_);
+    dialect_ = Dialect::guess("", {chosen.separator()});
+    for (; const std::optional<Index> line = chosen.next_row(cells_); ++rows_) {
+      for (const std::size_t place : chosen.places()) {
+        values_.resize(values_.size() + element_size_);
+        parse_cell({*line, place}, cells_[place], &values_[values_.size() - element_size_]);
+      }
+    }
   }
 
   /// Reads up to the row that settles the dialect. A first one with empty cells at an end may be a
@@ -195,7 +214,7 @@ class Table {
     if (result == Parsed::not_a_number) fail_at_text(place, cell);
     if (mark != 0) note_mark(place, cell, mark);
     if (result == Parsed::does_not_fit) {
-      fail_at(place, quoted_excerpt(cell), " does not fit the View's ", name_of(type_),
+      fail_at(place, quoted_excerpt(cell), " does not fit ", name_of(type_),
               "; load it as a type that holds it");
     }
   }
@@ -219,11 +238,17 @@ class Table {
     const bool has_separator = cell.find_first_of(",;|\t") != cell.npos;
     fail_at(place, text, " is not a number",
             has_separator ? "; the separator is " + quoted_excerpt({&own, 1}) : "",
-            way_out("correct it, or write nan for a missing value"));
+            way_out("correct it, or write nan for a missing value"),
+            options_.columns.empty() && rows_ == 0 && dialect_.columns() > 1
+                ? "; to leave out labels or text, set columns"
+                : "");
   }
 
   /// The end of the message about a fault in `cells_`.
   std::string way_out(const std::string& usual) const {
+    if (!options_.columns.empty())
+      return "; " + usual +
+             (rows_ == 0 ? "; if the line is a header, set skip_lines to pass it" : "");
     if (!advice_.empty()) return advice_;
     // What passed for the first rows may be the counts that programs write on top.
     const bool breaks_off = cells_.size() != dialect_.columns() || !is_number(cells_[0], type_);
@@ -248,7 +273,7 @@ class Table {
     if (doubtful_ && !may_be_grouped(cell)) doubtful_.reset();
   }
 
-  const InputFile& file_;
+  const File& file_;
   NumberType type_;
   std::size_t element_size_;
   CsvOptions options_;
@@ -268,19 +293,20 @@ class Table {
 
 }  // namespace
 
-void read_csv(InputFile& file, const Target& target, const CsvOptions& options) {
+void read_csv(Input& file, const Target& target, const CsvOptions& options) {
   check_options(file.function(), options);
   Table table(file, target.type, options);
 
   Shape shape{2, {table.rows(), table.columns()}};
   if (target.required.rank == 1) {
     if (table.rows() > 1 && table.columns() > 1) {
-      file.fail("the table is ", extents_text(shape),
-                ", but a View of rank 1 needs one column or one row",
-                table.columns() == 2 ? "; for decimal commas, set decimal_mark" : "");
+      file.fail("the table is ", extents_text(shape), ", but a vector needs one column or one row",
+                table.columns() == 2 && options.columns.empty()
+                    ? "; for decimal commas, set decimal_mark"
+                    : "");
     }
     shape = {1, {shape.size()}};
-  } else if (table.rows() == 0) {  // No row tells the width.
+  } else if (table.columns() == 0) {  // No row tells the width.
     shape.extents[1] = greater<Index>(target.required.extents[1], 0);
   }
   const RawView view = create_view(file, target, shape);

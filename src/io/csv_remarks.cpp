@@ -92,11 +92,6 @@ bool is_remark_and_number(std::string_view cell, NumberType type) {
   return space != npos && is_number(cell.substr(space + 1), type);
 }
 
-bool is_placeholder(std::string_view cell) {
-  return consists_of(cell, "-?*.") || is_placeholder_word(cell) || is_hash_and_capitals(cell) ||
-         is_hashes(cell);
-}
-
 /// nan, 1.5x, $3, l.5, O7 and NA, but not x1.
 bool resembles_number(std::string_view cell) {
   if (is_placeholder(cell) || is_number(cell, NumberType::float64)) return true;
@@ -108,6 +103,11 @@ bool resembles_number(std::string_view cell) {
 }
 
 }  // namespace
+
+bool is_placeholder(std::string_view cell) {
+  return consists_of(cell, "-?*.") || is_placeholder_word(cell) || is_hash_and_capitals(cell) ||
+         is_hashes(cell);
+}
 
 bool starts_with_hash(std::string_view line) { return trim(line).rfind('#', 0) == 0; }
 

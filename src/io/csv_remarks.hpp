@@ -8,6 +8,9 @@
 
 namespace viewkit::detail::io {
 
+/// Whether a cell stands for a missing number: NA, -, #N/A and the like.
+bool is_placeholder(std::string_view cell);
+
 bool starts_with_hash(std::string_view line);
 
 /// The line up to a comment that follows its cells.

@@ -95,7 +95,7 @@ void File::require(bool succeeded, const char* action) const {
   if (!succeeded) fail("cannot ", action, ": ", std::generic_category().message(errno));
 }
 
-InputFile::InputFile(const char* function, std::string path) : File(function, std::move(path)) {
+InputFile::InputFile(const char* function, std::string path) : Input(function, std::move(path)) {
   descriptor_ = Descriptor(::open(path_.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
   require(descriptor_ >= 0 && ::fstat(descriptor_, &status) == 0, "open the file");
@@ -178,6 +178,12 @@ void OutputFile::reserve(Index bytes) {
 
 void OutputFile::write(std::string_view bytes) {
   require(write_all(descriptor_, bytes), "write the file");
+}
+
+Index OutputFile::seek(Index offset, int whence) {
+  const Index position = ::lseek(descriptor_, offset, whence);
+  require(position >= 0, "write the file");
+  return position;
 }
 
 void OutputFile::commit() {

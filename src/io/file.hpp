@@ -38,6 +38,7 @@ class File {
   File& operator=(const File&) = delete;
 
   const char* function() const { return function_; }
+  const std::string& path() const { return path_; }
 
   /// Throws Error("<function>: <path>: <parts...>").
   template <class... Parts>
@@ -57,22 +58,38 @@ class File {
   Descriptor descriptor_;
 };
 
-class InputFile : public File {
+/// A file to read, or a part of one.
+class Input : public File {
  public:
-  InputFile(const char* function, std::string path);
+  Input(const char* function, std::string path) : File(function, std::move(path)) {}
+  virtual ~Input() = default;
 
   /// In bytes; a pipe or a device has none.
   std::optional<Index> size() const { return size_; }
 
-  /// Returns how many bytes it read: fewer than asked only at the end of the file.
-  Index read(char* data, Index bytes);
+  /// Returns how many bytes it read: fewer than asked only at the end.
+  virtual Index read(char* data, Index bytes) = 0;
+  virtual void rewind() = 0;
+
+  /// Throws if what was read, which is all that is needed, turns out to be damaged.
+  virtual void finish() {}
+  /// Whether to read up to that point once before anything depends on it.
+  virtual bool needs_checking_first() const { return false; }
+
+ protected:
+  std::optional<Index> size_;
+};
+
+class InputFile final : public Input {
+ public:
+  InputFile(const char* function, std::string path);
+
+  int descriptor() const { return descriptor_; }
+  Index read(char* data, Index bytes) override;
+  void rewind() override;
 
   /// Before the first read: takes all of a pipe into memory, where it has a size and can be reread.
   void drain_pipe();
-  void rewind();
-
- private:
-  std::optional<Index> size_;
 };
 
 /// Writes beside the file that the path leads to, and replaces it only in `commit`, for the same
@@ -85,14 +102,19 @@ class OutputFile : public File {
   /// A hint: the file will be this long.
   void reserve(Index bytes);
   void write(std::string_view bytes);
+  /// As lseek, for a file that is not written to directly.
+  Index seek(Index offset, int whence);
   void commit();
+
+  /// Empty when writing directly, and once committed.
+  const std::string& temporary_path() const { return temporary_path_; }
 
  private:
   void open_directly();
   void copy_over_old_file();
 
   std::string final_path_;
-  std::string temporary_path_;  // Empty when writing directly, and once committed.
+  std::string temporary_path_;
 };
 
 }  // namespace viewkit::detail::io

@@ -13,7 +13,7 @@ namespace viewkit::detail::io {
 /// Lines end in LF, CRLF, CR or the end of the file. A UTF-8 byte-order mark is left out.
 class Lines {
  public:
-  explicit Lines(InputFile& file) : file_(file) {
+  explicit Lines(Input& file) : file_(file) {
     read_block();
     if (text_.rfind("\xef\xbb\xbf", 0) == 0) start_ = 3;
   }
@@ -56,7 +56,7 @@ class Lines {
     file_.fail("has NUL bytes, so it is not UTF-8 or ASCII text but a binary file or UTF-16");
   }
 
-  InputFile& file_;
+  Input& file_;
   std::string text_;
   std::size_t start_ = 0;
   Index number_ = 0;

@@ -3,6 +3,7 @@
 
 #include <viewkit/detail/io/io.hpp>
 
+#include "io/npy_bytes.hpp"
 #include "io/npy_header.hpp"
 #include "io/number.hpp"
 #include "io/readers.hpp"
@@ -11,78 +12,82 @@
 namespace viewkit::detail::io {
 namespace {
 
-/// Whether the first index runs through memory faster than the last.
-bool is_column_major(const Shape& shape) {
-  const Shape merged = shape.merged();
-  return merged.strides[0] < merged.strides[merged.rank - 1];
-}
+/// Reads pieces of the elements of `shape`, which begin at a row of the file, as another type.
+class ElementReader {
+ public:
+  ElementReader(Input& file, const NpyHeader& header, const Shape& shape, NumberType type,
+                Index first_row)
+      : file_(file),
+        header_(header),
+        shape_(shape),
+        type_(type),
+        first_row_(first_row),
+        stored_(piece_buffer(shape, header.type == type ? 0 : limit(), size_of(header.type))) {}
 
-/// The View whose row-major order is the file's order.
-RawView in_file_order(RawView view, const NpyHeader& header) {
-  if (header.fortran_order) {
-    std::reverse(view.shape.extents, view.shape.extents + view.shape.rank);
-    std::reverse(view.shape.strides, view.shape.strides + view.shape.rank);
-  }
-  return view;
-}
+  Index limit() const { return piece_limit(greater(size_of(header_.type), size_of(type_))); }
 
-void read_elements(InputFile& file, const NpyHeader& header, char* data, Index count) {
-  const Index bytes = count * size_of(header.type);
-  if (file.read(data, bytes) != bytes) file.fail("the file was cut off while it was being read");
-  if (header.swapped) {
-    const Index word = size_of(header.type) / (is_complex_type(header.type) ? 2 : 1);
-    for (Index i = 0; i < bytes; i += word) std::reverse(data + i, data + i + word);
+  void operator()(char* data, Index first, Index count) const {
+    if (header_.type == type_) return read_stored(data, count);
+    read_stored(stored_.get(), count);
+    const Index done = convert(header_.type, stored_.get(), type_, data, count);
+    if (done == count) return;
+    std::vector<Index> indices = indices_of(first + done, shape_, header_.fortran_order);
+    if (!indices.empty()) indices[0] += first_row_;
+    throw Inexact(
+        file_.function() + (": " + file_.path()) + ": element " + tuple_text(indices) + " is " +
+        number_text(header_.type, stored_.get() + done * size_of(header_.type), 0) + " (" +
+        name_of(header_.type) + "), which " + name_of(type_) + " cannot hold exactly");
   }
-  if (header.type == NumberType::boolean) {  // Any other byte in a bool is undefined behaviour.
-    for (Index i = 0; i < bytes; ++i) data[i] = data[i] != 0 ? 1 : 0;
+
+ private:
+  void read_stored(char* data, Index count) const {
+    const Index bytes = count * size_of(header_.type);
+    if (file_.read(data, bytes) != bytes)
+      file_.fail("the file was cut off while it was being read");
+    if (header_.swapped) {
+      const Index word = size_of(header_.type) / (is_complex_type(header_.type) ? 2 : 1);
+      for (Index i = 0; i < bytes; i += word) std::reverse(data + i, data + i + word);
+    }
+    if (header_.type == NumberType::boolean) {  // Any other byte in a bool is undefined behaviour.
+      for (Index i = 0; i < bytes; ++i) data[i] = data[i] != 0 ? 1 : 0;
+    }
   }
-}
+
+  Input& file_;
+  const NpyHeader& header_;
+  Shape shape_;
+  NumberType type_;
+  Index first_row_;
+  std::unique_ptr<char[]> stored_;
+};
 
 }  // namespace
 
-void save_npy(const std::string& path, const Source& source) {
-  // NumPy has no bfloat16, and float32 holds all of its values.
-  const NumberType type = source.type == NumberType::bfloat16 ? NumberType::float32 : source.type;
-  const NpyHeader header{type, source.view.shape, is_column_major(source.view.shape)};
-  const std::string start = npy_header_bytes(header);
-  const Index size = size_of(type);
-  const Index limit = piece_limit(size);
-  const auto converted = piece_buffer(header.shape, type == source.type ? 0 : limit, size);
-
-  OutputFile file("viewkit::save_npy", path);
-  file.reserve(static_cast<Index>(start.size()) + header.shape.size() * size);
-  file.write(start);
-  const auto write = [&](const char* data, Index count) {
-    if (type != source.type) {
-      convert(source.type, data, type, converted.get(), count);
-      data = converted.get();
-    }
-    file.write({data, static_cast<std::size_t>(count * size)});
-  };
-  Source ordered = source;
-  ordered.view = in_file_order(source.view, header);
-  read_in_order(ordered, limit, write);
-  file.commit();
+void check_elements(Input& file, const NpyHeader& header, const Shape& shape, NumberType type,
+                    Index first_row) {
+  const ElementReader reader(file, header, shape, type, first_row);
+  const auto buffer = piece_buffer(shape, reader.limit(), size_of(type));
+  for (Index first = 0; first < shape.size(); first += reader.limit())
+    reader(buffer.get(), first, lesser(reader.limit(), shape.size() - first));
 }
 
-void read_npy(InputFile& file, const Target& target) {
-  const NpyHeader header = read_npy_header(file);
-  const RawView view = in_file_order(create_view(file, target, header.shape), header);
-  const Index size = size_of(header.type);
-  const Index limit = piece_limit(greater(size, view.element_size));
-  const auto stored = piece_buffer(header.shape, header.type == target.type ? 0 : limit, size);
+void read_elements(Input& file, const NpyHeader& header, const RawView& view, const Target& target,
+                   Index first_row) {
+  const ElementReader reader(file, header, view.shape, target.type, first_row);
+  write_in_order(in_file_order(view, header), target.copy, reader.limit(), reader);
+}
 
-  write_in_order(view, target.copy, limit, [&](char* data, Index first, Index count) {
-    if (header.type == target.type) return read_elements(file, header, data, count);
-    read_elements(file, header, stored.get(), count);
-    const Index done = convert(header.type, stored.get(), target.type, data, count);
-    if (done < count) {
-      file.fail("element ",
-                tuple_text(indices_of(first + done, header.shape, header.fortran_order)), " is ",
-                number_text(header.type, stored.get() + done * size, 0), " (", name_of(header.type),
-                "), which the View's ", name_of(target.type), " cannot hold exactly");
-    }
-  });
+void read_npy(Input& file, const Target& target) {
+  const NpyHeader header = read_npy_header(file);
+  require_fit(file, target, header.shape);
+  if (file.needs_checking_first() || (target.exists && header.type != target.type)) {
+    check_elements(file, header, header.shape, target.type);
+    file.finish();
+    file.rewind();
+    read_npy_header(file);
+  }
+  read_elements(file, header, create_view(file, target, header.shape), target);
+  file.finish();
 }
 
 void load_npy(const std::string& path, const Target& target) {
@@ -90,13 +95,22 @@ void load_npy(const std::string& path, const Target& target) {
   read_npy(file, target);
 }
 
+void save_npy(const std::string& path, const Source& source) {
+  NpyBytes bytes(source);
+  OutputFile file("viewkit::save_npy", path);
+  file.reserve(bytes.size());
+  for (std::string_view block; !(block = bytes.next()).empty();) file.write(block);
+  file.commit();
+}
+
+NpyInfo info_of(const NpyHeader& header) {
+  const Shape& shape = header.shape;
+  return {name_of(header.type), {shape.extents, shape.extents + shape.rank}, header.fortran_order};
+}
+
 }  // namespace viewkit::detail::io
 
 viewkit::NpyInfo viewkit::npy_info(const std::string& path) {
   detail::io::InputFile file("viewkit::npy_info", path);
-  const detail::io::NpyHeader header = detail::io::read_npy_header(file);
-  const detail::Shape& shape = header.shape;
-  return {detail::io::name_of(header.type),
-          {shape.extents, shape.extents + shape.rank},
-          header.fortran_order};
+  return detail::io::info_of(detail::io::read_npy_header(file));
 }

@@ -1,5 +1,6 @@
 #include "io/npy_header.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <string_view>
 
@@ -125,7 +126,7 @@ class Dictionary {
   NpyHeader header_;
 };
 
-std::string read_text(InputFile& file, Index bytes) {
+std::string read_text(Input& file, Index bytes) {
   std::string text(bytes, '\0');
   text.resize(file.read(text.data(), bytes));
   return text;
@@ -148,13 +149,13 @@ void check_data_size(const File& file, const NpyHeader& header, Index available)
 
 }  // namespace
 
-NpyHeader read_npy_header(InputFile& file) {
+NpyHeader read_npy_header(Input& file) {
   const std::optional<Index> size = file.size();
   if (!size) file.fail("is not a regular file, so its length cannot be checked");
   const std::string start = read_text(file, magic.size() + 2);
   if (start.empty()) file.fail("the file is empty");
   if (start.rfind("PK", 0) == 0) {
-    file.fail("is a zip archive (.npz), not a .npy file; unzip it to get one .npy file per array");
+    file.fail("is a zip archive (.npz), not a .npy file; each of its arrays has a name");
   }
   if (start.compare(0, magic.size(), magic, 0, start.size()) != 0) {
     file.fail("is not a .npy file: it starts with ", quoted_excerpt(start));
@@ -181,9 +182,18 @@ NpyHeader read_npy_header(InputFile& file) {
   if (length > max_header_bytes) {
     file.fail("the header's ", length, " bytes are above the limit of ", max_header_bytes);
   }
-  const NpyHeader header = Dictionary(file, read_text(file, length)).parse();
+  NpyHeader header = Dictionary(file, read_text(file, length)).parse();
+  header.length = *size - available;
   check_data_size(file, header, available);
   return header;
+}
+
+RawView in_file_order(RawView view, const NpyHeader& header) {
+  if (header.fortran_order) {
+    std::reverse(view.shape.extents, view.shape.extents + view.shape.rank);
+    std::reverse(view.shape.strides, view.shape.strides + view.shape.rank);
+  }
+  return view;
 }
 
 std::string npy_header_bytes(const NpyHeader& header) {

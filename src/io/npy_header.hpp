@@ -3,23 +3,23 @@
 
 #include <string>
 
-#include <viewkit/detail/core/number_type.hpp>
+#include <viewkit/detail/core/raw_view.hpp>
+#include <viewkit/detail/io/npy_header.hpp>
+#include <viewkit/io_types.hpp>
 
 #include "io/file.hpp"
 
 namespace viewkit::detail::io {
 
-struct NpyHeader {
-  NumberType type = NumberType::none;
-  Shape shape;
-  bool fortran_order = false;
-  bool swapped = false;  ///< The byte order is not this machine's.
-};
-
 /// Leaves the file at the first element, having checked that it is long enough to hold them all.
-NpyHeader read_npy_header(InputFile& file);
+NpyHeader read_npy_header(Input& file);
 
 /// Format version 1, in this machine's byte order.
 std::string npy_header_bytes(const NpyHeader& header);
+
+NpyInfo info_of(const NpyHeader& header);
+
+/// The View whose row-major order is the file's order.
+RawView in_file_order(RawView view, const NpyHeader& header);
 
 }  // namespace viewkit::detail::io

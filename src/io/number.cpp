@@ -92,6 +92,15 @@ void widen(NumberType type, const char* from, std::complex<Wide>* to, Index coun
   });
 }
 
+Wide nearest(NumberType type, Wide x) {
+  if (type < NumberType::float16) return std::nearbyint(x);
+  const Wide rounded = with_type(type, [x](auto value) {
+    assign(value, std::complex<Wide>(x));
+    return widened(value).real();
+  });
+  return std::isinf(rounded) ? x : rounded;
+}
+
 Index narrow(const std::complex<Wide>* from, NumberType type, char* to, Index count) {
   return with_type(type, [=](auto value) {
     Index i = 0;

@@ -10,8 +10,14 @@
 
 #include <viewkit/detail/core/number_type.hpp>
 #include <viewkit/detail/core/strided.hpp>
+#include <viewkit/error.hpp>
 
 namespace viewkit::detail::io {
+
+/// For a value in a file that the wanted type lacks.
+struct Inexact : Error {
+  using Error::Error;
+};
 
 /// Holds every value of every real type exactly.
 using Wide = long double;
@@ -97,6 +103,10 @@ inline bool is_complex_type(NumberType type) {
 }
 
 void widen(NumberType type, const char* from, std::complex<Wide>* to, Index count);
+
+/// x rounded to the precision of a type, with ties to even. Beyond its range, that type lacks the
+/// result.
+Wide nearest(NumberType type, Wide x);
 
 /// Converts numbers up to the first whose value would change, and returns how many it converted.
 Index narrow(const std::complex<Wide>* from, NumberType type, char* to, Index count);

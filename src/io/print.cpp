@@ -10,8 +10,14 @@ namespace viewkit {
 namespace detail::io {
 namespace {
 
-std::string heading(const std::string& label, const std::string& type, const Shape& shape) {
-  return (label.empty() ? "" : '"' + label + "\": ") + type + ", " + extents_text(shape);
+std::string heading(const std::string& label, const std::string& type, const Shape& shape,
+                    const Origin& origin) {
+  std::string text =
+      (label.empty() ? "" : '"' + label + "\": ") + type + ", " + extents_text(shape);
+  if (origin == Origin()) return text;
+  std::vector<Index> first(origin.begin(), origin.begin() + shape.rank), last = first;
+  for (int d = 0; d < shape.rank; ++d) last[d] += shape.extents[d] - 1;
+  return text + ", indices " + tuple_text(first) + " to " + tuple_text(last);
 }
 
 /// A dimension whose shown extent is smaller than the View's has half of it at each end.
@@ -124,7 +130,8 @@ void print(std::ostream& out, const Printable& printable, const PrintOptions& op
   const Shape& shape = printable.view.shape;
   const Shape shown = shown_shape(shape, options);
   std::string text;
-  if (options.heading) text = heading(printable.label, printable.element_type, shape) + '\n';
+  if (options.heading)
+    text = heading(printable.label, printable.element_type, shape, printable.origin) + '\n';
   if (shown.size() == 0) {
     text += shape.size() == 0 ? "[]" : "[...]";
   } else {
@@ -140,8 +147,11 @@ void print(std::ostream& out, const Printable& printable, const PrintOptions& op
 std::ostream& operator<<(std::ostream& out, const ViewInfo& info) {
   detail::Shape shape{detail::lesser(static_cast<int>(info.extents.size()), detail::max_rank)};
   std::copy_n(info.extents.begin(), shape.rank, shape.extents);
-  return out << detail::io::heading(info.label, info.element_type, shape) + ", " + info.layout +
-                    " with strides " + detail::tuple_text(info.strides) + " in " +
+  detail::Origin origin{};
+  std::copy_n(info.begins.begin(), detail::lesser(info.begins.size(), origin.size()),
+              origin.begin());
+  return out << detail::io::heading(info.label, info.element_type, shape, origin) + ", " +
+                    info.layout + " with strides " + detail::tuple_text(info.strides) + " in " +
                     info.memory_space + ", " + std::to_string(info.logical_bytes) + " bytes of " +
                     std::to_string(info.allocated_bytes) + " allocated";
 }

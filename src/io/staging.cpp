@@ -18,24 +18,30 @@ void ask_for_huge_pages(const RawView& view) {
 
 }  // namespace
 
-RawView create_view(const File& file, const Target& target, const Shape& shape) {
-  if (shape.rank != target.required.rank) {
+void require_fit(const File& file, const Target& target, const Shape& shape) {
+  const Shape& required = target.required;
+  if (target.exists && !shape.has_extents_of(required))
+    file.fail("the array is ", extents_text(shape), ", but the View is ", extents_text(required));
+  if (target.has_any_rank ? shape.rank > required.rank : shape.rank != required.rank) {
     file.fail("the array (", extents_text(shape), ") has rank ", shape.rank,
-              ", but the View has rank ", target.required.rank);
+              ", but must have rank ", required.rank, target.has_any_rank ? " or less" : "");
   }
   for (int d = 0; d < shape.rank; ++d) {
-    const Index required = target.required.extents[d];
-    if (required != Target::any_extent && required != shape.extents[d]) {
+    if (required.extents[d] != Target::any_extent && required.extents[d] != shape.extents[d]) {
       file.fail("the array is ", extents_text(shape), ", but the View's type fixes extent ", d,
-                " at ", required);
+                " at ", required.extents[d]);
     }
   }
+}
+
+RawView create_view(const File& file, const Target& target, const Shape& shape) {
+  require_fit(file, target, shape);
   try {
     const RawView view = target.allocate(shape);
-    ask_for_huge_pages(view);
+    if (!target.exists) ask_for_huge_pages(view);
     return view;
   } catch (const std::exception& cause) {
-    file.fail("cannot allocate a View of ", extents_text(shape), ": ", cause.what());
+    file.fail("cannot allocate an array of ", extents_text(shape), ": ", cause.what());
   }
 }
 

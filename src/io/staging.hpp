@@ -47,7 +47,10 @@ void write_in_order(const RawView& view, const Copier& copy, Index limit, const 
   });
 }
 
-/// The target's new View. Throws if its type cannot have these extents, or there is no memory.
+/// Throws unless the target can have these extents.
+void require_fit(const File& file, const Target& target, const Shape& shape);
+
+/// The target's View. Throws too if there is no memory for a new one.
 RawView create_view(const File& file, const Target& target, const Shape& shape);
 
 }  // namespace viewkit::detail::io

@@ -56,7 +56,8 @@ class Files(CommandTest):
             (self.folder / name).write_text("1 2\n3 4\n")
             self.assertIn("max: 4 at (1, 1)", self.output(f"show {name}"))
         np.savez(self.folder / "a.npz", a=np.zeros(2))
-        self.assert_refused("show a.npz", "a.npz", "binary")
+        (self.folder / "a.npz").rename(self.folder / "a.zip")
+        self.assert_refused("show a.zip", "a.zip", "binary")
 
     def test_image(self) -> None:
         self.save(a=np.array([[0, 1, 2, 3], [4, np.nan, 6, 7]]), cube=np.zeros((1, 1, 1)),

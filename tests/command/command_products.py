@@ -184,7 +184,7 @@ class Gemm(CommandTest):
             digest.update((self.folder / "out.npy").read_bytes())
             digest.update(self.output("dot a.npy a.npy --reproducible --quiet").encode())
         self.assertEqual(digest.hexdigest(),
-                         "HASH")
+                         "fb9650bf0060d293d83e2a8afa6d5abd0f5e9b7f34df49124d5b0196c3447aec")
         self.assert_refused("gemm a.npy b.npy -o out.npy --reproducible --path tiled", "--path")
 
     def test_mixed_types_widen(self) -> None:

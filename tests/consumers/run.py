@@ -74,7 +74,7 @@ class Consumer(unittest.TestCase):
         self.assertIn("no component 'fft'", message)
         self.configure("installed", f"-DCOMPONENTS={SETTINGS['components']}")
         self.compile("all", "headers")
-        self.run_tests(3)
+        self.run_tests(2 + len(set(SETTINGS["components"].split(";")) - {"mpi"}))
 
     def test_archive(self) -> None:
         self.call(CMAKE.with_name("cpack"), "--config", f"{SETTINGS['build']}/CPackConfig.cmake",
@@ -84,9 +84,10 @@ class Consumer(unittest.TestCase):
         [prefix] = self.folder.glob("viewkit-*")
         self.run_command_in(prefix)
 
-        # Those who use neither Catch2 nor MPI need not have them.
+        # Those who use neither a test framework nor MPI need not have them.
         self.configure("installed", f"-DCMAKE_PREFIX_PATH={prefix}",
                        "-DCMAKE_DISABLE_FIND_PACKAGE_Catch2=ON",
+                       "-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON",
                        "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON")
         self.compile("all")
         self.run_tests(2)

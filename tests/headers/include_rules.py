@@ -9,9 +9,9 @@ DETAIL = PUBLIC / "detail"
 LAYERS = ["core", "kokkos", "backend",
           "copy", "random", "reduce", "vector", "gemm", "solve", "compare", "io", "mpi", "timer"]
 # Public headers that only declare the types of arguments and results. Any layer may use them.
-VOCABULARY = {"along.hpp", "comparison.hpp", "config.hpp", "device.hpp", "element.hpp", "error.hpp",
-              "gemm_path.hpp", "io_types.hpp", "minmax_types.hpp", "norm_kind.hpp",
-              "solve_options.hpp", "summation.hpp"}
+VOCABULARY = {"along.hpp", "arithmetic.hpp", "comparison.hpp", "config.hpp", "device.hpp",
+              "element.hpp", "error.hpp", "gemm_path.hpp", "io_types.hpp", "minmax_types.hpp",
+              "norm_kind.hpp", "solve_options.hpp", "summation.hpp"}
 WITHOUT_KOKKOS = [DETAIL / "core"] + [ROOT / "src" / name for name in ("core", "cpu", "cuda", "io")]
 
 

@@ -284,7 +284,7 @@ TEST_CASE("text is rounded to the nearest float, and must be exact for integers"
   for (const char* text : {"1.5", "nan", "9223372036854775808"}) {
     CHECK_THAT(load_error<Kokkos::View<std::int64_t*>>(text), ContainsSubstring("does not fit"));
   }
-  CHECK_THAT(load_error<Kokkos::View<float*>>("1e39"), ContainsSubstring("View's float32"));
+  CHECK_THAT(load_error<Kokkos::View<float*>>("1e39"), ContainsSubstring("does not fit float32"));
   using Complex = Kokkos::complex<double>;
   CHECK((load_vector<Complex>(" (1e+0-2e-1j), 3, -4i, (5-6j)") ==
          std::vector<Complex>{{1, -0.2}, {3, 0}, {0, -4}, {5, -6}}));

@@ -124,7 +124,7 @@ TEST_CASE("a View of several pieces survives a change of layout and type") {
 TEST_CASE("load_npy converts only where no value changes") {
   CHECK_THAT(load_error<Right<float>>(from_numpy("extremes_float64")),
              ContainsSubstring("element (0, 0) is 1.7976931348623157e+308 (float64), which the "
-                               "View's float32 cannot hold exactly"));
+                               "float32 cannot hold exactly"));
   CHECK_THAT(load_error<Right<double>>(from_numpy("extremes_int64")),
              ContainsSubstring("(0, 1) is 9223372036854775807"));
   CHECK_THAT(load_error<Right<long long>>(from_numpy("extremes_uint64")),
@@ -152,7 +152,7 @@ TEST_CASE("load_npy names what is wrong with a file") {
       {from_numpy("strings"), "strings"},
       {from_numpy("dates"), "dates"},
       {from_numpy("rank_9"), "above the limit of 8"},
-      {from_numpy("empty"), "(0 x 3) has rank 2, but the View has rank 1"},
+      {from_numpy("empty"), "(0 x 3) has rank 2, but must have rank 1"},
       {numpy_files().path("archive.npz"), ".npz"},
       {scratch.path("missing"), "No such file"},
       {scratch.path(""), "is a directory"},

@@ -1,3 +1,4 @@
+target_sources(viewkit_test_saves PRIVATE io/loads_into.cpp)
 target_compile_definitions(viewkit_test_npy PRIVATE
   VIEWKIT_PYTHON="${VIEWKIT_PYTHON}"
   VIEWKIT_NUMPY_SCRIPT="${CMAKE_CURRENT_LIST_DIR}/numpy_peer.py")
@@ -7,7 +8,7 @@ endif()
 
 # The readers need no Kokkos, so this program has its own sanitized copy of them in every build.
 file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/*.cpp)
-list(FILTER readers EXCLUDE REGEX "/(print|csv_write)[.]cpp$")
+list(FILTER readers EXCLUDE REGEX "/(print|csv_write|npy_rows)[.]cpp$")
 add_executable(viewkit_test_mutations io/mutations.cpp ${readers}
                ${PROJECT_SOURCE_DIR}/src/core/fail.cpp)
 set_target_properties(viewkit_test_mutations PROPERTIES OUTPUT_NAME test_mutations)

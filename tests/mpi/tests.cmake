@@ -20,7 +20,7 @@ if(NOT VIEWKIT_WITH_MPI)
   return()
 endif()
 
-viewkit_add_program(viewkit_test_mpi tests/test_mpi mpi/test_mpi.cpp)
+viewkit_add_program(viewkit_test_mpi tests/test_mpi mpi/test_mpi.cpp mpi/files.cpp)
 target_link_libraries(viewkit_test_mpi PRIVATE viewkit::mpi Catch2::Catch2)
 target_compile_options(viewkit_test_mpi PRIVATE -O1)
 add_dependencies(viewkit_tests viewkit_test_mpi)

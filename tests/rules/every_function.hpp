@@ -99,6 +99,8 @@ inline std::vector<Call> every_function(const OwnExec& exec) {
   add("compare", a_result, [=] { static_cast<void>(compare(exec, as, cs)); });
   add("compare", a_result, [=] { require_close(exec, a, host); });
 
+  const Kokkos::View<int***> whole_numbers("whole numbers", 64, 16, 16);
+  add("convert", at_once, [=] { convert(exec, whole_numbers, as); });
   add("copy", at_once, [=] { copy(exec, cs, as); });
   add("copy", a_result, [=] {
     copy(exec, Kokkos::subview(host, 1, Kokkos::ALL), Kokkos::subview(a, 1, Kokkos::ALL));
@@ -111,6 +113,7 @@ inline std::vector<Call> every_function(const OwnExec& exec) {
   const std::string npy = scratch.path("instances.npy"), csv = scratch.path("instances.csv");
   add("save_npy", a_result, [=] { save_npy(exec, npy, gappy); });
   add("load_npy", a_new_view, [=] { load_npy<Loaded>(exec, npy); });
+  add("load_npy", a_result, [=] { load_npy(exec, npy, gappy); });
   add("save_csv", a_result, [=] { save_csv(exec, csv, gappy); });
   add("load_csv", a_new_view, [=] { load_csv<Loaded>(exec, csv); });
   add("write_csv", a_result, [=] {

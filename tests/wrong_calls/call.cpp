@@ -1,6 +1,8 @@
 // The arguments of the calls in calls.txt.
 #include <viewkit/viewkit.hpp>
 
+#include <Kokkos_DualView.hpp>
+
 #ifndef VIEWKIT_CALL
 #define VIEWKIT_CALL gemm(1, matrix, matrix, 0, matrix)
 #endif
@@ -21,6 +23,7 @@ struct Arguments {
   Kokkos::View<int*> integers;
   Kokkos::View<Kokkos::complex<float>*> complex_vector;
   Kokkos::View<Opaque*> opaque;
+  Kokkos::DualView<float*> dual;
   std::vector<float> no_view;
   Kokkos::complex<float> complex_number;
 

@@ -1,5 +1,6 @@
 """Compiles each `call => message` of calls.txt, and expects that message as the first error."""
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -18,7 +19,7 @@ def fault(line):
     command = shlex.split(entry["command"]) + flags
     output = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True).stderr
     first = next((line for line in output.splitlines() if "error: " in line), "it compiles")
-    if "static assert" not in first or f"viewkit::{message}" not in first:
+    if "static assert" not in first or not re.search(f"viewkit:[: ]{re.escape(message)}", first):
         return f"{call}\n  expected: viewkit::{message}\n  got: {first}\n"
     return ""
 

@@ -92,6 +92,7 @@ std::vector<Mismatch> describe_mismatches(const Tally& tally, const CompareOpera
                                           const CompareOperand& expected, DescribePair describe);
 
 /// `shape` has the extents of the whole, which the positions in `findings` refer to.
-Comparison make_comparison(Findings findings, const Shape& shape, const Tolerance& tolerance);
+Comparison make_comparison(Findings findings, const Shape& shape, const Tolerance& tolerance,
+                           const Origin& origin = {});
 
 }  // namespace viewkit::detail

@@ -9,6 +9,7 @@
 #include <viewkit/detail/compare/driver.hpp>
 #include <viewkit/detail/compare/format.hpp>
 #include <viewkit/detail/copy/transfer.hpp>
+#include <viewkit/detail/kokkos/checks.hpp>
 
 namespace viewkit::detail {
 
@@ -122,6 +123,14 @@ Findings examine(const Exec& exec, const Actual& actual, const Expected& expecte
     operand.is_scalar = true;
     return examine_operand<decltype(scalar)>(exec, actual, operand, tolerance);
   }
+}
+
+template <class Exec, class Actual, class Expected>
+Comparison compare_views(const Exec& exec, const Actual& actual, const Expected& expected,
+                         const Tolerance& tolerance) {
+  const Call call(exec, "viewkit::compare", actual, expected);
+  return make_comparison(examine(exec, actual, expected, tolerance), shape_of(actual), tolerance,
+                         origin_of(actual));
 }
 
 /// Throws Error with the report, unless the comparison is ok.

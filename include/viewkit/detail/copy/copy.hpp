@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <viewkit/detail/backend/backend.hpp>
+#include <viewkit/detail/copy/converted.hpp>
 
 namespace viewkit::detail {
 
@@ -32,13 +33,14 @@ CopyPlan plan_copy(const Shape& destination, const Shape& source);
 /// Whether the address ranges meet; the elements themselves may still be distinct.
 bool spans_overlap(const RawView& a, const RawView& b);
 
-/// Copies one tile per work item. An element is `words` consecutive objects of type Word.
-template <class Word, bool on_host>
+/// Copies one tile per work item. An element is `words` consecutive objects, which are converted if
+/// their types differ.
+template <class To, class From, bool on_host>
 struct CopyTiles {
   static constexpr int device_rows = 8;
 
-  Word* to;
-  const Word* from;
+  To* to;
+  const From* from;
   CopyPlan plan;
   Index words;
   Index tile_rows;
@@ -63,32 +65,33 @@ struct CopyTiles {
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static void copy_tile(Matrix<Word> out, Matrix<const Word> in) {
+  KOKKOS_FORCEINLINE_FUNCTION static void copy_tile(Matrix<To> out, Matrix<const From> in) {
     if constexpr (on_host) {
       for (Index i = 0; i < in.rows; ++i) {
         if (in.column_stride == 1 && out.column_stride == 1) {
-          for (Index j = 0; j < in.columns; ++j) (&out(i, 0))[j] = (&in(i, 0))[j];
+          for (Index j = 0; j < in.columns; ++j) (&out(i, 0))[j] = converted<To>((&in(i, 0))[j]);
         } else {
-          for (Index j = 0; j < in.columns; ++j) out(i, j) = in(i, j);
+          for (Index j = 0; j < in.columns; ++j) out(i, j) = converted<To>(in(i, j));
         }
       }
     } else {  // One column per thread, with all of its loads in flight before the first store.
-      Word held[device_rows]{};
+      From held[device_rows]{};
       VIEWKIT_UNROLL
       for (int i = 0; i < device_rows; ++i) {
         if (i < in.rows) held[i] = in(i, 0);
       }
       VIEWKIT_UNROLL
       for (int i = 0; i < device_rows; ++i) {
-        if (i < in.rows) out(i, 0) = held[i];
+        if (i < in.rows) out(i, 0) = converted<To>(held[i]);
       }
     }
   }
 };
 
-template <class Exec, class Word>
-void copy_tiles(const Exec& exec, Word* to, const Word* from, const CopyPlan& plan, Index words) {
-  using Kernel = CopyTiles<Word, runs_on_host<Exec>>;
+template <class Exec, class To, class From>
+void copy_tiles(const Exec& exec, const char* label, To* to, const From* from, const CopyPlan& plan,
+                Index words) {
+  using Kernel = CopyTiles<To, From, runs_on_host<Exec>>;
   Index rows = Kernel::device_rows;
   Index columns = 1;
   if constexpr (runs_on_host<Exec>) {
@@ -98,7 +101,7 @@ void copy_tiles(const Exec& exec, Word* to, const Word* from, const CopyPlan& pl
   }
   const Kernel kernel{to, from, plan, words, rows, columns};
   const Index tiles = plan.to.stack.size() * kernel.tiles_down * kernel.tiles_across;
-  launch_range(exec, "viewkit::copy", tiles, kernel);
+  launch_range(exec, label, tiles, kernel);
 }
 
 /// Stands for any object of this size and alignment.
@@ -115,7 +118,7 @@ void copy_words(const Exec& exec, const RawView& to, const RawView& from, const 
       return copy_words<size / 2>(exec, to, from, plan);
     }
   }
-  copy_tiles(exec, reinterpret_cast<Bytes<size>*>(to.data),
+  copy_tiles(exec, "viewkit::copy", reinterpret_cast<Bytes<size>*>(to.data),
              reinterpret_cast<const Bytes<size>*>(from.data), plan, to.element_size / size);
 }
 

@@ -17,7 +17,7 @@ auto instance_for(const Exec& exec) {
   if constexpr (host_can_access<View> || can_access<Exec, View>) {
     return exec;
   } else {
-    return typename View::execution_space();
+    return ExecutionSpaceOf<View>();
   }
 }
 
@@ -68,24 +68,38 @@ void copy_view(const Exec& exec, const Destination& destination, const Source& s
 template <class View, class Properties, std::size_t... dynamic>
 View allocate_view(const Properties& properties, const Shape& shape,
                    std::index_sequence<dynamic...>) {
-  if constexpr (std::is_same_v<typename View::array_layout, Kokkos::LayoutStride>) {
+  // A DynRankView has as many dimensions as it is given valid extents.
+  const auto extent = [&](int d) {
+    return d < shape.rank ? static_cast<std::size_t>(shape.extents[d]) : KOKKOS_INVALID_INDEX;
+  };
+  if constexpr (std::is_same_v<typename TraitsOf<View>::array_layout, Kokkos::LayoutStride>) {
     const Shape row_major = packed(shape);
     Kokkos::LayoutStride layout;
-    for (int d = 0; d < shape.rank; ++d) {
-      layout.dimension[d] = row_major.extents[d];
+    for (int d = 0; d < (rank_of<View> == any_rank ? max_rank : shape.rank); ++d) {
+      layout.dimension[d] = extent(d);
       layout.stride[d] = row_major.strides[d];
     }
     return View(properties, layout);
   } else {
-    return View(properties, static_cast<std::size_t>(shape.extents[dynamic])...);
+    return View(properties, extent(dynamic)...);
   }
 }
 
-/// A new View of these extents, uninitialised and without gaps.
+/// A new container of these extents, uninitialised and without gaps.
 template <class View, class Exec>
-View allocate_view(const Exec& exec, const std::string& label, const Shape& shape) {
-  constexpr auto dynamic = std::make_index_sequence<View::traits::rank_dynamic>();
-  if constexpr (std::is_same_v<Exec, typename View::execution_space>) {
+View allocate_view(const Exec& exec, const std::string& label, const Shape& shape,
+                   [[maybe_unused]] const Origin& origin = {}) {
+  using Traits = TraitsOf<View>;
+  constexpr auto dynamic =
+      std::make_index_sequence<rank_of<View> == any_rank ? max_dynamic_rank
+                                                         : int{Traits::rank_dynamic}>();
+  if constexpr (container_of<View> == Container::offset_view) {
+    using Plain = Kokkos::View<typename Traits::data_type, typename Traits::array_layout,
+                               typename Traits::device_type>;
+    typename View::begins_type begins;
+    for (int d = 0; d < shape.rank; ++d) begins[d] = origin[d];
+    return View(allocate_view<Plain>(exec, label, shape), begins);
+  } else if constexpr (std::is_same_v<Exec, ExecutionSpaceOf<View>>) {
     return allocate_view<View>(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label), shape,
                                dynamic);
   } else {
@@ -96,11 +110,10 @@ View allocate_view(const Exec& exec, const std::string& label, const Shape& shap
 
 /// The type of a View's copy in another space. Only strided layouts change, to LayoutRight.
 template <class View, class Space>
-using MirrorOf =
-    Kokkos::View<typename View::non_const_data_type,
-                 std::conditional_t<std::is_same_v<typename View::array_layout, Kokkos::LayoutLeft>,
-                                    Kokkos::LayoutLeft, Kokkos::LayoutRight>,
-                 Space>;
+using MirrorOf = typename Adaptor<View>::template Owner<
+    std::conditional_t<std::is_same_v<typename TraitsOf<View>::array_layout, Kokkos::LayoutLeft>,
+                       Kokkos::LayoutLeft, Kokkos::LayoutRight>,
+    Space>;
 
 /// `view` itself if it `is_there`, else its copy in `Space`. Waits for `exec`.
 template <class Space, bool is_there, class Exec, class View>
@@ -109,8 +122,9 @@ auto mirror(const Exec& exec, const View& view, const char* function) {
     wait_for(exec, function);
     return view;
   } else {
-    const std::string label = function + (view.label().empty() ? "" : "::" + view.label());
-    auto result = allocate_view<MirrorOf<View, Space>>(exec, label, shape_of(view));
+    const std::string label = function + (label_of(view).empty() ? "" : "::" + label_of(view));
+    auto result =
+        allocate_view<MirrorOf<View, Space>>(exec, label, shape_of(view), origin_of(view));
     copy_view(exec, result, view);
     wait_for(exec, function);
     return result;

@@ -20,6 +20,10 @@ template <class... Parts>
   throw Error(message.str());
 }
 
+/// For an argument whose rank is not from `least` to `most`.
+[[noreturn]] void fail_rank(const char* function, const std::string& argument, int rank, int least,
+                            int most);
+
 /// "3 x 4", or "scalar" for rank 0.
 std::string extents_text(const Shape& shape);
 

@@ -69,6 +69,9 @@ struct Matrix {
 
 inline constexpr int max_rank = 8;
 
+/// The indices of a View's first element. Only an OffsetView has others than 0.
+using Origin = std::array<Index, max_rank>;
+
 /// The extents and strides of a View of any rank.
 struct Shape {
   int rank = 0;

@@ -38,7 +38,7 @@ std::optional<Terms<T>> summed_along(const OperandView<const View&>& operand, Sh
 template <class Exec, class Alpha, class T, class Beta, class C>
 void contract(const Exec& exec, const char* function, const Alpha& alpha, const Terms<T>& a,
               const Terms<T>& b, const Beta& beta, const C& c, Arithmetic arithmetic) {
-  if (c.size() == 0) return;
+  if (shape_of(c).size() == 0) return;
   const auto batch = gemm_batch(factor_for<ElementOf<C>>(alpha), a, b,
                                 factor_for<ElementOf<C>>(beta), strided_of<EntryOf<C>>(c));
   if (!ran_with(arithmetic, exec, function, batch)) run_batched_gemm(exec, function, batch);

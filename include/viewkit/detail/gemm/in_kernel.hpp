@@ -17,7 +17,7 @@ KOKKOS_FORCEINLINE_FUNCTION auto kernel_gemm_problem(const Alpha& alpha, const A
   static_assert(
       is_view_of_rank<ViewOf<A>, 2> && is_view_of_rank<ViewOf<B>, 2> && is_view_of_rank<C, 2>,
       "viewkit::serial::gemm, viewkit::team::gemm: A, B and C must be Views of rank 2");
-  using T = typename C::value_type;
+  using T = typename TraitsOf<C>::value_type;
   static_assert(std::is_same_v<ElementOf<ViewOf<A>>, T> && std::is_same_v<ElementOf<ViewOf<B>>, T>,
                 "viewkit::serial::gemm, viewkit::team::gemm: C must be writable, and A and B must "
                 "have its element type");
@@ -94,7 +94,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool ran_on_microkernels([[maybe_unused]] const Prob
 
 /// The side of a thread's tile along dimension d of a C: one that divides a static extent.
 template <class C, int d>
-inline constexpr int tile_side = InKernelTuning::side_for(C::static_extent(d));
+inline constexpr int tile_side = InKernelTuning::side_for(Adaptor<C>::static_extent(d));
 
 template <int height, int width, class Problem>
 KOKKOS_FORCEINLINE_FUNCTION void compute_tiles(const Problem& problem) {

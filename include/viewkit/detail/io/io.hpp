@@ -23,14 +23,16 @@ struct Source {
   std::shared_ptr<char[]> staging = {};  ///< Optional: `piece_bytes` that the device fills fast.
 };
 
-/// A View to create once the file has told its extents.
+/// A View to create once the file has told its extents, or one that exists.
 struct Target {
   static constexpr Index any_extent = -1;
 
   NumberType type;
-  Shape required;  ///< The rank, and the extents that the View's type fixes.
+  Shape required;  ///< The rank, and the extents that are fixed.
   std::function<RawView(const Shape&)> allocate;
   Copier copy;
+  bool has_any_rank = false;  ///< Whether a lower rank than the required one will do too.
+  bool exists = false;        ///< Then nothing is written until the whole file is known to fit.
 };
 
 void save_npy(const std::string& path, const Source& source);
@@ -47,6 +49,7 @@ struct Printable {
   RawView view;
   Copier copy;
   std::function<std::string(const void* element, int precision)> text;
+  Origin origin = {};
 };
 
 void print(std::ostream& out, const Printable& printable, const PrintOptions& options);

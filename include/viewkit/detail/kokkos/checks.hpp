@@ -47,7 +47,20 @@ class Call {
 
 template <class View>
 std::string argument_text(const char* argument, const View& view) {
-  return argument_text(argument, view.label(), shape_of(view));
+  return argument_text(argument, label_of(view), shape_of(view));
+}
+
+/// For a rank that the static_asserts could not see, or whose bounds they could not.
+template <class View>
+void require_rank(const char* function, const char* argument, const View& view, int least,
+                  int most) {
+  if (rank_in(view) < least || rank_in(view) > most)
+    fail_rank(function, argument_text(argument, view), rank_in(view), least, most);
+}
+
+template <class View>
+void require_rank(const char* function, const char* argument, const View& view, int rank) {
+  require_rank(function, argument, view, rank, rank);
 }
 
 /// A View and the name of the argument that it was given as.
@@ -75,10 +88,10 @@ struct Span {
   std::uintptr_t end;
 
   template <class View>
-  explicit Span(const View& view) : begin(reinterpret_cast<std::uintptr_t>(view.data())) {
+  explicit Span(const View& view) : begin(reinterpret_cast<std::uintptr_t>(data_of(view))) {
     std::size_t last = 0;
-    if constexpr (rank_of<View> > 0) {
-      for (int d = 0; d < rank_of<View>; ++d) last += (view.extent(d) - 1) * view.stride(d);
+    if constexpr (rank_of<View> != 0) {
+      for (int d = 0; d < rank_in(view); ++d) last += (extent_of(view, d) - 1) * stride_of(view, d);
     }
     end = begin + (last + 1) * sizeof(ElementOf<View>);
   }

@@ -25,13 +25,7 @@ inline constexpr int float_digits<
 inline constexpr bool has_host_instances = KOKKOS_VERSION >= 40000;
 
 template <class T>
-inline constexpr bool is_view = Kokkos::is_view<std::decay_t<T>>::value;
-
-template <class T>
 inline constexpr bool is_execution_space = Kokkos::is_execution_space<std::decay_t<T>>::value;
-
-template <class View>
-inline constexpr int rank_of = static_cast<int>(View::traits::rank);
 
 /// Waits for this instance alone.
 template <class Exec>

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include <viewkit/detail/core/strided.hpp>
-#include <viewkit/detail/kokkos/compat.hpp>
+#include <viewkit/detail/kokkos/adaptor.hpp>
 
 namespace viewkit::detail {
 
@@ -25,7 +25,7 @@ using IfNotExecutionSpace = std::enable_if_t<!is_execution_space<T>, int>;
 template <class View>
 auto default_instance() {
   if constexpr (is_view<View>) {
-    return typename View::execution_space();
+    return ExecutionSpaceOf<View>();
   } else {
     return Kokkos::DefaultExecutionSpace();
   }
@@ -37,7 +37,7 @@ inline constexpr bool runs_on_host =
 
 template <class Exec, class... Views>
 inline constexpr bool can_access =
-    (Kokkos::SpaceAccessibility<Exec, typename Views::memory_space>::accessible && ...);
+    (Kokkos::SpaceAccessibility<Exec, MemorySpaceOf<Views>>::accessible && ...);
 
 template <class View>
 inline constexpr bool host_can_access = can_access<Kokkos::HostSpace, View>;

@@ -18,6 +18,7 @@ struct RankFindings {
 
   /// The Views stacked along their first dimension or, if the others differ, laid end to end.
   Shape shape;
+  Origin origin{};  ///< That of the first View with elements.
   bool is_stacked = true;
   int first_misfit = INT_MAX;
   Tally tally;
@@ -25,8 +26,9 @@ struct RankFindings {
   Holder holders[Tally::listed] = {};
 
   RankFindings() = default;
-  RankFindings(int rank, const Shape& own_shape, const Findings& own)
+  RankFindings(int rank, const Shape& own_shape, const Origin& own_origin, const Findings& own)
       : shape(own_shape),
+        origin(own_origin),
         is_stacked(shape.rank > 0),
         first_misfit(own.shape_error.empty() ? INT_MAX : rank),
         tally(own.tally) {
@@ -52,6 +54,7 @@ struct RankFindings {
     if (more.size() == 0) return;
     if (shape.size() == 0) {
       shape = more;
+      origin = later.origin;
       is_stacked = later.is_stacked;
     } else if (is_stacked && later.is_stacked &&
                std::equal(shape.extents + 1, shape.extents + shape.rank, more.extents + 1,
@@ -66,12 +69,12 @@ struct RankFindings {
 
 /// `examine()` returns this rank's Findings. Only the text of a failure takes further messages.
 template <class Examine>
-Comparison compare_over_ranks(MPI_Comm comm, const Shape& shape, const Tolerance& tolerance,
-                              const Examine& examine) {
+Comparison compare_over_ranks(MPI_Comm comm, const Shape& shape, const Origin& origin,
+                              const Tolerance& tolerance, const Examine& examine) {
   const Exchange exchange("viewkit::mpi::compare", comm);
   Findings own;
   const RankFindings found = exchange.join_one(
-      [&] { return RankFindings(exchange.rank(), shape, own = examine()); },
+      [&] { return RankFindings(exchange.rank(), shape, origin, own = examine()); },
       [](RankFindings& earlier, const RankFindings& later) { earlier.join(later); });
 
   Findings all;
@@ -90,7 +93,8 @@ Comparison compare_over_ranks(MPI_Comm comm, const Shape& shape, const Tolerance
       exchange.broadcast(mismatch.ulps, rank);
     }
   }
-  return make_comparison(std::move(all), found.whole_shape(), tolerance);
+  return make_comparison(std::move(all), found.whole_shape(), tolerance,
+                         found.is_stacked ? found.origin : Origin());
 }
 
 }  // namespace viewkit::detail

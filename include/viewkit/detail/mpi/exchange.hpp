@@ -32,6 +32,8 @@ class Exchange {
     check(MPI_Comm_rank(comm, &rank_));
   }
 
+  const char* function() const { return function_; }
+  MPI_Comm comm() const { return comm_; }
   int rank() const { return rank_; }
 
   /// Each rank sets `count` Parts by compute(parts). They are joined one by one, in rank order, by
@@ -84,6 +86,19 @@ class Exchange {
         1, [&](Part* part) { *part = compute(); }, join, [](const Part* part) { return *part; });
   }
 
+  /// Runs `step` on each rank, and throws on all if it does on any.
+  template <class Step>
+  void agree(const Step& step) const {
+    join_each<char>(0, [&](char*) { step(); }, [](char&, char) {}, [](char*) {});
+  }
+
+  /// Over the ranks before this one.
+  Index sum_before(Index own) const {
+    Index sum = 0;
+    check(MPI_Scan(&own, &sum, 1, MPI_INT64_T, MPI_SUM, comm_));
+    return sum - own;
+  }
+
   template <class Plain>
   void broadcast(Plain& value, int root) const {
     static_assert(std::is_trivially_copyable_v<Plain>);
@@ -95,6 +110,13 @@ class Exchange {
     broadcast(length, root);
     text.resize(length);
     check(MPI_Bcast(text.data(), length, MPI_CHAR, root, comm_));
+  }
+
+  static std::string text_of(int status) {
+    char text[MPI_MAX_ERROR_STRING] = {};
+    int length = 0;
+    MPI_Error_string(status, text, &length);
+    return text;
   }
 
  private:
@@ -146,11 +168,7 @@ class Exchange {
   }
 
   void check(int status) const {
-    if (status == MPI_SUCCESS) return;
-    char text[MPI_MAX_ERROR_STRING] = {};
-    int length = 0;
-    MPI_Error_string(status, text, &length);
-    fail(function_, "MPI reports: ", text);
+    if (status != MPI_SUCCESS) fail(function_, "MPI reports: ", text_of(status));
   }
 
   const char* function_;

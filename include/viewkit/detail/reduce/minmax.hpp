@@ -23,7 +23,7 @@ T fetch(const Exec& exec, const T* element) {
     using Unmanaged = Kokkos::MemoryTraits<Kokkos::Unmanaged>;
     alignas(T) char bytes[sizeof(T)];
     Kokkos::deep_copy(exec, Kokkos::View<char*, Kokkos::HostSpace, Unmanaged>(bytes, sizeof(T)),
-                      Kokkos::View<const char*, typename View::memory_space, Unmanaged>(
+                      Kokkos::View<const char*, MemorySpaceOf<View>, Unmanaged>(
                           reinterpret_cast<const char*>(element), sizeof(T)));
     fence(exec, "viewkit::minmax");
     return *reinterpret_cast<const T*>(bytes);

@@ -22,7 +22,7 @@
                 function ": " names " must be a Kokkos::View of rank " #rank)
 
 #define VIEWKIT_ASSERT_OPERANDS(function, names, X, Y)                          \
-  static_assert(detail::reduce::have_same_rank<X, Y>,                           \
+  static_assert(detail::have_same_rank<X, Y>,                                   \
                 function ": " names " must be Kokkos::Views of the same rank"); \
   VIEWKIT_ASSERT_SAME_NUMBERS(function, names, X, Y)
 
@@ -63,7 +63,7 @@
 
 #define VIEWKIT_ASSERT_INNER_PRODUCTS(function, X, Y, Out)                                       \
   VIEWKIT_ASSERT_RANK(function, "X", X, 2);                                                      \
-  static_assert(detail::reduce::have_same_rank<Y, Out> &&                                        \
+  static_assert(detail::have_same_rank<Y, Out> &&                                                \
                     (detail::is_view_of_rank<Y, 1> || detail::is_view_of_rank<Y, 2>),            \
                 function ": Y and out must be Kokkos::Views, both of rank 2 or both of rank 1"); \
   VIEWKIT_ASSERT_SAME_NUMBERS(function, "X and Y", X, Y);                                        \
@@ -102,18 +102,15 @@ inline constexpr bool is_blas_view = false;
 template <class View>
 inline constexpr bool is_blas_view<View, true> = is_blas_type<ElementOf<View>>;
 
-template <class X, class Y, bool = is_view<X>>
-inline constexpr bool have_same_rank = false;
-template <class X, class Y>
-inline constexpr bool have_same_rank<X, Y, true> = is_view_of_rank<Y, rank_of<X>>;
-
 template <class X, class Y>
 void require_same_extents(const char* function, const X& x, const Y& y) {
-  for (int d = 0; d < rank_of<X>; ++d) {
-    if (x.extent(d) == y.extent(d)) continue;
-    fail(function, argument_text("x", x), " and ", argument_text("y", y), " must have the same ",
-         rank_of<X> == 1 ? "length" : "extents");
+  bool are_same = rank_in(x) == rank_in(y);
+  if constexpr (rank_of<X> != 0 && rank_of<Y> != 0) {
+    for (int d = 0; are_same && d < rank_in(x); ++d) are_same = extent_of(x, d) == extent_of(y, d);
   }
+  if (are_same) return;
+  fail(function, argument_text("x", x), " and ", argument_text("y", y), " must have the same ",
+       rank_in(x) == 1 && rank_in(y) == 1 ? "length" : "extents");
 }
 
 /// Leaves out what is no axis of any View.
@@ -134,7 +131,7 @@ void require_reduction(const char* function, const Along& along, const Argument<
   };
   for (int i = 0; i < along.count; ++i) {
     const Index axis = along.axes[i];
-    if (axis < 0 || axis >= rank_of<X>)
+    if (axis < 0 || axis >= rank_in(x.view))
       fail(function, along_text(), ": ", x.text(), " has no axis ", axis);
     for (int earlier = 0; earlier < i; ++earlier) {
       if (along.axes[earlier] == axis) fail(function, along_text(), " repeats axis ", axis);
@@ -151,13 +148,16 @@ void require_reduction(const char* function, const Along& along, const Argument<
 /// The shape of the inner products of X and Y.
 template <class X, class Y>
 Shape inner_products_shape(const X& x, const Y& y) {
-  return {rank_of<Y>, {shape_of(x).extents[1], shape_of(y).extents[1]}};
+  return {lesser(rank_in(y), 2), {shape_of(x).extents[1], shape_of(y).extents[1]}};
 }
 
 template <class X, class Y, class Out>
 void require_inner_products(const char* function, const X& x, const Y& y, const Out& out) {
   const auto inputs = [&] { return argument_text("X", x) + " and " + argument_text("Y", y); };
-  if (x.extent(0) != y.extent(0)) fail(function, inputs(), " must have the same number of rows");
+  require_rank(function, "X", x, 2);
+  require_rank(function, "Y", y, 1, 2);
+  if (extent_of(x, 0) != extent_of(y, 0))
+    fail(function, inputs(), " must have the same number of rows");
   const Shape shape = inner_products_shape(x, y);
   if (!shape.has_extents_of(shape_of(out))) {
     fail(function, argument_text("out", out), " must be ", extents_text(shape),
@@ -169,8 +169,8 @@ void require_inner_products(const char* function, const X& x, const Y& y, const 
 /// A View without memory has no elements, even if its extents are static or its rank is 0.
 template <class View, class T = ElementOf<View>>
 KOKKOS_INLINE_FUNCTION Strided<const T> elements_of(const View& view) {
-  return {reinterpret_cast<const T*>(view.data()),
-          view.data() ? shape_of(view) : Shape{1, {0}, {1}}};
+  return {reinterpret_cast<const T*>(data_of(view)),
+          data_of(view) ? shape_of(view) : Shape{1, {0}, {1}}};
 }
 
 /// The same as terms of a sum.

@@ -27,7 +27,7 @@ AxesProblem<T> inner_products_problem(const X& x, const Y& y, const Shape& out) 
 
 template <class Out>
 Rounded<KernelElementOf<Out>> rounded_into(const Out& out) {
-  return {reinterpret_cast<KernelElementOf<Out>*>(out.data())};
+  return {reinterpret_cast<KernelElementOf<Out>*>(data_of(out))};
 }
 
 /// A rank-0 result is otherwise reduced as a value is, and written by the host.
@@ -36,7 +36,7 @@ inline constexpr bool is_stored_by_kernel = !runs_on_host<Exec> && can_access<Ex
 
 template <class Result, class Total>
 void store_on_host(const Result& result, const Total& total) {
-  *result.data() = total.template value<ElementOf<Result>>();
+  *data_of(result) = total.template value<ElementOf<Result>>();
 }
 
 /// Brings to the host the `count` sums that launch(Rounded) leaves unrounded. Waits for `exec`.
@@ -73,7 +73,7 @@ class WholeDot {
   /// Waits for `exec`.
   template <class Exec>
   Total<T> total(const Exec& exec, Summation summation) const {
-    if constexpr (rank_of<X> > 1) {
+    if constexpr (most_rank_of<X> > 1) {
       if (runs_) return total_of_runs(exec, summation);
     }
     return dot_total(exec, x_, y_, summation);
@@ -82,7 +82,7 @@ class WholeDot {
   /// Does not block.
   template <class Exec, class Out>
   void store(const Exec& exec, const Rounded<Out>& result, Summation summation) const {
-    if constexpr (rank_of<X> > 1) {
+    if constexpr (most_rank_of<X> > 1) {
       if (runs_) return dots_along(exec, label, *runs_, result, summation);
     }
     dot_into(exec, x_, y_, result.out, summation);

@@ -31,15 +31,15 @@ inline constexpr bool is_view_of_ints<View, rank, true> = std::is_same_v<Element
 template <int first = 0, class View, class T = KernelElementOf<View>>
 KOKKOS_FORCEINLINE_FUNCTION Matrix<T> columns_of(const View& view) {
   const Shape shape = shape_of(view);
-  constexpr bool has_rows = rank_of<View> > first, has_columns = rank_of<View> > first + 1;
-  return {const_cast<T*>(reinterpret_cast<const T*>(view.data())),
+  const bool has_rows = shape.rank > first, has_columns = shape.rank > first + 1;
+  return {const_cast<T*>(reinterpret_cast<const T*>(data_of(view))),
           has_rows ? shape.extents[first] : 1, has_columns ? shape.extents[first + 1] : 1,
           has_rows ? shape.strides[first] : 1, has_columns ? shape.strides[first + 1] : 1};
 }
 
 template <class View>
 Stack<KernelElementOf<View>> stack_of(const View& view) {
-  return {columns_of<1>(view), view.size() == 0 ? 0 : static_cast<Index>(view.stride(0))};
+  return {columns_of<1>(view), shape_of(view).size() == 0 ? 0 : stride_of(view, 0)};
 }
 
 /// Rows and columns are counted in an int.
@@ -63,18 +63,26 @@ void require_extents(const char* function, const Argument<View>& argument,
 /// A batch with only its matrices so far. Throws unless they are square where they have to be.
 template <class As>
 auto batch_for(const char* function, Method method, Job job, const Argument<As>& as) {
-  const Batch<KernelElementOf<As>> batch{method, job, static_cast<Index>(as.view.extent(0)),
-                                         stack_of(as.view)};
+  require_rank(function, as.name, as.view, 3);
+  const Batch<KernelElementOf<As>> batch{method, job, extent_of(as.view, 0), stack_of(as.view)};
   if (method != Method::least_squares && batch.m() != batch.n())
     fail(function, as.text(), " must be count x n x n");
   require_extents(function, as, {batch.count, batch.m(), batch.n()}, as);
   return batch;
 }
 
-/// The stack of an argument that has an entry, a column or a matrix for each of As. It has as many
-/// rows as they, and any number of columns.
+/// What an argument has for each of As, as the least and the greatest rank that it then has.
+struct Each {
+  int least;
+  int most;
+};
+inline constexpr Each one_entry{1, 1}, one_column{2, 2}, some_columns{2, 3};
+
+/// The stack of such an argument. Columns are as long as those of As.
 template <class View, class As>
-auto stack_beside(const char* function, const Argument<View>& argument, const Argument<As>& as) {
+auto stack_beside(const char* function, const Argument<View>& argument, Each each,
+                  const Argument<As>& as) {
+  require_rank(function, argument.name, argument.view, each.least, each.most);
   const auto stack = stack_of(argument.view);
   const Shape shape = shape_of(as.view);
   require_extents(function, argument, {shape.extents[0], shape.extents[1], stack.first.columns},

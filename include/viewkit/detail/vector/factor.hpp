@@ -26,7 +26,7 @@ template <class T, class Given, bool = is_view<Given>>
 inline constexpr bool is_factor = std::is_constructible_v<T, Given>;
 template <class T, class View>
 inline constexpr bool is_factor<T, View, true> =
-    rank_of<View> == 0 && std::is_same_v<RealOf<ElementOf<View>>, RealOf<T>> &&
+    is_view_of_rank<View, 0> && std::is_same_v<RealOf<ElementOf<View>>, RealOf<T>> &&
     (is_complex<T> || !is_complex<ElementOf<View>>);
 
 template <class Exec, class Given, bool = is_view<Given>>
@@ -37,7 +37,7 @@ inline constexpr bool reaches_factor<Exec, View, true> = can_access<Exec, View>;
 template <class T, class Given>
 KOKKOS_INLINE_FUNCTION Factor<KernelType<T>> factor_of(const Given& given) {
   if constexpr (is_view<Given>) {
-    return {{}, reinterpret_cast<const RealOf<T>*>(given.data()), is_complex<ElementOf<Given>>};
+    return {{}, reinterpret_cast<const RealOf<T>*>(data_of(given)), is_complex<ElementOf<Given>>};
   } else if constexpr (is_real<RealOf<Given>>) {
     return {convert<KernelType<T>>(given)};
   } else {
@@ -50,7 +50,10 @@ template <class Output, class Given>
 void require_factor([[maybe_unused]] const char* function,
                     [[maybe_unused]] const Argument<Output>& output,
                     [[maybe_unused]] const char* name, [[maybe_unused]] const Given& factor) {
-  if constexpr (is_view<Given>) require_separate_output(function, output, Argument(name, factor));
+  if constexpr (is_view<Given>) {
+    require_rank(function, name, factor, 0);
+    require_separate_output(function, output, Argument(name, factor));
+  }
 }
 
 }  // namespace viewkit::detail::vector

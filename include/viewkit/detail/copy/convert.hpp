@@ -1,0 +1,99 @@
+// The kernels of convert, and its way between memory spaces.
+#pragma once
+
+#include <optional>
+
+#include <viewkit/detail/copy/transfer.hpp>
+
+namespace viewkit::detail {
+
+/// For one run on a GPU. A thread loads `count` elements, a warp apart, before it stores any.
+template <class To, class From, int warp_size>
+struct ConvertRun {
+  static constexpr int count = lesser<int>(16, 64 / greater(sizeof(To), sizeof(From)));
+
+  To* to;
+  const From* from;
+  Index size;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Index thread) const {
+    const Index first = (thread - thread % warp_size) * count + thread % warp_size;
+    if (first + (count - 1) * warp_size >= size) {
+      for (Index i = first; i < size; i += warp_size) to[i] = converted<To>(from[i]);
+      return;
+    }
+    From held[count];
+    VIEWKIT_UNROLL
+    for (int k = 0; k < count; ++k) held[k] = from[first + k * warp_size];
+    VIEWKIT_UNROLL
+    for (int k = 0; k < count; ++k) to[first + k * warp_size] = converted<To>(held[k]);
+  }
+};
+
+/// Both Views are within reach of `exec`.
+template <class To, class From, class Exec>
+void convert_within(const Exec& exec, const RawView& to, const RawView& from) {
+  constexpr const char* label = "viewkit::convert";
+  const CopyPlan plan = plan_copy(to.shape, from.shape);
+  auto* const out = reinterpret_cast<To*>(to.data);
+  const auto* const in = reinterpret_cast<const From*>(from.data);
+  if constexpr (!runs_on_host<Exec>) {
+    constexpr int warp_size = Backend<Exec>::warp_size;
+    using Kernel = ConvertRun<To, From, warp_size>;
+    if (plan.is_one_run()) {
+      return launch_range<Kokkos::LaunchBounds<256>>(
+          exec, label, divide_up(plan.columns, warp_size * Kernel::count) * warp_size,
+          Kernel{out, in, plan.columns});
+    }
+  }
+  copy_tiles(exec, label, out, in, plan, 1);
+}
+
+/// A View that is in the host's memory alone passes through the GPU's, a bounded piece at a time.
+template <class To, class From, class Exec>
+void convert_raw(const Exec& exec, const RawView& to, const RawView& from) {
+  if (to.shape.size() == 0) return;
+  const bool downloads = to.memory == Memory::host;
+  if (runs_on_host<Exec> || (!downloads && from.memory != Memory::host))
+    return convert_within<To, From>(exec, to, from);
+
+  constexpr Index size = greater(sizeof(To), sizeof(From)), limit = (32 << 20) / size;
+  const Workspace<Exec> room(exec, lesser(limit, to.shape.size()) * size);
+  for_each_piece(to.shape, limit, [&](const Piece& piece) {
+    const RawView staged =
+        (downloads ? to : from).part(piece).packed_at(room.template data<char>(), Memory::device);
+    if (!downloads) copy_raw(exec, staged, from.part(piece));
+    convert_within<To, From>(exec, downloads ? staged : to.part(piece),
+                             downloads ? from.part(piece) : staged);
+    if (downloads) copy_raw(exec, to.part(piece), staged);
+  });
+}
+
+/// On `exec` if it reaches the Views, or the one that is not the host's. Otherwise it waits.
+template <class Exec, class Destination, class Source>
+void convert_view(const Exec& exec, const Destination& destination, const Source& source) {
+  constexpr const char* function = "viewkit::convert";
+  using Remote =
+      std::conditional_t<host_can_access<Source> && !is_shared<Source>, Destination,
+                         std::conditional_t<host_can_access<Destination>, Source, Destination>>;
+  const auto run = [&](const auto& on) {
+    using On = std::decay_t<decltype(on)>;
+    static_assert(can_compute_all<On, Destination, Source>,
+                  "viewkit::convert: a GPU has no long double");
+    convert_raw<KernelElementOf<Destination>, KernelElementOf<Source>>(
+        on, raw_view_of<On>(destination), raw_view_of<On>(source));
+  };
+  if constexpr (can_access<Exec, Remote>) {
+    run(exec);
+  } else {
+    using Other = std::conditional_t<host_can_access<Remote>, Kokkos::DefaultHostExecutionSpace,
+                                     ExecutionSpaceOf<Remote>>;
+    wait_for(exec, function);
+    const Other other;
+    const typename Backend<Other>::Scope scope(other);
+    run(other);
+    wait_for(other, function);
+  }
+}
+
+}  // namespace viewkit::detail

@@ -1,0 +1,84 @@
+// One number as another type, by the rules of viewkit::convert. Needs no Kokkos.
+#pragma once
+
+#include <cmath>
+
+#include <viewkit/detail/core/complex.hpp>
+
+namespace viewkit::detail {
+
+template <class T>
+inline constexpr bool is_convertible_number =
+    (is_real<RealOf<T>> || is_half<T>) && !(is_integer<T> && sizeof(T) > 8);
+
+template <class Integer>
+inline constexpr auto most_of = static_cast<Integer>(
+    ~std::uint64_t{0} >> (64 - bit_count<Integer> + is_signed_integer<Integer>));
+template <class Integer>
+inline constexpr auto least_of =
+    static_cast<Integer>(is_signed_integer<Integer> ? ~most_of<Integer> : 0);
+
+/// The nearest value of an integer type, and 0 for NaN.
+template <class To, class From>
+VIEWKIT_INLINE To saturated(From x) {
+  if constexpr (is_integer<From>) {
+    if constexpr (is_signed_integer<From>) {
+      if (x < 0) return static_cast<To>(greater<std::int64_t>(x, +least_of<To>));
+    }
+    return static_cast<To>(lesser<std::uint64_t>(x, +most_of<To>));
+  } else {
+    if constexpr (is_float<From>) {  // By the bits, which -ffast-math cannot argue away.
+      if (magnitude_bits(x) > FloatFormat<From>::infinity) return 0;
+    } else if (std::isnan(x)) {
+      return 0;
+    }
+    const From whole = std::rint(x);
+    return whole <= static_cast<From>(least_of<To>)  ? +least_of<To>
+           : whole >= static_cast<From>(most_of<To>) ? +most_of<To>
+                                                     : static_cast<To>(whole);
+  }
+}
+
+/// Of the two floats around an inexact x, that whose last bit is set. It lies on no tie of a
+/// narrower type, so rounding on from there gives what one rounding would.
+template <class From>
+VIEWKIT_INLINE float rounded_to_odd(From x) {
+  const auto nearest = static_cast<float>(x);
+  if (magnitude_bits(nearest) >= FloatFormat<float>::infinity) return nearest;
+  From back{};
+  if constexpr (is_integer<From>) {
+    back = saturated<From>(nearest);
+  } else {
+    back = nearest;
+  }
+  if (back == x) return nearest;
+  const bool is_beyond = (back > x) == (nearest > 0) && magnitude_bits(nearest) != 0;
+  return bit_cast<float>((bit_cast<std::uint32_t>(nearest) - is_beyond) | 1);
+}
+
+template <class To, class From>
+VIEWKIT_INLINE To converted(const From& x) {
+  if constexpr (std::is_same_v<To, From>) {
+    return x;
+  } else if constexpr (is_complex<To>) {
+    return {converted<RealOf<To>>(real_part(x)), converted<RealOf<To>>(imaginary_part(x))};
+  } else if constexpr (is_half<From>) {
+    return converted<To>(static_cast<float>(x));
+  } else if constexpr (std::is_same_v<To, bool>) {
+    if constexpr (is_float<From>)
+      return magnitude_bits(x) != 0;
+    else
+      return x != 0;
+  } else if constexpr (is_integer<To>) {
+    return saturated<To>(x);
+  } else if constexpr (is_half<To>) {
+    if constexpr (sizeof(From) <= 2 || std::is_same_v<From, float>)
+      return static_cast<To>(static_cast<float>(x));
+    else
+      return static_cast<To>(rounded_to_odd(x));
+  } else {
+    return static_cast<To>(x);
+  }
+}
+
+}  // namespace viewkit::detail

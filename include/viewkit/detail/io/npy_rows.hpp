@@ -1,0 +1,57 @@
+// A .npy file of which each of several processes writes or reads some rows. Moving the bytes is
+// left to the caller, so this needs neither MPI nor Kokkos.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <viewkit/detail/io/io.hpp>
+#include <viewkit/detail/io/npy_header.hpp>
+
+namespace viewkit::detail::io {
+
+class OutputFile;
+
+/// The new file, on the one process that begins it. Unless committed, it is removed again.
+class NpyDraft {
+ public:
+  /// Writes the header of a row-major array.
+  NpyDraft(const char* function, const std::string& path, NumberType type, const Shape& shape);
+  ~NpyDraft();
+
+  /// Absolute, for the others to open.
+  std::string path() const;
+  const NpyHeader& header() const { return header_; }
+  void commit();
+
+ private:
+  std::unique_ptr<OutputFile> file_;
+  NpyHeader header_;
+};
+
+NpyHeader read_npy_header(const char* function, const std::string& path);
+
+/// Throws unless this process can open the file.
+void require_access(const char* function, const std::string& path, bool to_write);
+
+// Offsets count bytes from the start of the file. Both throw unless they move them all.
+using WriteAt = std::function<void(Index offset, std::string_view bytes)>;
+using ReadAt = std::function<void(Index offset, char* data, Index bytes)>;
+
+/// Where a process's View lies in a file.
+struct NpyRows {
+  const char* function;
+  std::string path;
+  NpyHeader header;
+  Index first_row;
+
+  void write(const Source& source, const WriteAt& write_at) const;
+
+  /// Throws if the target's type cannot hold one of its elements. Writes nothing.
+  void check(const Target& target, const ReadAt& read_at) const;
+  void read(const Target& target, const ReadAt& read_at) const;
+};
+
+}  // namespace viewkit::detail::io

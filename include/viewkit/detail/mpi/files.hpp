@@ -1,0 +1,186 @@
+// One .npy file for the Views of all ranks, stacked along their first index, through MPI-IO.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include <viewkit/detail/io/npy_rows.hpp>
+#include <viewkit/detail/io/views.hpp>
+#include <viewkit/detail/mpi/exchange.hpp>
+
+namespace viewkit::detail {
+
+/// Every rank opens and closes it together, and moves its own bytes alone.
+class SharedFile {
+ public:
+  /// `name` is what messages call it.
+  SharedFile(const Exchange& exchange, const std::string& path, std::string name, bool to_write)
+      : exchange_(exchange), name_(std::move(name)) {
+    // A collective open that fails on some ranks only would leave the others unable to close.
+    exchange.agree([&] { io::require_access(exchange.function(), path, to_write); });
+    exchange.agree([&] {
+      check(MPI_File_open(exchange.comm(), path.c_str(),
+                          to_write ? MPI_MODE_WRONLY : MPI_MODE_RDONLY, MPI_INFO_NULL, &file_),
+            "open");
+      MPI_File_set_errhandler(file_, MPI_ERRORS_RETURN);
+    });
+  }
+  ~SharedFile() {
+    if (file_ != MPI_FILE_NULL) MPI_File_close(&file_);
+  }
+  SharedFile(const SharedFile&) = delete;
+  SharedFile& operator=(const SharedFile&) = delete;
+
+  io::WriteAt writer() const {
+    return [this](Index offset, std::string_view bytes) {
+      const auto count = static_cast<int>(bytes.size());
+      MPI_Status status;
+      check(MPI_File_write_at(file_, offset, bytes.data(), count, MPI_BYTE, &status), "write");
+      require_all(status, count, "write the file: is the disk full?");
+    };
+  }
+  io::ReadAt reader() const {
+    return [this](Index offset, char* data, Index bytes) {
+      MPI_Status status;
+      check(MPI_File_read_at(file_, offset, data, static_cast<int>(bytes), MPI_BYTE, &status),
+            "read");
+      require_all(status, static_cast<int>(bytes), "read the file: it was cut off meanwhile");
+    };
+  }
+
+  void close() {
+    exchange_.agree([&] {
+      MPI_File open = std::exchange(file_, MPI_FILE_NULL);
+      check(MPI_File_close(&open), "close");
+    });
+  }
+
+ private:
+  void check(int status, const char* action) const {
+    if (status != MPI_SUCCESS)
+      fail(exchange_.function(), name_, ": cannot ", action,
+           " the file: ", Exchange::text_of(status));
+  }
+  void require_all(const MPI_Status& status, int bytes, const char* action) const {
+    int moved = 0;
+    MPI_Get_count(&status, MPI_BYTE, &moved);
+    if (moved != bytes) fail(exchange_.function(), name_, ": cannot ", action);
+  }
+
+  const Exchange& exchange_;
+  std::string name_;
+  MPI_File file_ = MPI_FILE_NULL;
+};
+
+/// The Views of one or more ranks. One without rows may have any other extents.
+struct Stacked {
+  Shape shape;
+  NumberType type;
+  int rank;  ///< The first with rows.
+  Shape misfit = {};
+  int misfit_rank = -1;
+
+  bool has_rows() const { return shape.extents[0] > 0; }
+
+  void join(const Stacked& later) {
+    if (misfit_rank >= 0 || !later.has_rows()) return;
+    if (!has_rows()) {
+      *this = later;
+      return;
+    }
+    Shape more = later.shape;
+    more.extents[0] = shape.extents[0];
+    const bool fits = type == later.type && shape.has_extents_of(more);
+    misfit = fits ? later.misfit : later.shape;
+    misfit_rank = fits ? later.misfit_rank : later.rank;
+    if (fits) shape.extents[0] += later.shape.extents[0];
+  }
+};
+
+/// `own()` returns this rank's shape. Throws on all ranks unless the Views can be stacked.
+template <class Own>
+Stacked stacked_over_ranks(const Exchange& exchange, NumberType type, const Own& own) {
+  const Stacked all =
+      exchange.join_one([&] { return Stacked{own(), type, exchange.rank()}; },
+                        [](Stacked& earlier, const Stacked& later) { earlier.join(later); });
+  if (all.misfit_rank >= 0) {
+    fail(exchange.function(),
+         "the ranks' Views must have one element type, and differ only in their first extent, but "
+         "rank ",
+         all.misfit_rank, " has ", extents_text(all.misfit), " below ", extents_text(all.shape));
+  }
+  return all;
+}
+
+/// A DynRankView that was never allocated has rank 0, and stands for no rows.
+template <class View>
+Shape rows_of(const char* function, const View& view) {
+  if (!data_of(view) && (rank_in(view) == 0 || shape_of(view).size() > 0)) return {1, {0}, {1}};
+  require_rank(function, "view", view, 1, max_rank);
+  return shape_of(view);
+}
+
+/// The path is that of rank 0.
+template <class Exec, class View>
+void save_over_ranks(const Exchange& exchange, const Exec& exec, const std::string& path,
+                     const View& view) {
+  const char* const function = exchange.function();
+  Shape own;
+  const Stacked all = stacked_over_ranks(exchange, number_type_of<ElementOf<View>>(),
+                                         [&] { return own = rows_of(function, view); });
+  io::NpyRows rows{function, path, {}, exchange.sum_before(own.extents[0])};
+  std::optional<io::NpyDraft> draft;
+  std::string draft_path;
+  exchange.agree([&] {
+    if (exchange.rank() != 0) return;
+    rows.header = draft.emplace(function, path, all.type, all.shape).header();
+    draft_path = draft->path();
+  });
+  exchange.broadcast(rows.header, 0);
+  exchange.broadcast(draft_path, 0);
+
+  SharedFile file(exchange, draft_path, path, /*to_write=*/true);
+  exchange.agree([&] {
+    if (own.size() > 0) rows.write(source_of(exec, view, function), file.writer());
+  });
+  file.close();
+  exchange.agree([&] {
+    if (draft) draft->commit();
+  });
+}
+
+template <class Exec, class View>
+void load_over_ranks(const Exchange& exchange, const Exec& exec, std::string path,
+                     const View& view) {
+  const char* const function = exchange.function();
+  Shape own;
+  std::optional<io::Target> target;
+  const Stacked all = stacked_over_ranks(exchange, number_type_of<ElementOf<View>>(), [&] {
+    own = rows_of(function, view);
+    if (own.size() > 0) target = target_of(exec, view, function);
+    return own;
+  });
+  exchange.broadcast(path, 0);
+  io::NpyRows rows{function, path, {}, exchange.sum_before(own.extents[0])};
+  exchange.agree([&] {
+    if (exchange.rank() == 0) rows.header = io::read_npy_header(function, path);
+  });
+  exchange.broadcast(rows.header, 0);
+  const Shape& stored = rows.header.shape;
+  if (!stored.has_extents_of(all.shape) &&
+      (all.has_rows() || stored.rank == 0 || stored.extents[0] > 0)) {
+    fail(function, path, ": the array is ", extents_text(stored),
+         ", but the ranks' Views together are ", extents_text(all.shape));
+  }
+
+  SharedFile file(exchange, path, path, /*to_write=*/false);
+  for (const auto step : {&io::NpyRows::check, &io::NpyRows::read}) {
+    exchange.agree([&] {
+      if (target) (rows.*step)(*target, file.reader());
+    });
+  }
+  file.close();
+}
+
+}  // namespace viewkit::detail

@@ -1,0 +1,66 @@
+#include "collection.hpp"
+
+#include <filesystem>
+
+#include <viewkit/config.hpp>
+
+#include "array_file.hpp"
+#include "npz/archive.hpp"
+
+namespace viewkit::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+#if VIEWKIT_WITH_NPZ
+using detail::io::Archive;
+#else
+struct Archive {
+  Archive(const char*, const std::string& path) {
+    throw Error(path + ": this viewkit was built without libzip, so it cannot read .npz files");
+  }
+  std::vector<std::string> names() const { return {}; }
+  std::unique_ptr<detail::io::Input> open(const std::string&) const { return {}; }
+};
+#endif
+
+}  // namespace
+
+bool is_npz(const std::string& path) { return extension_of(path) == ".npz"; }
+
+std::vector<std::string> names_in_npz(const std::string& path) {
+  return Archive("viewkit", path).names();
+}
+
+std::shared_ptr<detail::io::Input> open_in_npz(const std::string& path) {
+  std::error_code error;
+  if (fs::exists(path, error)) return nullptr;
+  for (auto colon = path.find(':'); colon != std::string::npos; colon = path.find(':', colon + 1)) {
+    if (!is_npz(path.substr(0, colon))) continue;
+    const auto archive = std::make_shared<Archive>("viewkit", path.substr(0, colon));
+    return {archive->open(path.substr(colon + 1)).release(),
+            [archive](const auto* input) { delete input; }};
+  }
+  return nullptr;
+}
+
+std::map<std::string, std::string> arrays_in(const std::string& path) {
+  std::map<std::string, std::string> arrays;
+  const auto add_npz = [&](const std::string& file, const std::string& prefix) {
+    for (const std::string& name : names_in_npz(file)) (arrays[prefix + name] = file + ':') += name;
+  };
+  if (!fs::is_directory(path)) {
+    add_npz(path, "");
+    return arrays;
+  }
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+    const std::string name = entry.path().lexically_relative(path), extension = extension_of(name);
+    if (entry.is_directory()) continue;
+    if (extension == ".npz") add_npz(entry.path(), name + ':');
+    if (extension == ".npy" || extension == ".csv" || extension == ".tsv")
+      arrays[name] = entry.path();
+  }
+  return arrays;
+}
+
+}  // namespace viewkit::driver

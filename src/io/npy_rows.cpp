@@ -1,0 +1,103 @@
+#include <viewkit/detail/io/npy_rows.hpp>
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include <viewkit/detail/core/axes.hpp>
+
+#include "io/npy_bytes.hpp"
+#include "io/npy_header.hpp"
+#include "io/number.hpp"
+#include "io/readers.hpp"
+
+namespace viewkit::detail::io {
+namespace {
+
+/// The elements of some rows, in the file's order. In Fortran's, each column has a run of them.
+class RowsInput : public Input {
+ public:
+  RowsInput(const NpyRows& rows, const Shape& own, const ReadAt& read_at)
+      : Input(rows.function, rows.path), read_at_(read_at) {
+    const NpyHeader& header = rows.header;
+    const Index row =
+        size_of(header.type) * (header.fortran_order ? 1 : own.size() / own.extents[0]);
+    start_ = header.length + rows.first_row * row;
+    run_ = own.extents[0] * row;
+    pitch_ = header.shape.extents[0] * row;
+  }
+
+  Index read(char* data, Index bytes) override {
+    for_each_stretch(position_, position_ + bytes, run_, bytes,
+                     [&](Index run, Index first, Index count) {
+                       read_at_(start_ + run * pitch_ + first, data, count);
+                       data += count;
+                     });
+    position_ += bytes;
+    return bytes;
+  }
+  void rewind() override { position_ = 0; }
+
+ private:
+  const ReadAt& read_at_;
+  Index start_;
+  Index run_;
+  Index pitch_;
+  Index position_ = 0;
+};
+
+}  // namespace
+
+NpyDraft::NpyDraft(const char* function, const std::string& path, NumberType type,
+                   const Shape& shape)
+    : file_(std::make_unique<OutputFile>(function, path)),
+      header_(npy_header_for({type, {nullptr, packed(shape), 0, Memory::host}, {}})) {
+  if (file_->temporary_path().empty())
+    file_->fail("is not a regular file, which several processes need");
+  const std::string start = npy_header_bytes(header_);
+  header_.length = static_cast<Index>(start.size());
+  file_->reserve(header_.length + shape.size() * size_of(header_.type));
+  file_->write(start);
+}
+
+NpyDraft::~NpyDraft() = default;
+
+std::string NpyDraft::path() const { return std::filesystem::absolute(file_->temporary_path()); }
+
+void NpyDraft::commit() { file_->commit(); }
+
+NpyHeader read_npy_header(const char* function, const std::string& path) {
+  InputFile file(function, path);
+  return read_npy_header(file);
+}
+
+void require_access(const char* function, const std::string& path, bool to_write) {
+  if (::access(path.c_str(), to_write ? W_OK : R_OK) == 0) return;
+  fail(function, path, ": cannot open the file: ", std::generic_category().message(errno),
+       "; every rank must see the same folder");
+}
+
+void NpyRows::write(const Source& source, const WriteAt& write_at) const {
+  const Shape& own = source.view.shape;
+  if (own.size() == 0) return;
+  Index offset = header.length + first_row * (own.size() / own.extents[0]) * size_of(header.type);
+  NpyBytes bytes(source, header, {});
+  for (std::string_view block; !(block = bytes.next()).empty(); offset += block.size())
+    write_at(offset, block);
+}
+
+void NpyRows::check(const Target& target, const ReadAt& read_at) const {
+  if (target.required.size() == 0 || header.type == target.type) return;
+  RowsInput input(*this, target.required, read_at);
+  check_elements(input, header, target.required, target.type, first_row);
+}
+
+void NpyRows::read(const Target& target, const ReadAt& read_at) const {
+  if (target.required.size() == 0) return;
+  RowsInput input(*this, target.required, read_at);
+  read_elements(input, header, target.allocate(target.required), target, first_row);
+}
+
+}  // namespace viewkit::detail::io

@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(viewkit_npz ${sources})
+add_library(viewkit::npz ALIAS viewkit_npz)
+set_target_properties(viewkit_npz PROPERTIES EXPORT_NAME npz INSTALL_RPATH "$ORIGIN")
+target_include_directories(viewkit_npz PRIVATE ..)
+target_include_directories(viewkit_npz SYSTEM PRIVATE ${VIEWKIT_ZIP_INCLUDE_DIR})
+target_link_libraries(viewkit_npz PUBLIC viewkit::viewkit PRIVATE ${VIEWKIT_ZIP_LIBRARY})
+viewkit_compile_with_kokkos(viewkit_npz)

@@ -61,3 +61,21 @@ template <class View>
 struct Catch::StringMaker<View, std::enable_if_t<viewkit::detail::is_adapted<View>>> {
   static std::string convert(const View& view) { return viewkit::detail::assertion_text(view); }
 };
+
+/// What CHECK_THAT makes of a View and Matches. Catch2's own would bury the report under the
+/// values.
+template <class Actual, class... Parts>
+class Catch::MatchExpr<Actual, viewkit::detail::ViewMatcher<Parts...>>
+    : public ITransientExpression {
+ public:
+  MatchExpr(const Actual& actual, const viewkit::detail::ViewMatcher<Parts...>& matcher)
+      : ITransientExpression(true, matcher.match(actual)), actual_(actual), matcher_(matcher) {}
+
+  void streamReconstructedExpression(std::ostream& out) const override {
+    out << viewkit::detail::argument_text("View", actual_) << ' ' << matcher_.toString();
+  }
+
+ private:
+  const Actual& actual_;
+  const viewkit::detail::ViewMatcher<Parts...>& matcher_;
+};

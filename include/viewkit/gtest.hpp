@@ -14,6 +14,10 @@ namespace viewkit {
 
 namespace detail {
 
+/// GoogleTest prints the actual value between asking for a report and showing it, which would bury
+/// the report. So the matcher leaves the View's address here, and the printer gives only its name.
+inline thread_local const void* just_reported = nullptr;
+
 // NOLINTBEGIN(readability-identifier-naming): GoogleTest gives the names.
 template <class... Parts>
 struct GtestMatcher {
@@ -23,7 +27,9 @@ struct GtestMatcher {
 
   template <class Actual>
   bool MatchAndExplain(const Actual& actual, std::ostream* report) const {
-    return expectation.is_met_by(actual, report);
+    const bool is_met = expectation.is_met_by(actual, report);
+    just_reported = report && !is_met ? &actual : nullptr;
+    return is_met;
   }
   void DescribeTo(std::ostream* out) const {
     *out << "matches the expected values (" << expectation.tolerance << ')';
@@ -60,7 +66,9 @@ namespace Kokkos {
 template <template <class, class...> class Container, class Data, class... Properties,
           std::enable_if_t<viewkit::detail::is_adapted<Container<Data, Properties...>>, int> = 0>
 void PrintTo(const Container<Data, Properties...>& view, std::ostream* out) {
-  *out << viewkit::detail::assertion_text(view);
+  namespace detail = viewkit::detail;
+  const bool is_reported = std::exchange(detail::just_reported, nullptr) == &view;
+  *out << (is_reported ? detail::argument_text("View", view) : detail::assertion_text(view));
 }
 
 namespace Experimental {

@@ -135,18 +135,21 @@ bool compare_collections(const CompareOptions& options) {
   if (all.empty())
     throw Error("neither '" + options.actual + "' nor '" + options.expected + "' holds an array");
 
-  std::size_t failures = 0;
-  for (const auto& [name, path] : all) {
-    Comparison result;
+  const auto compare_named = [&](const std::string& name) {
     if (actuals.count(name) > 0 && expecteds.count(name) > 0) {
       CompareOptions pair = options;
       pair.actual = actuals.at(name);
       pair.expected = expecteds.at(name);
-      result = compare_files(pair);
-    } else {
-      result.shape_error =
-          "missing from '" + (actuals.count(name) == 0 ? options.actual : options.expected) + "'";
+      return compare_files(pair);
     }
+    Comparison missing;
+    missing.shape_error =
+        "missing from '" + (actuals.count(name) == 0 ? options.actual : options.expected) + "'";
+    return missing;
+  };
+  std::size_t failures = 0;
+  for (const auto& [name, path] : all) {
+    const Comparison result = compare_named(name);
     failures += !result.ok();
     std::cout << (result.ok() ? "PASSED " : "FAILED ") << name << ": " << summary_of(result)
               << '\n';

@@ -123,7 +123,7 @@ TEST_CASE("a View of several pieces survives a change of layout and type") {
 
 TEST_CASE("load_npy converts only where no value changes") {
   CHECK_THAT(load_error<Right<float>>(from_numpy("extremes_float64")),
-             ContainsSubstring("element (0, 0) is 1.7976931348623157e+308 (float64), which the "
+             ContainsSubstring("element (0, 0) is 1.7976931348623157e+308 (float64), which "
                                "float32 cannot hold exactly"));
   CHECK_THAT(load_error<Right<double>>(from_numpy("extremes_int64")),
              ContainsSubstring("(0, 1) is 9223372036854775807"));

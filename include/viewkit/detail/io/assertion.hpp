@@ -4,31 +4,25 @@
 #include <sstream>
 #include <string>
 #include <tuple>
-#include <utility>
 
 #include <viewkit/detail/compare/examine.hpp>
 #include <viewkit/detail/io/views.hpp>
 
 namespace viewkit::detail {
 
-/// Both frameworks show the actual value between a failed match and its report, which that would
-/// bury. So a matcher leaves the View's address here, and the printer then gives only its name.
-inline thread_local const void* just_mismatched = nullptr;
-
 template <class View>
 std::string assertion_text(const View& view) {
   if constexpr (has_text<ElementOf<View>>) {
-    if (std::exchange(just_mismatched, nullptr) != &view) {
-      std::ostringstream out;
-      const auto exec = default_instance<View>();
-      const Call call(exec, "viewkit::print", view);
-      io::print(out, printable_of(exec, view), {});
-      std::string text = out.str();
-      text.pop_back();  // The framework ends the line itself.
-      return text;
-    }
+    std::ostringstream out;
+    const auto exec = default_instance<View>();
+    const Call call(exec, "viewkit::print", view);
+    io::print(out, printable_of(exec, view), {});
+    std::string text = out.str();
+    text.pop_back();  // The framework ends the line itself.
+    return text;
+  } else {
+    return argument_text("View", view);
   }
-  return argument_text("View", view);
 }
 
 /// `Instance` is the execution space that compares, or nothing for that of the actual View.
@@ -45,7 +39,6 @@ struct Expectation {
     const auto exec = std::get<0>(std::tuple_cat(instance, std::tuple(default_instance<Actual>())));
     const Comparison result = compare_views(exec, actual, expected, tolerance);
     if (report) *report << result;
-    just_mismatched = result.ok() ? nullptr : &actual;
     return result.ok();
   }
 };

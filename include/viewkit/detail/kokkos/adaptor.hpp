@@ -30,12 +30,13 @@ template <class T>
 using DeviceSideOf = typename T::t_dev;
 template <class T>
 using MemorySpaceIn = typename T::memory_space;
-/// An mdspan whose elements are plain memory at strides: not scaled, conjugated or tiled.
+/// An mdspan whose elements are plain memory at strides: not scaled, conjugated or tiled. Its
+/// handle is a pointer or, from View::to_mdspan, counts references to one.
 template <class T>
 using IfPlainSpan = std::enable_if_t<
     T::is_always_strided() &&
     std::is_same_v<typename T::accessor_type::reference, typename T::element_type&> &&
-    std::is_pointer_v<typename T::data_handle_type>>;
+    std::is_constructible_v<typename T::element_type*, typename T::data_handle_type>>;
 
 template <class T>
 constexpr Container container_kind() {
@@ -163,7 +164,9 @@ struct Adaptor<Span, Container::mdspan> : Adaptor<ViewLikeSpan<Span>> {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static int rank_in(const Span&) { return Adaptor::rank; }
-  KOKKOS_FORCEINLINE_FUNCTION static auto* data(const Span& x) { return x.data_handle(); }
+  KOKKOS_FORCEINLINE_FUNCTION static auto* data(const Span& x) {
+    return static_cast<typename Span::element_type*>(x.data_handle());
+  }
   KOKKOS_FORCEINLINE_FUNCTION static Index extent(const Span& x, int d) { return x.extent(d); }
   KOKKOS_FORCEINLINE_FUNCTION static Index stride(const Span& x, int d) { return x.stride(d); }
   static Index begin(const Span&, int) { return 0; }

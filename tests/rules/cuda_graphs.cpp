@@ -76,7 +76,7 @@ TEST_CASE("warm calls can be captured on a stream that blocks") {
   {
     const Exec exec(stream);
     const Step step;
-    fill(step.a, constant(1));
+    fill(exec, step.a, constant(1));
     step.run(exec);
     const Replay replay(exec, [&] { step.run(exec); });
     replay.on(exec);

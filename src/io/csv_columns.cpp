@@ -16,11 +16,9 @@ constexpr Index most_record_lines = 1000;
 
 /// Past the quote that ends the cell which opens at `start`, or npos. "" is a quote within it.
 std::size_t end_of_quotes(std::string_view text, std::size_t start) {
-  std::size_t end = start;
-  do {
-    end = text.find('"', end + 1);
-  } while (end != npos && text.substr(++end, 1) == "\"");
-  return end;
+  std::size_t quote = text.find('"', start + 1);
+  while (quote != npos && text.substr(quote + 1, 1) == "\"") quote = text.find('"', quote + 2);
+  return quote == npos ? npos : quote + 1;
 }
 
 bool has_open_quote(std::string_view text) {
@@ -52,9 +50,8 @@ ChosenColumns::ChosenColumns(const File& file, Lines& lines, const CsvOptions& o
     skipped_ += record->line <= options.skip_lines.value_or(0);
     head_.push_back(std::move(*record));
   }
-  if (lines.number() < options.skip_lines.value_or(0))
-    file.fail("skip_lines is ", *options.skip_lines, ", but the file ends after line ",
-              lines.number());
+  if (const int skip_lines = options.skip_lines.value_or(0); lines.number() < skip_lines)
+    file.fail("skip_lines is ", skip_lines, ", but the file ends after line ", lines.number());
   settle_width();
 
   bool has_names = false;

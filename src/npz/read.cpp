@@ -29,11 +29,12 @@ class MemberInput : public Input {
       fail("is compressed by another method than NumPy's, deflate");
 
     constexpr zip_uint64_t best_deflation = 1032;
-    if (status.comp_size > static_cast<zip_uint64_t>(file.size().value_or(0)) ||
+    const zip_uint64_t file_bytes = file.size().value_or(0);
+    if (status.comp_size > file_bytes ||
         (is_stored ? status.size != status.comp_size
                    : status.size > status.comp_size * best_deflation)) {
       fail("is damaged: it claims ", status.size, " bytes, packed into ", status.comp_size,
-           " of a file of ", *file.size());
+           " of a file of ", file_bytes);
     }
     size_ = static_cast<Index>(status.size);
 

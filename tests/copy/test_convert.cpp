@@ -17,7 +17,7 @@ namespace {
 template <class To, class From>
 auto converted(std::initializer_list<From> values) {
   const Kokkos::View<const From*, Kokkos::HostSpace> given(values.begin(), values.size());
-  const Kokkos::View<To*> result("result", values.size());
+  Kokkos::View<To*> result("result", values.size());
   convert(result, to_device(given));
   return result;
 }

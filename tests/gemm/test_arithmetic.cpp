@@ -84,7 +84,7 @@ TEMPLATE_TEST_CASE("gemv, batched_gemv and apply_matrix have it too", "[paths]",
   const auto column = [](const Stack<T>& x) { return Kokkos::subview(x, 0, all, 0); };
   const auto matrix = [](const Stack<T>& x) { return Kokkos::subview(x, 0, all, all); };
   const auto held = [](T factor) {
-    const Kokkos::View<T> view("factor");
+    Kokkos::View<T> view("factor");
     Kokkos::deep_copy(view, factor);
     return view;
   };

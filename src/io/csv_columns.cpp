@@ -217,7 +217,7 @@ std::size_t ChosenColumns::find_numbers() const {
       if (has_value && is_last && separator_ != ' ') return r;
     } else if (has_value || has_number(cells)) {
       return is_numeric_header(r) ? r + 1 : padded.value_or(r);
-    } else if (std::count(cells.begin() + 1, cells.end(), "") == 0) {
+    } else if (names_each_column(cells)) {
       return r + 1;
     } else {
       padded = r;
@@ -226,6 +226,13 @@ std::size_t ChosenColumns::find_numbers() const {
   if (!has_text) return head_.size();
   file_.fail("no row of numbers is within the first ", head_records,
              " lines; if one comes later, set skip_lines");
+}
+
+/// The row labels need no name, nor does the void after a separator that ends every line.
+bool ChosenColumns::names_each_column(const Cells& cells) const {
+  const bool ends_in_void = width_ > 2 && cells_of(head_.back()).back().empty() &&
+                            std::count(places_.begin(), places_.end(), width_ - 1) == 0;
+  return std::count(cells.begin() + 1, cells.end() - ends_in_void, "") == 0;
 }
 
 /// pandas calls columns 0, 1, 2 where they have no names. Other numbers may be names or values.

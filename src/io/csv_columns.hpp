@@ -40,6 +40,7 @@ class ChosenColumns {
   void settle_width();
   std::size_t find_names();
   std::size_t find_numbers() const;
+  bool names_each_column(const Cells& cells) const;
   bool is_numeric_header(std::size_t record) const;
 
   const File& file_;

@@ -70,6 +70,7 @@ TEST_CASE("chosen columns leave out labels and text") {
            "\xef\xbb\xbfname\tx\ty\nNew York, NY\t1.5\t2\n\t3.5\t4",
            "Run 3 results\n\n# in m\nname, x, y\n#1, 1.5, 2\n# a, 7, 7\n5\" (pipe, 3.5, 4 # end\n",
            "note,x,y\n\"one, \"\"two\"\",\n3,4\",1.5,2\nsee #2; or 3,3.5,4\n",
+           "n,x,y,\na,1.5,2,\nb,3.5,4,\n",
            "# t x y\n0 1.5 2\n1 3.5 4\n",  // numpy.savetxt
        }) {
     CAPTURE(text);

@@ -1,6 +1,7 @@
 #include "collection.hpp"
 
 #include <filesystem>
+#include <utility>
 
 #include <viewkit/config.hpp>
 
@@ -24,20 +25,26 @@ struct Archive {
 };
 #endif
 
+/// Opening one reads its whole directory, so the last two stay open: compare takes turns at two.
+std::shared_ptr<Archive> archive_at(const std::string& path) {
+  static std::pair<std::string, std::shared_ptr<Archive>> last, other;
+  if (last.first != path) std::swap(last, other);
+  if (last.first != path) last = {path, std::make_shared<Archive>("viewkit", path)};
+  return last.second;
+}
+
 }  // namespace
 
 bool is_npz(const std::string& path) { return extension_of(path) == ".npz"; }
 
-std::vector<std::string> names_in_npz(const std::string& path) {
-  return Archive("viewkit", path).names();
-}
+std::vector<std::string> names_in_npz(const std::string& path) { return archive_at(path)->names(); }
 
 std::shared_ptr<detail::io::Input> open_in_npz(const std::string& path) {
   std::error_code error;
   if (fs::exists(path, error)) return nullptr;
   for (auto colon = path.find(':'); colon != std::string::npos; colon = path.find(':', colon + 1)) {
     if (!is_npz(path.substr(0, colon))) continue;
-    const auto archive = std::make_shared<Archive>("viewkit", path.substr(0, colon));
+    const auto archive = archive_at(path.substr(0, colon));
     return {archive->open(path.substr(colon + 1)).release(),
             [archive](const auto* input) { delete input; }};
   }

@@ -20,8 +20,7 @@ NpyBytes::NpyBytes(const Source& source, const NpyHeader& header, std::string st
   const RawView view = source_.view = in_file_order(source.view, header);
   const Index limit = piece_limit(size_of(type_));
   for_each_piece(view.shape, limit, [&](const Piece& piece) { pieces_.push_back(piece); });
-  if (!source_.staging && !is_host_run(view))
-    source_.staging = piece_buffer(view.shape, limit, view.element_size);
+  source_ = with_staging(source_, limit);
   if (type_ != source.type) converted_ = piece_buffer(view.shape, limit, size_of(type_));
 }
 
@@ -38,13 +37,9 @@ std::string_view NpyBytes::next() {
     if (!start_.empty()) return start_;
   }
   if (given_ == static_cast<Index>(pieces_.size())) return {};
-  const RawView part = source_.view.part(pieces_[given_++]);
-  const Index count = part.shape.size();
-  const char* data = part.data;
-  if (!is_host_run(source_.view)) {
-    source_.copy(part.packed_at(source_.staging.get()), part);
-    data = source_.staging.get();
-  }
+  const Piece& piece = pieces_[given_++];
+  const Index count = piece.box.size();
+  const char* data = read_piece(source_, piece);
   if (converted_) {
     convert(source_.type, data, type_, converted_.get(), count);
     data = converted_.get();

@@ -21,18 +21,27 @@ inline bool is_host_run(const RawView& view) {
   return view.memory == Memory::host && is_packed(view.shape);
 }
 
+/// With room for pieces of at most `limit` elements, unless they can be read where they are.
+inline Source with_staging(Source source, Index limit) {
+  if (!source.staging && !is_host_run(source.view))
+    source.staging = piece_buffer(source.view.shape, limit, source.view.element_size);
+  return source;
+}
+
+/// A piece of such a source as one run in host memory, which is valid until the next is read.
+inline char* read_piece(const Source& source, const Piece& piece) {
+  const RawView part = source.view.part(piece);
+  if (is_host_run(source.view)) return part.data;
+  source.copy(part.packed_at(source.staging.get()), part);
+  return source.staging.get();
+}
+
 /// Calls `consume(data, count)` for consecutive runs of at most `limit` elements.
 template <class Consume>
-void read_in_order(const Source& source, Index limit, const Consume& consume) {
-  const RawView& view = source.view;
-  const bool in_place = is_host_run(view);
-  std::shared_ptr<char[]> buffer = source.staging;
-  if (!buffer && !in_place) buffer = piece_buffer(view.shape, limit, view.element_size);
-  for_each_piece(view.shape, limit, [&](const Piece& piece) {
-    const RawView part = view.part(piece);
-    if (!in_place) source.copy(part.packed_at(buffer.get()), part);
-    consume(in_place ? part.data : buffer.get(), piece.box.size());
-  });
+void read_in_order(const Source& given, Index limit, const Consume& consume) {
+  const Source source = with_staging(given, limit);
+  for_each_piece(source.view.shape, limit,
+                 [&](const Piece& piece) { consume(read_piece(source, piece), piece.box.size()); });
 }
 
 /// Calls `produce(data, first, count)` to fill consecutive runs of at most `limit` elements.

@@ -23,6 +23,18 @@ function(viewkit_compile_settings target)
   endif()
 endfunction()
 
+# Makes viewkit::NAME from this folder's main.cpp, if the target of the test FRAMEWORK exists.
+function(viewkit_add_test_main name framework)
+  if(TARGET ${framework})
+    # Static even in a shared build: the linker takes main from it only if the program has none.
+    add_library(viewkit_${name} STATIC main.cpp)
+    add_library(viewkit::${name} ALIAS viewkit_${name})
+    set_target_properties(viewkit_${name} PROPERTIES EXPORT_NAME ${name})
+    target_link_libraries(viewkit_${name} PUBLIC viewkit::viewkit ${framework})
+    viewkit_compile_with_kokkos(viewkit_${name})
+  endif()
+endfunction()
+
 # viewkit_add_program(TARGET OUTPUT_PATH SOURCE...): OUTPUT_PATH is relative to the build folder.
 function(viewkit_add_program target output_path)
   cmake_path(GET output_path PARENT_PATH folder)

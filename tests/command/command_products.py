@@ -61,6 +61,7 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(message.count("\n"), 1, message)
         for cause in causes:
             self.assertIn(cause, message)
+        self.assertNotIn("View", message)
         self.assertEqual(contents(), before)
 
 

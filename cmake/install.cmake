@@ -33,7 +33,8 @@ if(TARGET viewkit_driver)
 endif()
 
 configure_file(cmake/viewkit-config.cmake.in viewkit-config.cmake @ONLY)
-write_basic_package_version_file(viewkit-config-version.cmake COMPATIBILITY SameMinorVersion)
+# Source that was written for an earlier release still compiles.
+write_basic_package_version_file(viewkit-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/viewkit-config.cmake
               ${PROJECT_BINARY_DIR}/viewkit-config-version.cmake
         DESTINATION ${package_folder})

@@ -115,15 +115,15 @@ auto stack(const Values& values, Index count, Index rows, Index columns, bool is
                                           by_columns ? step * rows : step));
 }
 
-template <class Stack, class T = typename Stack::value_type>
-detail::GemmBatch<T> batch_of(const Stack& as, const Stack& bs, int beta, const Stack& cs) {
-  const auto first = [](const Stack& x) {
-    return detail::matrix_of<T>(Kokkos::subview(x, 0, Kokkos::ALL, Kokkos::ALL));
-  };
-  const auto step = [](const Stack& x) { return static_cast<Index>(x.stride(0)); };
-  return {
-      {1, first(as).template as<const T>(), first(bs).template as<const T>(), T(beta), first(cs)},
-      {1, {{static_cast<Index>(cs.extent(0)), {step(as), step(bs), step(cs)}}}}};
+template <class Stack, class Out, class E = typename Stack::value_type,
+          class T = typename Out::value_type>
+detail::GemmBatch<E, detail::AccumulatorOf<T>, T> batch_of(const Stack& as, const Stack& bs,
+                                                           int beta, const Out& cs) {
+  const auto first = [](const auto& x) { return Kokkos::subview(x, 0, Kokkos::ALL, Kokkos::ALL); };
+  const auto step = [](const auto& x) { return static_cast<Index>(x.stride(0)); };
+  return {{1, detail::matrix_of<const E>(first(as)), detail::matrix_of<const E>(first(bs)),
+           detail::AccumulatorOf<T>(beta), detail::matrix_of<T>(first(cs))},
+          {1, {{static_cast<Index>(cs.extent(0)), {step(as), step(bs), step(cs)}}}}};
 }
 
 /// Vector or matrix i of a stack.

@@ -10,10 +10,11 @@ namespace viewkit::bench {
 #ifdef KOKKOS_ENABLE_CUDA
 template <class T>
 inline constexpr cudaDataType cuda_type =
-    sizeof(detail::RealOf<T>) == 4 ? (detail::is_complex<T> ? CUDA_C_32F : CUDA_R_32F)
-                                   : (detail::is_complex<T> ? CUDA_C_64F : CUDA_R_64F);
+    sizeof(T) == 2                   ? (detail::float_digits<T> == 8 ? CUDA_R_16BF : CUDA_R_16F)
+    : sizeof(detail::RealOf<T>) == 4 ? (detail::is_complex<T> ? CUDA_C_32F : CUDA_R_32F)
+                                     : (detail::is_complex<T> ? CUDA_C_64F : CUDA_R_64F);
 
-/// The operands' own precision, which is what SGEMM and DGEMM use by default.
+/// The accumulator's own precision, which is what SGEMM and DGEMM use by default.
 template <class T>
 inline constexpr cublasComputeType_t cuda_precision =
     sizeof(detail::RealOf<T>) == 4 ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_64F;
@@ -31,10 +32,10 @@ struct BlasOperand {
 };
 
 /// For a line of dense problems. It has no `run` if there is no such library.
-template <class Exec, class T>
-Contender vendor_gemm(const Bench& bench, const detail::GemmBatch<T>& given) {
+template <class Exec, class E, class T = E, class Result = E>
+Contender vendor_gemm(const Bench& bench, const detail::GemmBatch<E, T, Result>& given) {
   const auto batch = BlasOperand(given.first.c).is_transposed ? given.transposed() : given;
-  const detail::GemmProblem<T> p = batch.first;
+  const auto p = batch.first;
   const detail::Axis line = batch.line();
   const BlasOperand a(p.a), b(p.b), c(p.c);
   const auto m = static_cast<int>(p.m()), n = static_cast<int>(p.n()), k = static_cast<int>(p.k());
@@ -42,22 +43,23 @@ Contender vendor_gemm(const Bench& bench, const detail::GemmBatch<T>& given) {
   if constexpr (detail::is_cuda<Exec>) {
     const auto form = [](BlasOperand x) { return x.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N; };
     const auto one = [=, handle = bench.cublas()] {
-      check_cublas(cublasGemmEx(handle, form(a), form(b), m, n, k, &p.alpha, p.a.data, cuda_type<T>,
-                                a.leading, p.b.data, cuda_type<T>, b.leading, &p.beta, p.c.data,
-                                cuda_type<T>, c.leading, cuda_precision<T>, CUBLAS_GEMM_DEFAULT));
+      check_cublas(cublasGemmEx(handle, form(a), form(b), m, n, k, &p.alpha, p.a.data, cuda_type<E>,
+                                a.leading, p.b.data, cuda_type<E>, b.leading, &p.beta, p.c.data,
+                                cuda_type<Result>, c.leading, cuda_precision<T>,
+                                CUBLAS_GEMM_DEFAULT));
     };
     const auto many = [=, handle = bench.cublas()] {
       check_cublas(cublasGemmStridedBatchedEx(
-          handle, form(a), form(b), m, n, k, &p.alpha, p.a.data, cuda_type<T>, a.leading,
-          line.step.x, p.b.data, cuda_type<T>, b.leading, line.step.y, &p.beta, p.c.data,
-          cuda_type<T>, c.leading, line.step.out, static_cast<int>(line.extent), cuda_precision<T>,
-          CUBLAS_GEMM_DEFAULT));
+          handle, form(a), form(b), m, n, k, &p.alpha, p.a.data, cuda_type<E>, a.leading,
+          line.step.x, p.b.data, cuda_type<E>, b.leading, line.step.y, &p.beta, p.c.data,
+          cuda_type<Result>, c.leading, line.step.out, static_cast<int>(line.extent),
+          cuda_precision<T>, CUBLAS_GEMM_DEFAULT));
     };
     return line.extent == 1 ? Contender{"cuBLAS", one} : Contender{"cuBLAS", many};
   }
 #endif
   using Gemm = void(const char*, const char*, const int*, const int*, const int*, const T*,
-                    const T*, const int*, const T*, const int*, const T*, T*, const int*);
+                    const E*, const int*, const E*, const int*, const T*, Result*, const int*);
   constexpr const char* symbols[2][2] = {{"sgemm_", "dgemm_"}, {"cgemm_", "zgemm_"}};
   Gemm* const function =
       bench.blas<Gemm>(symbols[detail::is_complex<T>][sizeof(detail::RealOf<T>) == 8]);

@@ -56,11 +56,12 @@ void apply_matrix(const Exec& exec, const Alpha& alpha, const M& m, const X& x, 
   std::fill_n(rows.strides, rank, 0);
   rows.strides[d] = matrix.row_stride;
   const detail::Index stride = std::exchange(lines.shape.strides[d], 0);
-  using Terms = detail::Terms<detail::KernelElementOf<X>>;
+  using detail::KernelElementOf, detail::Terms;
   detail::contract(
       exec, function, alpha,
-      Terms{{matrix.data, rows}, matrix.columns, matrix.column_stride, operand.is_conjugated},
-      Terms{lines, matrix.columns, stride}, beta, y, arithmetic);
+      Terms<KernelElementOf<ViewOf<M>>>{
+          {matrix.data, rows}, matrix.columns, matrix.column_stride, operand.is_conjugated},
+      Terms<KernelElementOf<X>>{lines, matrix.columns, stride}, beta, y, arithmetic);
 }
 
 template <class Alpha, class M, class X, class Beta, class Y,

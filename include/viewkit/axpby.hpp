@@ -9,12 +9,12 @@
   VIEWKIT_ASSERT_BLAS_VIEW(function, name, Y);                                                \
   static_assert(detail::is_writable<Y> && !detail::is_atomic<Y>,                              \
                 function ": " name " must have neither const elements nor the Atomic trait"); \
-  VIEWKIT_ASSERT_FACTOR(function, "alpha", Alpha, Y)
+  VIEWKIT_ASSERT_FACTOR(function, "alpha", Alpha, detail::ElementOf<Y>)
 
 #define VIEWKIT_ASSERT_AXPBY(function)                \
   VIEWKIT_ASSERT_UPDATED(function, "y", Y);           \
   VIEWKIT_ASSERT_OPERANDS(function, "x and y", X, Y); \
-  VIEWKIT_ASSERT_FACTOR(function, "beta", Beta, Y)
+  VIEWKIT_ASSERT_FACTOR(function, "beta", Beta, detail::ElementOf<Y>)
 
 namespace viewkit {
 

@@ -1,5 +1,6 @@
 // Scalar products. Elements are real, complex, half-precision or integer. Half precision is
-// returned as float, and integers as 64 bits that wrap.
+// returned as float, and integers as 64 bits that wrap. Floating-point types may be mixed in a dot,
+// which then multiplies in the widest of them and of its result.
 #pragma once
 
 #include <viewkit/detail/reduce/check_offsets.hpp>
@@ -18,13 +19,13 @@ namespace viewkit {
 /// `exec`. Throws Error if the extents differ.
 template <class Exec, class X, class Y, detail::IfExecutionSpace<Exec> = 0>
 auto dot(const Exec& exec, const X& x, const Y& y, Summation summation = Summation::fast) {
-  VIEWKIT_ASSERT_OPERANDS("viewkit::dot", "x and y", X, Y);
+  VIEWKIT_ASSERT_DOT_OPERANDS("viewkit::dot", X, Y);
   VIEWKIT_ASSERT_REACHES("viewkit::dot", "x and y", Exec, X, Y);
   const detail::Call call(exec, "viewkit::dot", x, y);
   detail::reduce::require_same_extents("viewkit::dot", x, y);
   return detail::reduce::WholeDot<X, Y>(x, y)
       .total(exec, summation)
-      .template value<detail::reduce::ResultOf<detail::ElementOf<X>>>();
+      .template value<detail::reduce::ResultOf<detail::reduce::CommonOf<X, Y>>>();
 }
 
 template <class X, class Y, detail::IfNotExecutionSpace<X> = 0>
@@ -38,8 +39,8 @@ template <class Exec, class X, class Y, class Result, detail::IfExecutionSpace<E
 void dot(const Exec& exec, const X& x, const Y& y, const Result& result,
          Summation summation = Summation::fast) {
   namespace reduce = detail::reduce;
-  VIEWKIT_ASSERT_OPERANDS("viewkit::dot", "x and y", X, Y);
-  VIEWKIT_ASSERT_OUTPUT("viewkit::dot", "result", Result, X);
+  VIEWKIT_ASSERT_DOT_OPERANDS("viewkit::dot", X, Y);
+  VIEWKIT_ASSERT_OUTPUT("viewkit::dot", "result", Result, X, Y);
   VIEWKIT_ASSERT_RESULT("viewkit::dot", Exec, Result);
   VIEWKIT_ASSERT_REACHES("viewkit::dot", "x and y", Exec, X, Y);
   const detail::Call call(exec, "viewkit::dot", x, y, result);
@@ -47,7 +48,7 @@ void dot(const Exec& exec, const X& x, const Y& y, const Result& result,
   reduce::require_same_extents("viewkit::dot", x, y);
   detail::require_separate_output("viewkit::dot", detail::Argument("result", result),
                                   detail::Argument("x", x), detail::Argument("y", y));
-  const reduce::WholeDot<X, Y> whole(x, y);
+  const reduce::WholeDot<X, Y, Result> whole(x, y);
   if constexpr (reduce::is_stored_by_kernel<Exec, Result>) {
     whole.store(exec, reduce::rounded_into(result), summation);
   } else {
@@ -66,8 +67,8 @@ template <class Exec, class X, class Y, class Out, detail::IfExecutionSpace<Exec
 void dot(const Exec& exec, const X& x, const Y& y, const Along& axes, const Out& out,
          Summation summation = Summation::fast) {
   namespace reduce = detail::reduce;
-  VIEWKIT_ASSERT_OPERANDS("viewkit::dot", "x and y", X, Y);
-  VIEWKIT_ASSERT_OUTPUT("viewkit::dot", "out", Out, X);
+  VIEWKIT_ASSERT_DOT_OPERANDS("viewkit::dot", X, Y);
+  VIEWKIT_ASSERT_OUTPUT("viewkit::dot", "out", Out, X, Y);
   VIEWKIT_ASSERT_REACHES("viewkit::dot", "x, y and out", Exec, X, Y, Out);
   const detail::Call call(exec, "viewkit::dot", x, y, out);
   reduce::require_same_extents("viewkit::dot", x, y);
@@ -92,7 +93,7 @@ void batched_dot(const Exec& exec, const Xs& xs, const Ys& ys, const Out& out,
   VIEWKIT_ASSERT_RANK("viewkit::batched_dot", "xs", Xs, 2);
   VIEWKIT_ASSERT_RANK("viewkit::batched_dot", "out", Out, 1);
   VIEWKIT_ASSERT_OPERANDS("viewkit::batched_dot", "xs and ys", Xs, Ys);
-  VIEWKIT_ASSERT_OUTPUT("viewkit::batched_dot", "out", Out, Xs);
+  VIEWKIT_ASSERT_OUTPUT("viewkit::batched_dot", "out", Out, Xs, Ys);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_dot", "xs, ys and out", Exec, Xs, Ys, Out);
   using T = const detail::KernelElementOf<Xs>;
   const detail::Call call(exec, "viewkit::batched_dot", xs, ys, out);
@@ -132,7 +133,7 @@ void segmented_dot(const Exec& exec, const X& x, const Y& y, const Offsets& offs
   VIEWKIT_ASSERT_RANK("viewkit::segmented_dot", "x", X, 1);
   VIEWKIT_ASSERT_RANK("viewkit::segmented_dot", "out", Out, 1);
   VIEWKIT_ASSERT_OPERANDS("viewkit::segmented_dot", "x and y", X, Y);
-  VIEWKIT_ASSERT_OUTPUT("viewkit::segmented_dot", "out", Out, X);
+  VIEWKIT_ASSERT_OUTPUT("viewkit::segmented_dot", "out", Out, X, Y);
   static_assert(detail::reduce::is_offsets_view<Offsets>,
                 "viewkit::segmented_dot: offsets must be a rank-1 Kokkos::View of integers");
   VIEWKIT_ASSERT_REACHES("viewkit::segmented_dot", "every View", Exec, X, Y, Offsets, Out);
@@ -187,7 +188,7 @@ namespace serial {
 /// stops at the end of the smaller View.
 template <class X, class Y>
 KOKKOS_FUNCTION auto dot(const X& x, const Y& y, Summation summation = Summation::fast) {
-  VIEWKIT_ASSERT_OPERANDS("viewkit::serial::dot", "x and y", X, Y);
+  VIEWKIT_ASSERT_DOT_OPERANDS("viewkit::serial::dot", X, Y);
   return detail::reduce::nested_dot(detail::reduce::OneThread(), x, y, summation);
 }
 
@@ -200,7 +201,7 @@ namespace team {
 template <class Member, class X, class Y>
 KOKKOS_FUNCTION auto dot(const Member& team, const X& x, const Y& y,
                          Summation summation = Summation::fast) {
-  VIEWKIT_ASSERT_OPERANDS("viewkit::team::dot", "x and y", X, Y);
+  VIEWKIT_ASSERT_DOT_OPERANDS("viewkit::team::dot", X, Y);
   return detail::reduce::nested_dot(detail::reduce::WholeTeam<Member>{team}, x, y, summation);
 }
 

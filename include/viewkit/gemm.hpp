@@ -2,7 +2,7 @@
 #pragma once
 
 #include <viewkit/arithmetic.hpp>
-#include <viewkit/detail/gemm/arithmetic.hpp>
+#include <viewkit/detail/gemm/mixed.hpp>
 #include <viewkit/gemm_operand.hpp>
 #include <viewkit/gemm_path.hpp>
 
@@ -17,8 +17,9 @@ void checked_gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, 
   static_assert(is_view_of_rank<C, 2>, "viewkit::gemm: C must be a View of rank 2");
   static_assert(is_writable<C>, "viewkit::gemm: C must not have const elements");
   using T = ElementOf<C>;
-  static_assert(std::is_same_v<ElementOf<ViewOf<A>>, T> && std::is_same_v<ElementOf<ViewOf<B>>, T>,
-                "viewkit::gemm: A and B must have the element type of C");
+  static_assert(can_multiply<ViewOf<A>, ViewOf<B>, C>,
+                "viewkit::gemm: A and B must have the element type of C, or a floating-point type "
+                "that is narrower");
   static_assert(is_factor_for<T, Alpha> && is_factor_for<T, Beta>,
                 "viewkit::gemm: alpha and beta must convert to the element type of C");
   static_assert(can_access<Exec, ViewOf<A>, ViewOf<B>, C>,
@@ -32,30 +33,40 @@ void checked_gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, 
   require_rank(function, "A", left.view, 2);
   require_rank(function, "B", right.view, 2);
   require_rank(function, "C", c, 2);
-  const auto problem = gemm_problem(alpha, left, right, beta, c);
-
-  if (problem.a.columns != problem.b.rows) {
+  const auto rows = left.matrix();
+  const auto columns = right.matrix();
+  if (rows.columns != columns.rows) {
     fail(function, operand_text("A", left), " must have as many columns as ",
          operand_text("B", right), " has rows");
   }
-  if (problem.m() != problem.a.rows || problem.n() != problem.b.columns) {
-    fail(function, argument_text("C", c), " must be ", problem.a.rows, " x ", problem.b.columns,
+  if (extent_of(c, 0) != rows.rows || extent_of(c, 1) != columns.columns) {
+    fail(function, argument_text("C", c), " must be ", rows.rows, " x ", columns.columns,
          ", the product of ", operand_text("A", left), " and ", operand_text("B", right));
   }
   require_separate_output(function, Argument("C", c), Argument("A", left.view),
                           Argument("B", right.view));
-  if (!ran_with(arithmetic, exec, function, problem)) run_gemm(exec, problem, path);
+  require_path<Exec, KernelType<T>>(path);
+
+  if constexpr (is_mixed<KernelElementOf<ViewOf<A>>, KernelElementOf<ViewOf<B>>, KernelType<T>>) {
+    run_mixed(exec, {function, arithmetic, path},
+              MixedBatch<AccumulatorOf<KernelType<T>>, WrittenAs<C>>{
+                  mixed_problem(alpha, left, right, beta, c)});
+  } else {
+    const auto problem = gemm_problem(alpha, left, right, beta, c);
+    if (!ran_with(arithmetic, exec, function, problem)) run_gemm(exec, problem, path);
+  }
 }
 
 }  // namespace detail
 
-/// Whether gemm on elements of type T can take `path` on the execution space Exec, in this build.
+/// Whether gemm into a C of Ts can take `path` on the execution space Exec, in this build.
 template <class T, class Exec = Kokkos::DefaultExecutionSpace>
 constexpr bool has_gemm_path(GemmPath path) {
   return detail::has_path<Exec, T>(path);
 }
 
-/// C = alpha A B + beta C. A and B are Views of rank 2, or `transposed` or `adjoint` of one.
+/// C = alpha A B + beta C. A and B are Views of rank 2, or `transposed` or `adjoint` of one. Their
+/// elements may be narrower than those of C.
 /// With beta 0, C is not read; with alpha 0 or k 0, A and B are not. Does not block.
 /// Throws Error if the shapes disagree, if C overlaps A, B or itself, or if there is no such path.
 template <class Exec, class Alpha, class A, class B, class Beta, class C,

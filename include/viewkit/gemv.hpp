@@ -1,35 +1,46 @@
 // Products of a matrix and a vector: y = alpha A x + beta y.
 #pragma once
 
-#include <viewkit/detail/gemm/arithmetic.hpp>
+#include <viewkit/detail/gemm/gemv_arithmetic.hpp>
 #include <viewkit/detail/gemm/in_kernel_gemv.hpp>
 #include <viewkit/detail/reduce/signatures.hpp>
 #include <viewkit/gemm_operand.hpp>
 
-#define VIEWKIT_ASSERT_GEMV(function)                                                         \
-  static_assert(detail::is_view_of_rank<detail::ViewOf<A>, 2>,                                \
-                function ": A must be a View of rank 2");                                     \
-  static_assert(detail::is_view_of_rank<X, 1>, function ": x must be a View of rank 1");      \
-  static_assert(detail::is_view_of_rank<Y, 1>, function ": y must be a View of rank 1");      \
+#define VIEWKIT_ASSERT_GEMV(function)                                                    \
+  static_assert(detail::is_view_of_rank<detail::ViewOf<A>, 2>,                           \
+                function ": A must be a View of rank 2");                                \
+  static_assert(detail::is_view_of_rank<X, 1>, function ": x must be a View of rank 1"); \
+  static_assert(detail::is_view_of_rank<Y, 1>, function ": y must be a View of rank 1"); \
+  static_assert(detail::is_writable<Y>, function ": y must not have const elements");    \
+  using Number = detail::AccumulatorOf<detail::ElementOf<Y>>;                            \
+  VIEWKIT_ASSERT_FACTOR(function, "alpha", Alpha, Number);                               \
+  VIEWKIT_ASSERT_FACTOR(function, "beta", Beta, Number)
+
+#define VIEWKIT_ASSERT_GEMV_IN_KERNEL(function)                                               \
+  VIEWKIT_ASSERT_GEMV(function);                                                              \
   VIEWKIT_ASSERT_BLAS_VIEW(function, "y", Y);                                                 \
-  static_assert(detail::is_writable<Y>, function ": y must not have const elements");         \
   static_assert(std::is_same_v<detail::ElementOf<detail::ViewOf<A>>, detail::ElementOf<Y>> && \
                     std::is_same_v<detail::ElementOf<X>, detail::ElementOf<Y>>,               \
-                function ": A and x must have the element type of y");                        \
-  VIEWKIT_ASSERT_FACTOR(function, "alpha", Alpha, Y);                                         \
-  VIEWKIT_ASSERT_FACTOR(function, "beta", Beta, Y)
+                function ": A and x must have the element type of y")
 
 namespace viewkit {
 
 /// y = alpha A x + beta y. A is a View of rank 2, or `transposed` or `adjoint` of one, and a factor
-/// is a number or a rank-0 View. With beta 0, y is not read; with alpha 0, A and x have no effect.
-/// Does not block. Throws Error if the shapes disagree, or if y overlaps an input or itself.
+/// is a number or a rank-0 View. A and x may be narrower than y. With beta 0, y is not read; with
+/// alpha 0, A and x have no effect. Does not block. Throws Error if the shapes disagree, or if y
+/// overlaps an input or itself.
 template <class Exec, class Alpha, class A, class X, class Beta, class Y,
           detail::IfExecutionSpace<Exec> = 0>
 void gemv(const Exec& exec, const Alpha& alpha, const A& a, const X& x, const Beta& beta,
           const Y& y, Arithmetic arithmetic = Arithmetic::native) {
   using detail::Argument, detail::vector::reaches_factor;
   VIEWKIT_ASSERT_GEMV("viewkit::gemv");
+  static_assert(detail::is_floating<detail::ElementOf<Y>>,
+                "viewkit::gemv: y must be a Kokkos::View of half precision, float, double or "
+                "complex of those two");
+  static_assert(detail::can_multiply<detail::ViewOf<A>, X, Y>,
+                "viewkit::gemv: A and x must have the element type of y, or a floating-point type "
+                "that is narrower");
   static_assert(detail::can_access<Exec, detail::ViewOf<A>, X, Y> && reaches_factor<Exec, Alpha> &&
                     reaches_factor<Exec, Beta>,
                 "viewkit::gemv: the execution space must have access to every View");
@@ -71,7 +82,7 @@ namespace serial {
 template <class Alpha, class A, class X, class Beta, class Y>
 KOKKOS_FORCEINLINE_FUNCTION void gemv(const Alpha& alpha, const A& a, const X& x, const Beta& beta,
                                       const Y& y) {
-  VIEWKIT_ASSERT_GEMV("viewkit::serial::gemv");
+  VIEWKIT_ASSERT_GEMV_IN_KERNEL("viewkit::serial::gemv");
   detail::serial_gemv<Y>(detail::gemv_problem(alpha, detail::gemm_operand(a), x, beta, y));
 }
 
@@ -83,7 +94,7 @@ namespace team {
 template <class Member, class Alpha, class A, class X, class Beta, class Y>
 KOKKOS_FORCEINLINE_FUNCTION void gemv(const Member& team, const Alpha& alpha, const A& a,
                                       const X& x, const Beta& beta, const Y& y) {
-  VIEWKIT_ASSERT_GEMV("viewkit::team::gemv");
+  VIEWKIT_ASSERT_GEMV_IN_KERNEL("viewkit::team::gemv");
   detail::team_gemv<Y>(team, detail::gemv_problem(alpha, detail::gemm_operand(a), x, beta, y));
 }
 
@@ -91,3 +102,4 @@ KOKKOS_FORCEINLINE_FUNCTION void gemv(const Member& team, const Alpha& alpha, co
 }  // namespace viewkit
 
 #undef VIEWKIT_ASSERT_GEMV
+#undef VIEWKIT_ASSERT_GEMV_IN_KERNEL

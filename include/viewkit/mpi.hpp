@@ -24,11 +24,11 @@ template <class Exec, class X, class Y, detail::IfExecutionSpace<Exec> = 0>
 auto dot(MPI_Comm comm, const Exec& exec, const X& x, const Y& y,
          Summation summation = Summation::fast) {
   namespace reduce = detail::reduce;
-  VIEWKIT_ASSERT_OPERANDS("viewkit::mpi::dot", "x and y", X, Y);
+  VIEWKIT_ASSERT_DOT_OPERANDS("viewkit::mpi::dot", X, Y);
   VIEWKIT_ASSERT_REACHES("viewkit::mpi::dot", "x and y", Exec, X, Y);
   constexpr const char* function = "viewkit::mpi::dot";
   const detail::Call call(exec, function, x, y);
-  return detail::total_over_ranks<reduce::ResultOf<detail::ElementOf<X>>>(function, comm, [&] {
+  return detail::total_over_ranks<reduce::ResultOf<reduce::CommonOf<X, Y>>>(function, comm, [&] {
     reduce::require_same_extents(function, x, y);
     return reduce::WholeDot<X, Y>(x, y).total(exec, summation);
   });
@@ -45,11 +45,11 @@ void dot(MPI_Comm comm, const Exec& exec, const X& x, const Y& y, const Along& a
          Summation summation = Summation::fast) {
   namespace reduce = detail::reduce;
   using detail::Argument;
-  VIEWKIT_ASSERT_OPERANDS("viewkit::mpi::dot", "x and y", X, Y);
-  VIEWKIT_ASSERT_OUTPUT("viewkit::mpi::dot", "out", Out, X);
+  VIEWKIT_ASSERT_DOT_OPERANDS("viewkit::mpi::dot", X, Y);
+  VIEWKIT_ASSERT_OUTPUT("viewkit::mpi::dot", "out", Out, X, Y);
   VIEWKIT_ASSERT_DELIVERS("viewkit::mpi::dot", "out", Exec, Out);
   VIEWKIT_ASSERT_REACHES("viewkit::mpi::dot", "x and y", Exec, X, Y);
-  using T = detail::KernelElementOf<X>;
+  using T = detail::KernelType<reduce::CommonOf<X, Y, Out>>;
   constexpr const char* function = "viewkit::mpi::dot";
   const detail::Call call(exec, function, x, y, out);
   const auto launch = [&](const detail::Shape& shape, const reduce::Rounded<T>& results) {
@@ -80,7 +80,7 @@ void inner_products(MPI_Comm comm, const Exec& exec, const X& x, const Y& y, con
   VIEWKIT_ASSERT_INNER_PRODUCTS("viewkit::mpi::inner_products", X, Y, Out);
   VIEWKIT_ASSERT_DELIVERS("viewkit::mpi::inner_products", "out", Exec, Out);
   VIEWKIT_ASSERT_REACHES("viewkit::mpi::inner_products", "X and Y", Exec, X, Y);
-  using T = detail::KernelElementOf<X>;
+  using T = detail::KernelType<reduce::CommonOf<X, Y, Out>>;
   constexpr const char* function = "viewkit::mpi::inner_products";
   const detail::Call call(exec, function, x, y, out);
   const auto launch = [&](const detail::Shape& shape, const reduce::Rounded<T>& results) {
@@ -123,7 +123,7 @@ void sum(MPI_Comm comm, const Exec& exec, const View& v, const Along& axes, cons
          Summation summation = Summation::fast) {
   namespace reduce = detail::reduce;
   VIEWKIT_ASSERT_NUMBERS("viewkit::mpi::sum", View);
-  VIEWKIT_ASSERT_OUTPUT("viewkit::mpi::sum", "out", Out, View);
+  VIEWKIT_ASSERT_OUTPUT("viewkit::mpi::sum", "out", Out, View, View);
   VIEWKIT_ASSERT_DELIVERS("viewkit::mpi::sum", "out", Exec, Out);
   VIEWKIT_ASSERT_REACHES("viewkit::mpi::sum", "v", Exec, View);
   using T = detail::KernelElementOf<View>;

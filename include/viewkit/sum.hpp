@@ -29,7 +29,7 @@ void sum(const Exec& exec, const View& v, const Result& result,
          Summation summation = Summation::fast) {
   namespace reduce = detail::reduce;
   VIEWKIT_ASSERT_NUMBERS("viewkit::sum", View);
-  VIEWKIT_ASSERT_OUTPUT("viewkit::sum", "result", Result, View);
+  VIEWKIT_ASSERT_OUTPUT("viewkit::sum", "result", Result, View, View);
   VIEWKIT_ASSERT_RESULT("viewkit::sum", Exec, Result);
   VIEWKIT_ASSERT_REACHES("viewkit::sum", "v", Exec, View);
   const detail::Call call(exec, "viewkit::sum", v, result);
@@ -57,7 +57,7 @@ void sum(const Exec& exec, const View& v, const Along& axes, const Out& out,
          Summation summation = Summation::fast) {
   namespace reduce = detail::reduce;
   VIEWKIT_ASSERT_NUMBERS("viewkit::sum", View);
-  VIEWKIT_ASSERT_OUTPUT("viewkit::sum", "out", Out, View);
+  VIEWKIT_ASSERT_OUTPUT("viewkit::sum", "out", Out, View, View);
   VIEWKIT_ASSERT_REACHES("viewkit::sum", "v and out", Exec, View, Out);
   const detail::Call call(exec, "viewkit::sum", v, out);
   reduce::require_reduction("viewkit::sum", axes, detail::Argument("out", out),

@@ -24,13 +24,21 @@ __device__ __forceinline__ void admit_next_kernel() {
 }
 
 inline cudaError_t launch_early(const void* kernel, dim3 blocks, dim3 threads, int shared_bytes,
-                                cudaStream_t stream, std::initializer_list<const void*> arguments) {
-  cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
-  early.val.programmaticStreamSerializationAllowed = 1;
+                                cudaStream_t stream, std::initializer_list<const void*> arguments,
+                                unsigned cluster_blocks = 1) {
+  cudaLaunchAttribute attributes[2] = {};
+  cudaLaunchConfig_t launch{blocks, threads, std::size_t(shared_bytes), stream, attributes, 0};
+  const auto add = [&](cudaLaunchAttributeID id) -> cudaLaunchAttributeValue& {
+    attributes[launch.numAttrs].id = id;
+    return attributes[launch.numAttrs++].val;
+  };
+  constexpr int architectures[] = {__CUDA_ARCH_LIST__};
   // Older graphs cannot hold such a launch.
-  const bool can_be_early = __CUDA_ARCH_LIST__ >= 900 && CUDART_VERSION >= 12030;
-  const cudaLaunchConfig_t launch{blocks, threads, std::size_t(shared_bytes),
-                                  stream, &early,  can_be_early ? 1U : 0U};
+  if (architectures[0] >= 900 && CUDART_VERSION >= 12030)
+    add(cudaLaunchAttributeProgrammaticStreamSerialization).programmaticStreamSerializationAllowed =
+        1;
+  if (cluster_blocks > 1)
+    add(cudaLaunchAttributeClusterDimension).clusterDim = {cluster_blocks, 1, 1};
   return cudaLaunchKernelExC(&launch, kernel, const_cast<void**>(arguments.begin()));
 }
 

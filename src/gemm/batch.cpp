@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <viewkit/detail/gemm/packing.hpp>
+
 namespace viewkit::detail {
 
 std::optional<Shape> broadcast(const Shape& from, const Shape& to) {
@@ -37,6 +39,35 @@ ProductAxes ProductAxes::of(const Shape& a, const Shape& b, const Shape& c) {
   Axis* const line = batch.at + batch.first_long_axis(enough);
   std::rotate(batch.at, line, line + 1);
   return roles;
+}
+
+void Packing::lay_out(const Axes& batch) {
+  Axis* all[max_rank + 2] = {&rows_, &columns_};
+  for (int d = 0; d < batch.rank; ++d)
+    *(all[d + 2] = &batch_.at[d]) = {batch.at[d].extent, {batch.at[d].step.*step_}};
+  Axis** const end = std::remove_if(all, all + batch.rank + 2, [](const Axis* axis) {
+    return axis->extent == 1 || axis->step.x == 0;
+  });
+  // Not std::stable_sort, which allocates.
+  for (Axis** next = all; next != end; ++next) {
+    const auto is_finer = [](const Axis* a, const Axis* b) { return a->step.x < b->step.x; };
+    std::rotate(std::upper_bound(all, next, *next, is_finer), next, next + 1);
+  }
+
+  const bool parts_come_late = parts_ == Parts::as_columns && columns_.extent > 1;
+  reals = parts_ == Parts::none || parts_come_late ? 1 : 2;
+  Shape original, copy;
+  for (Axis** axis = all; axis != end; ++axis) {
+    if (parts_come_late && *axis == &columns_) part_stride = std::exchange(reals, 2 * reals);
+    original.extents[original.rank] = (*axis)->extent;
+    original.strides[original.rank++] = (*axis)->step.x;
+    copy.strides[copy.rank++] = (*axis)->step.y = reals;
+    reals *= (*axis)->extent;
+  }
+  for (Axis* side : {&rows_, &columns_}) {
+    if (side->extent == 1) side->step.y = reals;  // Kernels tell a layout by its smaller stride.
+  }
+  walk = Axes::of(original, copy, {});
 }
 
 }  // namespace viewkit::detail

@@ -2,35 +2,38 @@
 #include <cmath>
 #include <optional>
 
-#include <viewkit/detail/gemm/dispatch.hpp>
-#include <viewkit/detail/gemm/spans.hpp>
+#include <viewkit/detail/gemm/mixed.hpp>
 
 #include "cuda/gemm/gemm.hpp"
+#include "cuda/tensor/tensor.hpp"
 
 namespace viewkit::detail {
 
 namespace {
 
-/// A grid has fewer than 2^31 blocks, and every type has a kernel with tiles of 64 x 64, or of a
-/// quarter of that which keep the reproducible order.
-template <class T>
-bool fits_a_grid(const GemmBatch<T>& batch) {
-  constexpr Index side = 64, most_tiles = Index{1} << 28;
-  const Index tiles = divide_up(batch.first.m(), side) * divide_up(batch.first.n(), side);
-  return batch.count() == 1 || batch.count() * tiles <= most_tiles;
+template <class Batch>
+Index tiles_of(const Batch& batch) {
+  return batch.count() * divide_up(batch.first.m(), 64) * divide_up(batch.first.n(), 64);
 }
 
-template <class Exec, class T>
-cuda::GemmPlan plan_of(const Exec& exec, const GemmBatch<T>& batch) {
-  return cuda::planner<T>().plan(cuda::BatchLayout::of(batch), exec.cuda_device());
+/// A grid has fewer than 2^31 blocks, and every type has a kernel with tiles of 64 x 64, or of a
+/// quarter of that which keep the reproducible order.
+template <class Batch>
+bool fits_a_grid(const Batch& batch) {
+  return batch.count() == 1 || tiles_of(batch) <= Index{1} << 28;
+}
+
+template <class Exec, class Operand, class T>
+cuda::GemmPlan plan_of(const Exec& exec, const GemmBatch<Operand, T, T>& batch) {
+  return cuda::planner<T, Operand>().plan(cuda::BatchLayout::of(batch), exec.cuda_device());
 }
 
 }  // namespace
 
-template <class Exec, class T>
-void gemm_cuda(const Exec& exec, const char* label, const GemmBatch<T>& batch) {
+template <class Exec, class Operand, class T>
+void gemm_cuda(const Exec& exec, const char* label, const GemmBatch<Operand, T, T>& batch) {
   if (!fits_a_grid(batch)) {
-    for (const GemmBatch<T>& half : batch.halves()) gemm_cuda(exec, label, half);
+    for (const auto& half : batch.halves()) gemm_cuda(exec, label, half);
     return;
   }
 
@@ -76,7 +79,36 @@ void gemm_split(const Exec& exec, const GemmProblem<float>& given) {
   if (!workspace) return gemm_tuned(exec, problem);
 
   const Region region("viewkit::gemm::split");
-  cuda::launch_split(problem, workspace->template data<void>(), exec.cuda_stream());
+  cuda::launch_split(problem, workspace->template data<char>(), exec.cuda_device(),
+                     exec.cuda_stream());
+}
+
+template <class Exec, class Result>
+void multiply_halves(const Exec& exec, const char* label, const MixedBatch<float, Result>& batch) {
+  using Batch = MixedBatch<float, Result>;
+  const Index k = batch.first.k();
+  const Index depth =
+      lesser(longest_product, terms_to_copy(k, cuda::HalfBatch(batch).realigned_bytes()));
+  if (!std::is_same_v<Result, float> && depth < k) {  // Such a C is rounded only once.
+    return multiply_by_way_of_sums(
+        exec, batch, [&](const MixedBatch<float>& sums) { multiply_halves(exec, label, sums); });
+  }
+
+  const Region region(label);
+  // Each tile counts for some bytes, which keeps the numbers of a piece within an int.
+  const auto bytes_of = [](const Batch& piece) {
+    return greater(cuda::HalfBatch(piece).realigned_bytes(), 64 * tiles_of(piece));
+  };
+  for_each_copied_piece(
+      batch, depth, most_copied_bytes, bytes_of, [&](const cuda::HalfBatch& piece) {
+        const cuda::TensorPlan plan =
+            cuda::half_planner().plan(piece.product(), exec.cuda_device());
+        std::optional<Workspace<Exec>> workspace;
+        if (const auto bytes = piece.realigned_bytes() + plan.partial_bytes)
+          workspace.emplace(exec, bytes);
+        cuda::launch_halves(piece, plan, workspace ? workspace->template data<char>() : nullptr,
+                            exec.cuda_stream());
+      });
 }
 
 #define VIEWKIT_FOR_TYPE(T)                                                       \
@@ -88,6 +120,10 @@ VIEWKIT_FOR_TYPE(Complex<float>)
 VIEWKIT_FOR_TYPE(Complex<double>)
 #undef VIEWKIT_FOR_TYPE
 
+template void gemm_cuda(const Kokkos::Cuda&, const char*, const GemmBatch<float, double, double>&);
+template void multiply_halves(const Kokkos::Cuda&, const char*, const MixedBatch<float>&);
+template void multiply_halves(const Kokkos::Cuda&, const char*, const MixedBatch<float, Float16>&);
+template void multiply_halves(const Kokkos::Cuda&, const char*, const MixedBatch<float, BFloat16>&);
 template bool split_is_faster(const Kokkos::Cuda&, const GemmBatch<float>&);
 template void gemm_split(const Kokkos::Cuda&, const GemmProblem<float>&);
 

@@ -1,4 +1,4 @@
-#include <viewkit/detail/gemm/arithmetic.hpp>
+#include <viewkit/detail/gemm/gemv_arithmetic.hpp>
 
 namespace viewkit::detail {
 

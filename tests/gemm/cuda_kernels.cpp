@@ -76,8 +76,8 @@ TEMPLATE_TEST_CASE("a GPU with 99 KiB of shared memory still gets large tiles", 
   constexpr int limit = 99 << 10;
   const cuda::Planner capped(cuda::planner<T>().kernels(), limit);
   constexpr Index n = 4096;
-  const cuda::BatchLayout square{n,         n,         n,         1, 1, {0, n, 1},
-                                 {0, n, 1}, {0, n, 1}, sizeof(T), 0, 0, 0};
+  const cuda::BatchLayout square{n,         n,         n,         1, 1, {0, n, 1}, {0, n, 1},
+                                 {0, n, 1}, sizeof(T), sizeof(T), 0, 0, 0};
   const cuda::GemmPlan plan = capped.plan(square, Kokkos::Cuda().cuda_device());
   CHECK(plan.shared_bytes <= limit);
   const auto tile_bytes = [](const cuda::Kernel& kernel) {
@@ -96,8 +96,19 @@ TEMPLATE_TEST_CASE("another GPU keeps the order without tensor cores, in 99 KiB"
   const cuda::Planner capped(cuda::planner<T>().kernels(), 99 << 10);
   auto capacities = capped.prepare(Kokkos::Cuda().cuda_device());
   constexpr Index n = 4096;
-  cuda::BatchLayout square{n,         n,         n,         1, 1, {0, n, 1},
-                           {0, n, 1}, {0, n, 1}, sizeof(T), 0, 0, detail::chain_terms<T>};
+  cuda::BatchLayout square{n,
+                           n,
+                           n,
+                           1,
+                           1,
+                           {0, n, 1},
+                           {0, n, 1},
+                           {0, n, 1},
+                           sizeof(T),
+                           sizeof(T),
+                           0,
+                           0,
+                           detail::chain_terms<T>};
   Index largest = 0;
   for (std::size_t row = 0; row < capacities.size(); ++row) {
     capacities[row].is_hopper = false;

@@ -17,7 +17,7 @@ using Wide = std::complex<long double>;
 
 template <class T>
 Wide widen(const T& x) {
-  return static_cast<long double>(x);
+  return detail::widened<long double>(x);
 }
 
 template <class Real>
@@ -30,7 +30,8 @@ inline Wide widen(const Wide& x) { return x; }
 /// NaN where the type has one.
 template <class T>
 T poison() {
-  return std::is_integral_v<T> ? T(12345) : T(std::numeric_limits<detail::RealOf<T>>::quiet_NaN());
+  return std::is_integral_v<T> ? T(12345)
+                               : T(std::numeric_limits<detail::Computed<T>>::quiet_NaN());
 }
 
 enum class Storage { row_major, column_major, padded_rows, padded_columns, misaligned, strided };

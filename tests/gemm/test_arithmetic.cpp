@@ -219,7 +219,7 @@ TEST_CASE("integers are reproducible as they are, and what has no order is refus
   CHECK_THROWS_WITH(gemm(1, a, a, 1, shared, reproducible), ContainsSubstring("Atomic"));
   const Kokkos::View<long double**, Kokkos::HostSpace> wide("wide", 2, 2), result("result", 2, 2);
   CHECK_THROWS_WITH(gemm(1, wide, wide, 0, result, reproducible),
-                    ContainsSubstring("needs float, double"));
+                    ContainsSubstring("needs half precision, float, double"));
 }
 
 TEMPLATE_TEST_CASE("emulated is native where nothing gains", "", float, double) {

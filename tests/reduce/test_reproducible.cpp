@@ -251,6 +251,15 @@ TEMPLATE_TEST_CASE("the ends of the range, infinities and NaN", "", float, doubl
   check_dot(infinite, {from_bits<TestType>(minus | 1)}, minus | infinity);
 }
 
+TEST_CASE("subnormal floats survive their widening for a double result") {
+  const Kokkos::View<double> result("result");
+  const auto tiny = upload(std::vector<float>(40, from_bits<float>(3)));
+  viewkit::dot(tiny, tiny, result, reproducible);
+  double total = 0;
+  Kokkos::deep_copy(total, result);
+  CHECK(bits(total) == bits(360 * 0x1p-298));
+}
+
 TEST_CASE("the rounding mode changes nothing, and is left as it was") {
   const auto x = random_values<double>(1000, 1, {1000, 40});
   const auto y = random_values<double>(1000, 2, {1000, 40});

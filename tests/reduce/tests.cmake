@@ -1,4 +1,5 @@
 target_sources(viewkit_test_batched_dot PRIVATE reduce/trial_sums.cpp)
+target_sources(viewkit_test_along PRIVATE reduce/mixed_dot.cpp)
 
 target_compile_options(viewkit_test_reproducible PRIVATE -O2 -ffast-math -ffp-contract=fast)
 target_link_options(viewkit_test_reproducible PRIVATE -ffast-math)

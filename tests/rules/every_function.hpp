@@ -49,6 +49,14 @@ inline std::vector<Call> every_function(const OwnExec& exec) {
   add("gemv", at_once, [=] {
     gemv(exec, result, a, Kokkos::subview(b, Kokkos::ALL, 0), 0, out, Arithmetic::reproducible);
   });
+  const Kokkos::View<detail::Float16**> narrow("narrow", 17, 3001), rounded("rounded", 17, 17);
+  const Kokkos::View<Kokkos::complex<float>**> complex_b("complex b", 3000, 16),
+      complex_c("complex c", 16, 16);
+  add("gemm::tuned", at_once, [=] { gemm(exec, 1, narrow, transposed(narrow), 0, rounded); });
+  add("gemm::widen", at_once,
+      [=] { gemm(exec, 1, narrow, transposed(narrow), 0, rounded, Arithmetic::reproducible); });
+  add("gemm::finish", at_once,
+      [=] { gemm(exec, Kokkos::complex<float>(0, 1), a, complex_b, 0, complex_c); });
   add("batched_gemm", at_once, [=] { batched_gemm(exec, 1, as, as, 0, cs); });
   add("batched_gemv", at_once, [=] {
     batched_gemv(exec, 1, as, Kokkos::subview(as, Kokkos::ALL, 0, Kokkos::ALL), 0,

@@ -12,23 +12,31 @@ constexpr Index buffer_bytes = 32 << 10;
 constexpr Index panel_row_bytes = max_tile_vectors * cache_line;
 constexpr Index buffer_depth = buffer_bytes / panel_row_bytes;  // In reals.
 
-template <class T>
-VIEWKIT_INLINE Index deepest_block(const GemmProblem<T>& problem, const Architecture& cpu) {
+template <class E, class T>
+VIEWKIT_INLINE Index deepest_block(const GemmProblem<E, T, T>& problem, const Architecture& cpu) {
   const Index depth = cpu.gemm_tuning.block_depth;
   return problem.is_reproducible ? lesser(depth, chain_terms<T>) : depth;
 }
 
-template <class T, class Real = RealOf<T>>
-VIEWKIT_INLINE Blocking blocking_of(const GemmProblem<T>& problem, const Architecture& cpu) {
+template <class E, class T, class Real = RealOf<T>>
+VIEWKIT_INLINE Blocking blocking_of(const GemmProblem<E, T, T>& problem, const Architecture& cpu) {
   constexpr Index reals = reals_in<T>;
+  constexpr bool widens = !std::is_same_v<E, T>;
   Blocking plan{tile_for<T>(cpu.gemm<Real>(), problem.n()),
                 {problem.m(), problem.n(), deepest_block(problem, cpu)},
-                reals > 1 && !has_contiguous_rows(problem.a),
-                reals > 1 || !has_contiguous_rows(problem.b)};
+                widens || (reals > 1 && !has_contiguous_rows(problem.a)),
+                widens || reals > 1 || !has_contiguous_rows(problem.b)};
   if (plan.pack_a)
     plan.block.m = buffer_bytes / (packed_row_stride<Real>(buffer_depth) * sizeof(Real));
   if (plan.pack_b) plan.block.k = buffer_depth / reals;
   const Index depth = lesser(problem.k(), plan.block.k) * reals;
+  if constexpr (widens) {  // As many rows as fit, since B is packed anew for each block of them.
+    plan.a_by_columns = !has_contiguous_rows(problem.a);
+    const Index lines = buffer_bytes / cache_line / depth;
+    plan.block.m = plan.a_by_columns
+                       ? ((lines - 1) | 1) * cache_line / sizeof(Real)
+                       : buffer_bytes / (packed_row_stride<Real>(depth) * sizeof(Real));
+  }
   if (depth * (problem.n() + (plan.pack_b ? plan.tile.n : 0)) * Index{sizeof(T)} > buffer_bytes)
     plan.block.n =
         greater<Index>(buffer_bytes / (depth * plan.tile.n * sizeof(T)), 1) * plan.tile.n;
@@ -44,19 +52,19 @@ Index interleaved_together(const GemmProblem<T>& first, const Axis& line) {
   return round_up(divide_up(8 * buffer_bytes, entries), least_bytes) / sizeof(T);
 }
 
-template <class T, class Visit>
-void for_each_run(const GemmProblem<T>& first, const Axis& line, Index length, const Visit& visit) {
+template <class Problem, class Visit>
+void for_each_run(const Problem& first, const Axis& line, Index length, const Visit& visit) {
   for (Index number = 0; number < line.extent; number += length)
     visit(first.displaced(line.step * number), lesser(length, line.extent - number));
 }
 
 /// Apart, so that the shortest calls do without its frame.
-template <bool in_order, class T, class Real = RealOf<T>>
-[[gnu::noinline]] void multiply_one_by_one(const GemmProblem<T>& first, const Axis& line,
+template <bool in_order, class E, class T, class Real = RealOf<T>>
+[[gnu::noinline]] void multiply_one_by_one(const GemmProblem<E, T, T>& first, const Axis& line,
                                            const Architecture& cpu) {
   alignas(cache_line) Real a[buffer_bytes / sizeof(Real)], b[buffer_bytes / sizeof(Real)];
   const Blocking plan = blocking_of(first, cpu);
-  for_each_run(first, line, 1, [&](const GemmProblem<T>& problem, Index) {
+  for_each_run(first, line, 1, [&](const GemmProblem<E, T, T>& problem, Index) {
     const Displacement next = streams<T>(line) ? line.step : Displacement();
     if constexpr (in_order) {
       alignas(cache_line) Real sums[buffer_bytes / sizeof(Real)];
@@ -107,6 +115,13 @@ void multiply_alone(const GemmProblem<T>& first, const Axis& line) {
   multiply_line<true>(first, line);
 }
 
+template <class T>
+void multiply_alone(const GemmProblem<AnyNumber, T, T>& first, const Axis& line) {
+  multiply_one_by_one<false>(first, line, architecture());
+}
+
+template void multiply_alone(const GemmProblem<AnyNumber, float, float>&, const Axis&);
+template void multiply_alone(const GemmProblem<AnyNumber, double, double>&, const Axis&);
 template void multiply_alone(const GemmProblem<float>&, const Axis&);
 template void multiply_alone(const GemmProblem<double>&, const Axis&);
 template void multiply_alone(const GemmProblem<std::complex<float>>&, const Axis&);

@@ -34,8 +34,8 @@ VIEWKIT_INLINE Extents tile_for(const GemmKernels<Real>& kernels, Index columns)
 
 /// Whether dot products beat the microkernel: because its vectors would be far from full, or
 /// because B would have to be turned over for a few rows.
-template <class T>
-bool suits_dots(const GemmProblem<T>& problem, Index lanes) {
+template <class E, class T>
+bool suits_dots(const GemmProblem<E, T, T>& problem, Index lanes) {
   const Index m = problem.m(), n = problem.n(), k = problem.k();
   if (is_complex<T> || problem.is_reproducible) return false;
   if (problem.b.row_stride == 1 && !has_contiguous_rows(problem.b) &&
@@ -48,15 +48,15 @@ bool suits_dots(const GemmProblem<T>& problem, Index lanes) {
 }
 
 /// Whether the transposed product is faster: a narrow C and a column-major A fill its vectors.
-template <class T>
-bool suits_turning(const GemmProblem<T>& problem, Index lanes) {
+template <class E, class T>
+bool suits_turning(const GemmProblem<E, T, T>& problem, Index lanes) {
   return !is_complex<T> && problem.a.row_stride == 1 && !has_contiguous_rows(problem.a) &&
          2 * problem.n() <= lanes && problem.m() >= 3 * problem.n() &&
          problem.k() >= 4 * problem.n();
 }
 
-template <class T>
-GemmProblem<T> as_computed(const GemmProblem<T>& problem) {
+template <class E, class T>
+GemmProblem<E, T, T> as_computed(const GemmProblem<E, T, T>& problem) {
   return suits_turning(problem, architecture().gemm<RealOf<T>>().lanes) ? problem.transposed()
                                                                         : problem;
 }
@@ -204,6 +204,32 @@ VIEWKIT_INLINE void multiply_blocks(const GemmProblem<T>& problem, const Displac
                                  : looking_along({1, next}, a_block.data, b_block.data, c.data,
                                                  tile_count(plan.tile, c) * a.columns),
                          carry ? &own : nullptr);
+        }
+      }
+    }
+  }
+}
+
+/// The same for operands of other types, which are widened as they are packed.
+template <class Real>
+void multiply_blocks(const GemmProblem<AnyNumber, Real, Real>& problem, const Displacement&,
+                     const Blocking& plan, Real* a_buffer, Real* b_buffer) {
+  const GemmKernels<Real>& kernels = architecture().gemm<Real>();
+  const auto [rows, columns, depth] = plan.block;
+  for (Index i = 0; i < problem.m(); i += rows) {
+    for (Index p = 0; p < problem.k(); p += depth) {
+      const auto band = problem.part(i, 0, p, rows, problem.n(), depth);
+      const auto a = plan.a_by_columns ? pack_a(kernels, band.a.transposed(), a_buffer).transposed()
+                                       : pack_a(kernels, band.a, a_buffer);
+      for (Index j = 0; j < problem.n(); j += columns) {
+        const auto block = band.part(0, j, 0, rows, columns, depth);
+        if (plan.by_dots) {
+          const auto b = pack_a(kernels, block.b.transposed(), b_buffer).transposed();
+          kernels.multiply_by_dots({block.alpha, a, b, block.beta, block.c});
+        } else {
+          multiply_lone_block<Real, Real>(kernels, plan.tile, block.alpha, a,
+                                          pack_b(kernels, block, block.b, plan.tile.n, b_buffer),
+                                          block.beta, block.c, nullptr);
         }
       }
     }

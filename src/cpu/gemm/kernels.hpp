@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <viewkit/detail/core/any_number.hpp>
 #include <viewkit/detail/gemm/problem.hpp>
 
 namespace viewkit::detail::cpu {
@@ -111,6 +112,12 @@ struct GemmKernels {
   /// Copies a matrix of any strides into contiguous rows, and fills up the last vector of each
   /// with zeros. Reads nothing but the matrix's elements.
   void (*copy)(const Matrix<const Real>& from, Real* to, Index to_row_stride);
+
+  /// The same for a matrix of a narrower type, which is fast only if its rows are contiguous.
+  void (*widen)(const AnyMatrix& from, Real* to, Index to_row_stride);
+
+  /// See finish_halves in cpu_plan.hpp. The first is for Float16.
+  void (*finish_halves[2])(Real alpha, const Real* sums, Real beta, void* c, Index count);
 
   /// The same tiles with fused multiply-adds, if these do not have them.
   const GemmKernels* fusing = nullptr;

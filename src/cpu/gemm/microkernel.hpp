@@ -6,6 +6,7 @@
 #include "cpu/gemm/copy.hpp"
 #include "cpu/gemm/dots.hpp"
 #include "cpu/gemm/interleaved.hpp"
+#include "cpu/gemm/narrow.hpp"
 #include "cpu/gemm/turned.hpp"
 
 namespace viewkit::detail::cpu {
@@ -211,7 +212,9 @@ constexpr auto make_gemm_kernels(std::integer_sequence<int, V...> /*vectors*/) {
                                            multiply_by_dots<Simd>,
                                            multiply_turned<Simd>,
                                            {add_to_columns<Simd, 1>, add_to_columns<Simd, 2>},
-                                           copy_matrix<Simd>};
+                                           copy_matrix<Simd>,
+                                           widen_matrix<Simd>,
+                                           {finish_run<Simd, Float16>, finish_run<Simd, BFloat16>}};
   (add_tiles<Simd, V + 1>(kernels, std::make_integer_sequence<int, Rows>()), ...);
   return kernels;
 }

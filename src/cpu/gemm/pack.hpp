@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include <viewkit/detail/gemm/problem.hpp>
+#include <viewkit/detail/reduce/cpu_sums.hpp>
 
 #include "cpu/gemm/kernels.hpp"
 #include "cpu/gemm/reals.hpp"
@@ -26,6 +27,17 @@ constexpr Index packed_row_stride(Index reals) {
   return (divide_up(reals, line) | 1) * line;
 }
 
+template <class Real>
+void copy_rows(const GemmKernels<Real>& kernels, const Matrix<const Real>& from, Real* to,
+               Index stride) {
+  kernels.copy(from, to, stride);
+}
+
+template <class Real>
+void copy_rows(const GemmKernels<Real>&, const AnyMatrix& from, Real* to, Index stride) {
+  widen(from, to, stride);
+}
+
 /// Packs a block of A into contiguous rows.
 template <class T, class Real>
 Matrix<const Real> pack_a(const GemmKernels<Real>& kernels, const Matrix<const T>& a, Real* to) {
@@ -36,7 +48,7 @@ Matrix<const Real> pack_a(const GemmKernels<Real>& kernels, const Matrix<const T
     const auto strip = a.block(first, 0, lesser(strip_rows, a.rows - first), a.columns);
     Real* const rows = to + first * stride;
     if constexpr (reals_in<T> == 1) {
-      kernels.copy(strip, rows, stride);
+      copy_rows(kernels, strip, rows, stride);
     } else {
       for (Index p = 0; p < strip.columns; ++p) {
         for (Index i = 0; i < strip.rows; ++i) {
@@ -76,8 +88,8 @@ void expand_complex(const GemmProblem<T>& problem, const Matrix<const T>& b, Rea
 }
 
 /// Packs a block of the problem's B into contiguous panels of `width` reals.
-template <class T, class Real>
-Panels<Real> pack_b(const GemmKernels<Real>& kernels, const GemmProblem<T>& problem,
+template <class Problem, class T, class Real>
+Panels<Real> pack_b(const GemmKernels<Real>& kernels, const Problem& problem,
                     const Matrix<const T>& b, Index width, Real* to) {
   const Index panel_stride = b.rows * reals_in<T> * width;
   const Index panel_columns = width / reals_in<T>;
@@ -89,7 +101,7 @@ Panels<Real> pack_b(const GemmKernels<Real>& kernels, const GemmProblem<T>& prob
       const auto piece =
           b.block(p, j, lesser(strip_rows, b.rows - p), lesser(panel_columns, b.columns - j));
       if constexpr (reals_in<T> == 1) {
-        kernels.copy(piece, panel, width);
+        copy_rows(kernels, piece, panel, width);
       } else {
         expand_complex(problem, piece, panel, width, kernels.lanes);
       }

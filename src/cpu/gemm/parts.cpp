@@ -28,8 +28,8 @@ struct Part {
   Interval depth;
 
   /// Parts are numbered with k running fastest.
-  template <class T>
-  Part(const GemmProblem<T>& problem, const GemmPlan& plan, Index number)
+  template <class Problem>
+  Part(const Problem& problem, const GemmPlan& plan, Index number)
       : rows{0, problem.m()}, columns{0, problem.n()}, depth{0, problem.k()} {
     if (plan.part_count() == 1) return;
     const auto [m, n, k] = plan.parts;
@@ -38,16 +38,16 @@ struct Part {
     depth = interval(depth.size, k, plan.span > 0 ? plan.span : plan.tile.k, number % k);
   }
 
-  template <class T>
-  GemmProblem<T> of(const GemmProblem<T>& problem) const {
+  template <class Problem>
+  Problem of(const Problem& problem) const {
     return problem.part(rows.first, columns.first, depth.first, rows.size, columns.size,
                         depth.size);
   }
 };
 
 /// Where a worker whose part is not the first along k puts its product, in place of `c`.
-template <class T>
-Matrix<T> partial_sum(const GemmJob<T>& job, const Matrix<T>& c, Index worker) {
+template <class E, class T>
+Matrix<T> partial_sum(const GemmJob<E, T>& job, const Matrix<T>& c, Index worker) {
   char* const buffer = job.workspace + (worker + 1) * job.plan.worker_bytes() - job.plan.sum_bytes;
   return {reinterpret_cast<T*>(buffer), c.rows, c.columns, c.columns, 1};
 }
@@ -98,19 +98,20 @@ void add_spans(const GemmJob<T>& job, Index worker) {
 
 }  // namespace
 
-template <class T>
-void multiply_parts(GemmJob<T>& job, Index worker) {
+template <class E, class T>
+void multiply_parts(GemmJob<E, T>& job, Index worker) {
   const GemmPlan plan = job.plan;
   char* const buffers = job.workspace + worker * plan.worker_bytes();
   auto* const a_buffer = reinterpret_cast<RealOf<T>*>(buffers);
   auto* const b_buffer = reinterpret_cast<RealOf<T>*>(buffers + plan.a_bytes);
-  const GemmProblem<T> whole = as_computed(job.problem);
+  const auto whole = as_computed(job.problem);
   for (Index number = worker; number < plan.part_count(); number = plan.workers + job.taken++) {
     const Part part(whole, plan, number);
     if (whole.is_reproducible) {
-      multiply_part_in_order(job, whole, part, a_buffer, b_buffer);
+      if constexpr (std::is_same_v<E, T>)
+        multiply_part_in_order(job, whole, part, a_buffer, b_buffer);
     } else {
-      GemmProblem<T> own = part.of(whole);
+      auto own = part.of(whole);
       if (part.depth.first > 0) {
         own.c = partial_sum(job, own.c, worker);
         own.beta = 0;
@@ -122,10 +123,12 @@ void multiply_parts(GemmJob<T>& job, Index worker) {
 }
 
 // The workers that met on one block of C share out its memory, and add to it in the order of k.
-template <class T>
-void add_partial_sums(GemmJob<T>& job, Index worker) {
-  if (job.plan.span > 0) return add_spans(job, worker);
-  const GemmProblem<T> whole = as_computed(job.problem);
+template <class E, class T>
+void add_partial_sums(GemmJob<E, T>& job, Index worker) {
+  if constexpr (std::is_same_v<E, T>) {
+    if (job.plan.span > 0) return add_spans(job, worker);
+  }
+  const auto whole = as_computed(job.problem);
   const Matrix<T> c = Part(whole, job.plan, worker).of(whole).c;
   const Index slices = job.plan.parts.k;
   const Index slice = worker % slices;
@@ -139,13 +142,15 @@ void add_partial_sums(GemmJob<T>& job, Index worker) {
   }
 }
 
-template void multiply_parts(GemmJob<float>&, Index);
-template void multiply_parts(GemmJob<double>&, Index);
-template void multiply_parts(GemmJob<std::complex<float>>&, Index);
-template void multiply_parts(GemmJob<std::complex<double>>&, Index);
-template void add_partial_sums(GemmJob<float>&, Index);
-template void add_partial_sums(GemmJob<double>&, Index);
-template void add_partial_sums(GemmJob<std::complex<float>>&, Index);
-template void add_partial_sums(GemmJob<std::complex<double>>&, Index);
+#define VIEWKIT_FOR_TYPES(...)                                \
+  template void multiply_parts(GemmJob<__VA_ARGS__>&, Index); \
+  template void add_partial_sums(GemmJob<__VA_ARGS__>&, Index);
+VIEWKIT_FOR_TYPES(float)
+VIEWKIT_FOR_TYPES(double)
+VIEWKIT_FOR_TYPES(std::complex<float>)
+VIEWKIT_FOR_TYPES(std::complex<double>)
+VIEWKIT_FOR_TYPES(AnyNumber, float)
+VIEWKIT_FOR_TYPES(AnyNumber, double)
+#undef VIEWKIT_FOR_TYPES
 
 }  // namespace viewkit::detail::cpu

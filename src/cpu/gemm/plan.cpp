@@ -26,8 +26,8 @@ Extents largest_part(const Extents& size, const Extents& parts, const Extents& t
 
 /// The terms by which threads can share a reproducible product: a chain's, where there are too few
 /// groups to go round and the sums of all chains have room.
-template <class T>
-Index span_of(const GemmProblem<T>& problem, Index threads) {
+template <class E, class T>
+Index span_of(const GemmProblem<E, T, T>& problem, Index threads) {
   const Index bytes =
       divide_up(problem.k(), chain_terms<T>) * problem.m() * problem.n() * sizeof(T);
   return problem.k() < 4 * threads * group_terms<T> && bytes <= most_partial_bytes ? chain_terms<T>
@@ -36,8 +36,8 @@ Index span_of(const GemmProblem<T>& problem, Index threads) {
 
 /// The fastest grid of at most `threads` parts, cut at multiples of `tile`. One vector holds
 /// `lanes` entries.
-template <class T>
-Extents choose_parts(const GemmProblem<T>& problem, const Extents& tile, Index lanes,
+template <class E, class T>
+Extents choose_parts(const GemmProblem<E, T, T>& problem, const Extents& tile, Index lanes,
                      Index threads) {
   const GemmCosts& costs = gemm_costs;
   const Extents size{problem.m(), problem.n(), problem.k()};
@@ -128,11 +128,22 @@ bool choose_packing_and_depth(Blocking& plan, const GemmProblem<T>& problem, con
   return walks_b;
 }
 
+/// Operands of other types are always packed.
+template <class T>
+bool choose_packing_and_depth(Blocking& plan, const GemmProblem<AnyNumber, T, T>& problem,
+                              const Extents& part, Index lanes, const GemmTuning& tuning) {
+  plan.pack_a = plan.pack_b = true;
+  plan.by_dots = suits_dots(problem, lanes);
+  plan.a_by_columns = !plan.by_dots && !has_contiguous_rows(problem.a) && part.n <= 4 * plan.tile.n;
+  plan.block.k = block_length(part.k, tuning.block_depth, plan.tile.k);
+  return false;
+}
+
 }  // namespace
 
-template <class T>
-GemmPlan plan_gemm(const GemmProblem<T>& given, int threads) {
-  const GemmProblem<T> problem = as_computed(given);
+template <class E, class T>
+GemmPlan plan_gemm(const GemmProblem<E, T, T>& given, int threads) {
+  const auto problem = as_computed(given);
   using Real = RealOf<T>;
   constexpr Index reals = reals_in<T>;
   constexpr Index bytes = sizeof(T);
@@ -170,9 +181,18 @@ GemmPlan plan_gemm(const GemmProblem<T>& given, int threads) {
     part = largest_part(size, plan.parts, plan.tile);
   }
   plan.block.n = walks_b ? plan.tile.n : block_length(part.n, block_columns, plan.tile.n);
-  plan.block.m = plan.pack_a ? block_length(part.m, tuning.block_rows, plan.tile.m) : part.m;
+  Index block_rows = tuning.block_rows;
+  if constexpr (!std::is_same_v<E, T>) {
+    // A thin product has little use of a packed block, so it must not leave the cache.
+    const Index cached_rows = tuning.block_bytes / 8 / (plan.block.k * bytes);
+    block_rows = lesser(block_rows, greater(cached_rows, 8 * part.n));
+    plan.block.n = lesser(plan.block.n, round_up(greater(cached_rows, 8 * part.m), plan.tile.n));
+  }
+  plan.block.m = plan.pack_a ? block_length(part.m, block_rows, plan.tile.m) : part.m;
 
-  if (plan.pack_a) {
+  if (plan.a_by_columns) {
+    plan.a_bytes = plan.block.k * packed_row_stride<Real>(plan.block.m) * bytes;
+  } else if (plan.pack_a) {
     plan.a_bytes = plan.block.m * packed_row_stride<Real>(plan.block.k * reals) * bytes / reals;
   }
   if (plan.pack_b) {
@@ -184,7 +204,9 @@ GemmPlan plan_gemm(const GemmProblem<T>& given, int threads) {
   if (problem.is_reproducible) {
     plan.span = plan.parts.k > 1 ? step.k : size.k > group_terms<T> ? group_terms<T> : 0;
     if (plan.span > 0) plan.span_bytes = divide_up(size.k, plan.span) * size.m * size.n * bytes;
-    if (size.k > plan.block.k) plan.sum_bytes = CarryPlan<T>::bytes_for(problem, plan, part);
+    if constexpr (std::is_same_v<E, T>) {
+      if (size.k > plan.block.k) plan.sum_bytes = CarryPlan<T>::bytes_for(problem, plan, part);
+    }
   } else if (plan.parts.k > 1) {
     plan.sum_bytes = round_up(part.m * part.n * bytes, cache_line);
   }
@@ -195,5 +217,7 @@ template GemmPlan plan_gemm(const GemmProblem<float>&, int);
 template GemmPlan plan_gemm(const GemmProblem<double>&, int);
 template GemmPlan plan_gemm(const GemmProblem<std::complex<float>>&, int);
 template GemmPlan plan_gemm(const GemmProblem<std::complex<double>>&, int);
+template GemmPlan plan_gemm(const GemmProblem<AnyNumber, float, float>&, int);
+template GemmPlan plan_gemm(const GemmProblem<AnyNumber, double, double>&, int);
 
 }  // namespace viewkit::detail::cpu

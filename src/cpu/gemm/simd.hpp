@@ -5,6 +5,7 @@
 //   multiply_add(a, b, c)    a b + c
 //   square_root(v)           correctly rounded
 //   load(p), store(p, v)     a whole vector, at any alignment
+//                            Where the CPU converts it, both take a Float16 too.
 //   load(p, n), store(p, v, n)    the first n lanes, 0 < n <= lanes; the others load as zeros
 //   zip(a, b)                turns a, b into a0 b0 a1 b1 ..., the first half of that in a
 //

@@ -13,14 +13,15 @@ struct BatchLayout {
   Index problems;  ///< In a line.
   Index lines;
   Index a[3], b[3], c[3];  ///< Between the problems of a line, between rows, and between columns.
-  Index element_bytes;
+  Index element_bytes;     ///< In C...
+  Index operand_bytes;     ///< ...and in A and B.
   Index reads_c;
   Index is_interleaved;
   Index chain_terms;  ///< Those of order.hpp, or 0 if any order will do.
 
-  template <class T>
-  static BatchLayout of(const GemmBatch<T>& batch) {
-    const GemmProblem<T>& first = batch.first;
+  template <class Operand, class T>
+  static BatchLayout of(const GemmBatch<Operand, T, T>& batch) {
+    const auto& first = batch.first;
     const auto& [problems, step] = batch.line();
     return {first.m(),
             first.n(),
@@ -31,6 +32,7 @@ struct BatchLayout {
             {step.y, first.b.row_stride, first.b.column_stride},
             {step.out, first.c.row_stride, first.c.column_stride},
             sizeof(T),
+            sizeof(Operand),
             first.reads_c(),
             batch.is_interleaved(),
             first.is_reproducible ? detail::chain_terms<T> : 0};

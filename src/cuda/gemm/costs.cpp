@@ -62,7 +62,7 @@ double copies_of(const OperandBox& box) {
 
 /// The elements that one copy into a panel takes, if the operand's rows and terms are so far apart.
 Index copy_width(const BatchLayout& batch, Index rows, Index row_stride, Index term_stride) {
-  const Index packet = packet_bytes / batch.element_bytes;
+  const Index packet = packet_bytes / batch.operand_bytes;
   return row_stride == 1 && (term_stride | rows) % packet == 0 ? packet : 1;
 }
 
@@ -87,8 +87,9 @@ Effort effort_of(const BatchLayout& batch, const GemmPlan& plan, Index terms) {
   Effort effort{1, 1, static_cast<double>(terms)};
   effort.rounds = std::ceil(steps);
   effort.warps = plan.threads / 32;
-  const double elements = steps * (a.elements + b.elements) + (1 + batch.reads_c) * c.elements;
-  effort.bytes = elements * batch.element_bytes;
+  const double operands = steps * (a.elements + b.elements),
+               entries = (1 + batch.reads_c) * c.elements;
+  effort.bytes = operands * batch.operand_bytes + entries * batch.element_bytes;
   effort.runs = steps * (a.runs + b.runs) + batch.reads_c * c.runs;
   effort.written_runs = c.runs;
   if (staging) {
@@ -98,7 +99,7 @@ Effort effort_of(const BatchLayout& batch, const GemmPlan& plan, Index terms) {
                     (1 + batch.reads_c) * copies_of(staging->c);
   } else if (interleaving) {
     effort.tiles = box.problems * box.rows / kernel.rows * box.columns / kernel.columns / 32.0;
-    effort.copies = elements / plan.threads;
+    effort.copies = (operands + entries) / plan.threads;
   } else {
     effort.terms = effort.rounds * kernel.depth;
     effort.copies = effort.terms / plan.threads *
@@ -141,10 +142,10 @@ double predicted_time(const BatchLayout& batch, const GemmPlan& plan, const Capa
   }
 
   const Index count = batch.problems * batch.lines;
-  const double bytes = batch.element_bytes *
-                       (Traffic(batch.a, count, batch.m, batch.k).elements +
-                        Traffic(batch.b, count, batch.k, batch.n).elements +
-                        Traffic(batch.c, count, batch.m, batch.n).elements * (1 + batch.reads_c));
+  const double bytes = batch.operand_bytes * (Traffic(batch.a, count, batch.m, batch.k).elements +
+                                              Traffic(batch.b, count, batch.k, batch.n).elements) +
+                       batch.element_bytes * Traffic(batch.c, count, batch.m, batch.n).elements *
+                           (1 + batch.reads_c);
   const double moving = bytes < cached_bytes ? 0 : bytes / memory_bytes_per_ns + scattering;
   return std::sqrt(overlapped(working * working, moving * moving)) + adding;
 }

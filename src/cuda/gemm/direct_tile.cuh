@@ -9,10 +9,11 @@
 namespace viewkit::detail::cuda {
 
 /// Has what tiled.cuh needs of a BlockTile. A warp asks for `terms` terms before it uses any.
-template <int warp_rows, int warp_columns, int warps_down, int warps_across, int terms,
-          int resident_blocks>
+template <class OperandType, int warp_rows, int warp_columns, int warps_down, int warps_across,
+          int terms, int resident_blocks>
 struct DirectTile {
   using T = double;
+  using Operand = OperandType;
   static constexpr int rows = warps_down * warp_rows;
   static constexpr int columns = warps_across * warp_columns;
   static constexpr int depth = terms;
@@ -21,7 +22,7 @@ struct DirectTile {
   static constexpr int shared_bytes = 0;
   static constexpr Chains chains = Chains::on_hopper;
 
-  __device__ __forceinline__ static void compute(const GemmProblem<T>& problem) {
+  __device__ __forceinline__ static void compute(const GemmProblem<Operand, T, T>& problem) {
     const int warp = threadIdx.x / 32, g = threadIdx.x % 32 / 4, t = threadIdx.x % 4;
     const int top = warp / warps_across * warp_rows, left = warp % warps_across * warp_columns;
     // The C of a slice is a whole tile, which may be larger than the operands.
@@ -32,12 +33,12 @@ struct DirectTile {
     // The columns of each 8 are dealt so that a lane gets t and t + 4, and four lanes store a
     // sector.
     const int column = g / 2 + g % 2 * 4;
-    const T* a = &problem.a(top + g, t);
-    const T* b = &problem.b(t, left + column);
+    const Operand* a = &problem.a(top + g, t);
+    const Operand* b = &problem.b(t, left + column);
     MmaBlock<T> blocks[height / 2][width];
 #pragma unroll 1
     for (int k = static_cast<int>(problem.k()); k > 0; k -= depth) {
-      T as[steps][height], bs[steps][width];
+      Operand as[steps][height], bs[steps][width];
       read(as, a, problem.a, m - g, k - t);
       read(bs, b, problem.b.transposed(), n - column, k - t);
 #pragma unroll
@@ -71,8 +72,8 @@ struct DirectTile {
 
   /// Every eighth row and fourth term of `x`, with zeros past the edges. Moves `next` on.
   template <int count>
-  __device__ __forceinline__ static void read(T (&values)[steps][count], const T*& next,
-                                              const Matrix<const T>& x, int rows_left,
+  __device__ __forceinline__ static void read(Operand (&values)[steps][count], const Operand*& next,
+                                              const Matrix<const Operand>& x, int rows_left,
                                               int terms_left) {
 #pragma unroll
     for (int s = 0; s < steps; ++s, next += 4 * x.column_stride) {

@@ -1,50 +1,12 @@
-// The kernels for double, and their KernelCosts on an NVIDIA H200 with CUDA 13.0.
-#include "cuda/gemm/direct_tile.cuh"
-#include "cuda/gemm/launch.cuh"
-#include "cuda/gemm/mma_engine.cuh"
+// The table for double: the kernels of double.cuh, and those that keep the reproducible order.
+#include "cuda/gemm/double.cuh"
 
 namespace viewkit::detail::cuda {
-
-template <int rows, int columns>
-using Warp = MmaEngine<double, rows, columns>;
-
-constexpr MainLoop per_order = MainLoop::per_order;
 
 template <>
 const Planner& planner<double>() {
   // clang-format off
-  static const Planner& table = *new Planner({
-      tiled<BlockTile<Warp<64, 32>, 2, 4, 1, 16, 4, 1, per_order>>({2.58, 49.4,  156, 12600}),
-      tiled<BlockTile<Warp<64, 32>, 2, 2, 1, 16, 3, 2, per_order>>({15.7, 27.7, 3860,  1590}),
-      tiled<BlockTile<Warp<32, 32>, 2, 4, 1, 16, 6, 1, per_order>>({15.1, 13.3,  365,  7190}),
-      tiled<BlockTile<Warp<32, 48>, 3, 1, 4, 32, 5, 1, per_order>>({4.58, 17.9,  183,  6320}),
-      tiled<BlockTile<Warp<32, 32>, 2, 2, 1, 16, 3, 3>>(           {8.48, 15.4, 1130,  2090}),
-      tiled<BlockTile<Warp<32, 32>, 2, 2, 1,  8, 4, 4>>(           {7.34, 31.8,  921,  2880}),
-      tiled<BlockTile<Warp<32, 32>, 4, 1, 1, 16, 3, 3>>(           {9.84, 21.4,  806,  2510}),
-      tiled<BlockTile<Warp<32, 32>, 1, 4, 1, 16, 3, 3>>(           {8.61, 16.0, 1750,  2320}),
-      tiled<BlockTile<Warp<16, 32>, 2, 2, 1, 16, 3, 5>>(           {8.08, 8.01,  437,  2400}),
-      tiled<BlockTile<Warp<32, 16>, 2, 2, 1, 16, 3, 5>>(           {7.53, 10.5,  410,  2580}),
-      tiled<BlockTile<Warp<32, 32>, 2, 1, 4, 32, 4, 1>>(           {5.26, 7.30, 75.9,  3270}),
-      tiled<BlockTile<Warp<16, 16>, 2, 2, 1, 32, 3, 4>>(           {6.59, 2.76,  475,  2170}),
-      tiled<BlockTile<Warp<16, 16>, 4, 1, 1, 16, 3, 6>>(           {3.63, 8.83,  331,  2110}),
-      tiled<BlockTile<Warp<16, 16>, 1, 4, 1, 16, 3, 6>>(           {3.31, 11.5,  359,  2040}),
-      tiled<BlockTile<Warp<16, 16>, 1, 1, 8, 64, 3, 4>>(           {2.43, 0.54,  918,  2390}),
-      tiled<BlockTile<Warp<16, 16>, 1, 1, 2, 16, 3, 14>>(          {2.34, 8.08,  243,  1870}),
-      tiled<DirectTile<16, 48, 3, 1, 8, 5>>(                       {11.2, 37.5, 24.5,  2290}),
-      tiled<DirectTile<32, 32, 1, 1, 8, 12>>(                      {4.87, 49.7, 80.5,  1060}),
-      tiled<DirectTile<16, 16, 2, 2, 16, 6>>(                      {8.02, 13.9, 42.6,  1400}),
-      tiled<DirectTile<16, 16, 1, 1, 16, 24>>(                     {1.73, 26.8, 1.38,  1820}),
-      staged<double, 8, 4, 1, 256, 2>(                             {7.95, 74.2, 8.54,  2410}),
-      staged<double, 4, 2, 2, 256, 4>(                             {4.39, 4.19, 12.4,  2480}),
-      staged<double, 4, 4, 1, 256, 3>(                             {0.43,  144, 66.0,  1510}),
-      staged<double, 4, 2, 1, 256, 4>(                             {5.63, 26.3, 36.4,  1700}),
-      staged<double, 2, 2, 1, 256, 6>(                             {4.05, 20.8, 24.0,  2130}),
-      staged<double, 1, 4, 1, 256, 6>(                             {5.08, 37.3, 19.6,  2070}),
-      interleaved<double, 6, 6, 512, 1>(                           {0.12, 22.6,  315,  1680}),
-      interleaved<double, 8, 4, 512, 1>(                           {0.34, 76.9,  184,  1890}),
-      interleaved<double, 5, 5, 512, 1>(                           {0.35, 15.3, 2.86,  1760}),
-      interleaved<double, 2, 2, 512, 3>(                           {0.21, 61.1, 1.45,  2060}),
-
+  static const Planner& table = *new Planner(double_kernels<double>({
       in_order<BlockTile<Warp<64, 32>, 2, 4, 1, 16, 3, 1, per_order>>( {5.67, 63.0, 4696, 4750}),
       in_order<BlockTile<Warp<32, 32>, 2, 4, 1, 16, 6, 1, per_order>>( {5.88, 30.4, 4470, 2670}),
       in_order<BlockTile<Warp<32, 32>, 2, 2, 1, 16, 3, 2>>(            {7.84, 20.3,  879, 3830}),
@@ -56,7 +18,7 @@ const Planner& planner<double>() {
       in_order<BlockTile<Warp<16, 16>, 1, 1, 1, 16, 3, 14>>(           {2.70, 6.38,    0, 3870}),
       in_order<BlockTile<FmaEngine<double, 32, 32>, 2, 2, 1, 8, 3, 3>>({32.5, 36.2,  319, 3960}),
       in_order<BlockTile<FmaEngine<double, 4, 8>, 2, 2, 1, 64, 3, 6>>( {5.34, 0.96,    0, 4080}),
-      in_order<BlockTile<FmaEngine<double, 4, 16>, 1, 2, 1, 32, 3, 8>>({4.38, 3.56,    0, 3880})});
+      in_order<BlockTile<FmaEngine<double, 4, 16>, 1, 2, 1, 32, 3, 8>>({4.38, 3.56,    0, 3880})}));
   // clang-format on
   return table;
 }

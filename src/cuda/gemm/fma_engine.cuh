@@ -2,6 +2,7 @@
 //
 // An engine is what tile.cuh needs to know about arithmetic:
 //   Element, rows, columns      the warp's block of C
+//   Operand                     the elements of A and B, which may be narrower
 //   terms                       how many terms one `multiply` adds, in rising order
 //   chains                      where that order is certain
 //   first_slot(), row(0), column(0)   the lane's corner within the warp's part of the panels
@@ -28,8 +29,8 @@ __device__ __forceinline__ void add_outer_product(T (&sums)[height][width], cons
       for (int turn = 0; turn < width; ++turn) {
         // Back and forth, so that each instruction reuses an operand of the one before.
         const int x = y % 2 == 0 ? turn : width - 1 - turn;
-        visit(sums[y][x], conjugate_if(conjugate_a, a[y / A::size].at[y % A::size]),
-              b[x / B::size].at[x % B::size]);
+        visit(sums[y][x], conjugate_if(conjugate_a, T(a[y / A::size].at[y % A::size])),
+              T(b[x / B::size].at[x % B::size]));
       }
     }
   };
@@ -53,6 +54,7 @@ class FmaEngine {
 
  public:
   using Element = T;
+  using Operand = T;
   static constexpr int rows = warp_rows;
   static constexpr int columns = warp_columns;
   static constexpr int terms = 1;

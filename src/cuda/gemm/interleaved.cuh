@@ -13,7 +13,7 @@ namespace viewkit::detail::cuda {
 
 /// A thread's `height` x `width` entries. A stage holds the rows of A and then the columns of B,
 /// each as `depth` terms, each of those as a line of problems.
-template <class T, int height, int width>
+template <class Operand, class T, int height, int width>
 class InterleavedTile {
  public:
   static constexpr int depth = Interleaving::depth;
@@ -25,18 +25,20 @@ class InterleavedTile {
 #pragma unroll
     for (int p = 0; p < depth; ++p) {
       if (p >= terms) break;
-      Packet<T, 1> as[height], bs[width];
+      Packet<Operand, 1> as[height], bs[width];
 #pragma unroll
-      for (int y = 0; y < height; ++y) as[y] = {load_shared<T>(a + y * row_pitch + p * term_pitch)};
+      for (int y = 0; y < height; ++y)
+        as[y] = {load_shared<Operand>(a + y * row_pitch + p * term_pitch)};
 #pragma unroll
-      for (int x = 0; x < width; ++x) bs[x] = {load_shared<T>(b + x * row_pitch + p * term_pitch)};
+      for (int x = 0; x < width; ++x)
+        bs[x] = {load_shared<Operand>(b + x * row_pitch + p * term_pitch)};
       add_outer_product(sums_, as, bs, conjugate_a);
     }
   }
 
   /// Updates as much of the tile as exists, from its first `entry` on.
-  __device__ __forceinline__ void finish(const GemmProblem<T>& problem, T* entry, int rows,
-                                         int columns) const {
+  __device__ __forceinline__ void finish(const GemmProblem<Operand, T, T>& problem, T* entry,
+                                         int rows, int columns) const {
     const Index step = problem.c.column_stride;
 #pragma unroll
     for (int y = 0; y < height; ++y, entry += problem.c.row_stride) {
@@ -58,36 +60,37 @@ class InterleavedTile {
   T sums_[height][width] = {};
 };
 
-template <class T, int height, int width, int most_threads, int resident>
+template <class Operand, class T, int height, int width, int most_threads, int resident>
 __global__ void __launch_bounds__(most_threads, resident)
-    multiply_interleaved(const __grid_constant__ GemmBatch<T> batch,
+    multiply_interleaved(const __grid_constant__ GemmBatch<Operand, T, T> batch,
                          const __grid_constant__ Interleaving plan) {
-  using Tile = InterleavedTile<T, height, width>;
+  using Tile = InterleavedTile<Operand, T, height, width>;
   constexpr int lanes = Interleaving::line_bytes / sizeof(T);
   constexpr int depth = Interleaving::depth, stages = Interleaving::stages;
   extern __shared__ int4 shared_memory[];
   const int lane = threadIdx.x % lanes, slot = threadIdx.x / lanes, slots = blockDim.x / lanes;
-  const std::uint32_t as = shared_address(shared_memory) + lane * sizeof(T);
+  const std::uint32_t as = shared_address(shared_memory) + lane * sizeof(Operand);
   const std::uint32_t bs = as + plan.grid.box.rows * Tile::row_pitch;
 
   const Corner corner = plan.grid.corner(blockIdx.x);
   const Axis& line = batch.line();
-  const GemmProblem<T> problem = batch.first.displaced(
-      batch.axes.offset(corner.line * line.extent) + line.step * (corner.problem + lane));
+  const auto problem = batch.first.displaced(batch.axes.offset(corner.line * line.extent) +
+                                             line.step * (corner.problem + lane));
   const bool exists = corner.problem + lane < line.extent;
   const int rows = exists ? lesser<int>(plan.grid.box.rows, problem.m() - corner.row) : 0;
   const int columns = exists ? lesser<int>(plan.grid.box.columns, problem.n() - corner.column) : 0;
   const int k = static_cast<int>(problem.k());
 
-  const auto load = [&](const Matrix<const T>& x, int first, int count, int p, std::uint32_t to) {
-    const T* row = &x(first + slot, p);
+  const auto load = [&](const Matrix<const Operand>& x, int first, int count, int p,
+                        std::uint32_t to) {
+    const Operand* row = &x(first + slot, p);
 #pragma unroll 1
     for (int r = slot; r < count; r += slots, row += slots * x.row_stride) {
 #pragma unroll
       for (int q = 0; q < depth; ++q) {
         if (p + q < k)
-          copy_async<sizeof(T)>(to + r * Tile::row_pitch + q * Tile::term_pitch,
-                                row + q * x.column_stride);
+          copy_async<sizeof(Operand)>(to + r * Tile::row_pitch + q * Tile::term_pitch,
+                                      row + q * x.column_stride);
       }
     }
   };
@@ -121,9 +124,9 @@ __global__ void __launch_bounds__(most_threads, resident)
                 columns - column);
 }
 
-template <class T, int height, int width, int most_threads, int resident>
+template <class T, int height, int width, int most_threads, int resident, class Operand = T>
 Kernel interleaved(KernelCosts costs) {
-  const auto entry = multiply_interleaved<T, height, width, most_threads, resident>;
+  const auto entry = multiply_interleaved<Operand, T, height, width, most_threads, resident>;
   return {Family::interleaved,
           reinterpret_cast<const void*>(entry),
           height,

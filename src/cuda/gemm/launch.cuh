@@ -10,8 +10,8 @@
 
 namespace viewkit::detail::cuda {
 
-template <class T>
-void launch_gemm(const GemmBatch<T>& batch, const GemmPlan& plan, void* workspace,
+template <class Operand, class T>
+void launch_gemm(const GemmBatch<Operand, T, T>& batch, const GemmPlan& plan, void* workspace,
                  cudaStream_t stream) {
   const Kernel& kernel = *plan.kernel;
   const void* const geometry =
@@ -24,7 +24,7 @@ void launch_gemm(const GemmBatch<T>& batch, const GemmPlan& plan, void* workspac
   if (!schedule || schedule->sliced_tiles() == 0) return;
   // For long groups, narrow packets let a thread ask for more slices at once.
   const int width = schedule->group > 8 ? 1 : packet_size<T>;
-  const auto add = width == 1 ? add_slices<T, 1> : add_slices<T, packet_size<T>>;
+  const auto add = width == 1 ? add_slices<Operand, T, 1> : add_slices<Operand, T, packet_size<T>>;
   int sharers = 1;  // Of one packet's slices.
   while (sharers < 64 && sharers * schedule->group < schedule->slices) sharers *= 2;
   const dim3 threads(add_slices_threads / sharers, sharers);

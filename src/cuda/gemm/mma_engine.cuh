@@ -58,39 +58,42 @@ struct MmaBlock<Complex<double>> {
   __device__ __forceinline__ Complex<double> operator[](int e) const { return {re[e], im[e]}; }
 };
 
-template <class T, int warp_rows, int warp_columns>
+/// Floats become doubles in registers, on units that the tensor cores leave idle.
+template <class T, int warp_rows, int warp_columns, class OperandType = T>
 class MmaEngine {
-  static constexpr int packet = packet_size<T>;
   static constexpr int height = warp_rows / 8;  // What a lane reads in one step.
   static constexpr int width = warp_columns / 8;
+  static constexpr int packet =
+      lesser(packet_size<OperandType>, (height | width) & -(height | width));
+  using Reals = Packet<RealOf<OperandType>, packet>;
 
  public:
   using Element = T;
+  using Operand = OperandType;
   static constexpr int rows = warp_rows;
   static constexpr int columns = warp_columns;
   static constexpr int terms = 4 / reals_in<T>;
   static constexpr Chains chains = Chains::on_hopper;
 
   struct Fragments {
-    Packet<double, packet> a[height / packet];
-    Packet<T> b[width / packet];
+    Reals a[height / packet];
+    Packet<Operand, packet> b[width / packet];
   };
 
   template <int a_pitch, int b_pitch>
-  __device__ __forceinline__ static Fragments read(const T* a, const T* b, int step) {
+  __device__ __forceinline__ static Fragments read(const Operand* a, const Operand* b, int step) {
     const int slot = slot_of<terms>(step * terms), part = threadIdx.x % reals_in<T>;
     Fragments fragments;
 #pragma unroll
     for (int y = 0; y < height; y += packet)
-      fragments.a[y / packet] =
-          Packet<double, packet>::of(parts_of(a[slot * a_pitch + place(y, 0)])[part]);
+      fragments.a[y / packet] = Reals::of(parts_of(a[slot * a_pitch + place(y, 0)])[part]);
 #pragma unroll
     for (int x = 0; x < width; x += packet) {
-      const T& entry = b[slot * b_pitch + place(x, 0)];
+      const Operand& entry = b[slot * b_pitch + place(x, 0)];
       if constexpr (is_complex<T>) {
         fragments.b[x].at[0] = {parts_of(entry)[part], parts_of(entry)[1 - part]};
       } else {
-        fragments.b[x / packet] = Packet<T>::of(entry);
+        fragments.b[x / packet] = Packet<Operand, packet>::of(entry);
       }
     }
     return fragments;

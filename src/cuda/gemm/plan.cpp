@@ -94,7 +94,7 @@ void offer_boxes(const BatchLayout& batch, const Kernel& kernel, int together, i
     return;
 
   const Index term_bytes =
-      batch.element_bytes * ((batch.a[0] == 0 ? 1 : box.problems) * box.rows +
+      batch.operand_bytes * ((batch.a[0] == 0 ? 1 : box.problems) * box.rows +
                              (batch.b[0] == 0 ? 1 : box.problems) * box.columns);
   for (const Index stage_bytes : {8 << 10, 20 << 10, 48 << 10}) {
     const int terms = equal_part(batch.k, stage_bytes / term_bytes);

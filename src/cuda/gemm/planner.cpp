@@ -20,11 +20,7 @@ std::string_view bytes_of(const BatchLayout& batch) {
 
 std::vector<Capacity> Planner::prepare(int device) const {
   const auto check = [](cudaError_t status) { check_cuda("viewkit::gemm", status); };
-  const auto attribute = [&](cudaDeviceAttr name) {
-    int value = 0;
-    check(cudaDeviceGetAttribute(&value, name, device));
-    return value;
-  };
+  const auto attribute = [&](cudaDeviceAttr name) { return device_attribute(name, device); };
   const int shared = lesser(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin), shared_limit_);
   std::vector<Capacity> capacities;
   for (const Kernel& kernel : kernels_) {

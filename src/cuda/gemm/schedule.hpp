@@ -19,8 +19,7 @@ struct TileGrid {
   int problems = 1;
 
   VIEWKIT_INLINE int count() const { return problems * down * across; }
-  VIEWKIT_INLINE TilePosition position(unsigned number) const {
-    constexpr unsigned band_height = 16;
+  VIEWKIT_INLINE TilePosition position(unsigned number, unsigned band_height = 16) const {
     const unsigned problem = number / (down * across);
     const unsigned tile = number - problem * down * across;
     const unsigned top = tile / across / band_height * band_height;

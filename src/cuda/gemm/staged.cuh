@@ -12,7 +12,7 @@ namespace viewkit::detail::cuda {
 /// A thread's `height` x `width` entries of one problem in a box. With a `side` of 2, four
 /// neighbouring threads form a square: sharing a packet with a neighbour halves the cost of
 /// reading.
-template <class T, int height, int width, int side>
+template <class Operand, class T, int height, int width, int side>
 class StagedTile {
  public:
   __device__ __forceinline__ StagedTile(const Staging& plan, std::uint32_t shared,
@@ -23,8 +23,8 @@ class StagedTile {
     const auto start = [&](const OperandBox& box) {
       return shared + box.start + problem * box.problem_pitch;
     };
-    a_ = start(plan.a) + row * sizeof(T);
-    b_ = start(plan.b) + column * sizeof(T);
+    a_ = start(plan.a) + row * sizeof(Operand);
+    b_ = start(plan.b) + column * sizeof(Operand);
     c_ = start(plan.c) + row * plan.c.row_pitch + column * sizeof(T);
     keep(a_);
     keep(b_);
@@ -39,24 +39,25 @@ class StagedTile {
       Row bs[width / across];
 #pragma unroll
       for (int y = 0; y < height; y += down)
-        as[y / down] = load_shared<Column>(a + row(plan, y) * sizeof(T));
+        as[y / down] = load_shared<Column>(a + row(plan, y) * sizeof(Operand));
 #pragma unroll
       for (int x = 0; x < width; x += across)
-        bs[x / across] = load_shared<Row>(b + column(plan, x) * sizeof(T));
+        bs[x / across] = load_shared<Row>(b + column(plan, x) * sizeof(Operand));
       add_outer_product(sums_, as, bs, conjugate_a);
     }
   }
 
   /// Updates the box of C in shared memory.
-  __device__ __forceinline__ void finish(const Staging& plan, const GemmProblem<T>& problem) const {
+  __device__ __forceinline__ void finish(const Staging& plan,
+                                         const GemmProblem<Operand, T, T>& problem) const {
 #pragma unroll
     for (int y = 0; y < height; ++y) {
 #pragma unroll
       for (int x = 0; x < width; x += across) {
         const std::uint32_t target =
             c_ + row(plan, y) * plan.c.row_pitch + column(plan, x) * sizeof(T);
-        Row entries = {};
-        if (problem.reads_c()) entries = load_shared<Row>(target);
+        Entries entries = {};
+        if (problem.reads_c()) entries = load_shared<Entries>(target);
 #pragma unroll
         for (int e = 0; e < across; ++e)
           problem.finish_in_order(entries.at[e],
@@ -69,8 +70,9 @@ class StagedTile {
  private:
   static constexpr int down = lesser(height, packet_size<T>);
   static constexpr int across = lesser(width, packet_size<T>);
-  using Column = Packet<T, down>;
-  using Row = Packet<T, across>;
+  using Column = Packet<Operand, down>;
+  using Row = Packet<Operand, across>;
+  using Entries = Packet<T, across>;
 
   // A thread's packets lie far apart, so that those of neighbouring threads adjoin.
   __device__ __forceinline__ static int row(const Staging& plan, int y) {
@@ -84,20 +86,19 @@ class StagedTile {
   T sums_[height][width] = {};
 };
 
-template <class T, class Tile, int most_threads, int resident>
+template <class Operand, class T, class Tile, int most_threads, int resident>
 __global__ void __launch_bounds__(most_threads, resident)
-    multiply_staged(const __grid_constant__ GemmBatch<T> batch,
+    multiply_staged(const __grid_constant__ GemmBatch<Operand, T, T> batch,
                     const __grid_constant__ Staging plan) {
   extern __shared__ int4 shared_memory[];
   const std::uint32_t shared = shared_address(shared_memory);
 
   const Box& box = plan.grid.box;
   const Corner corner = plan.grid.corner(blockIdx.x);
-  const GemmProblem<T> problem =
-      corner.line == 0 ? batch.first : batch[corner.line * batch.line().extent];
+  const auto problem = corner.line == 0 ? batch.first : batch[corner.line * batch.line().extent];
   const int k = static_cast<int>(problem.k());
 
-  BoxCopy<const T> a(plan.a, problem.a.data, corner, shared),
+  BoxCopy<const Operand> a(plan.a, problem.a.data, corner, shared),
       b(plan.b, problem.b.data, corner, shared);
   const auto load_terms = [&](int first, int stage) {
     const int missing = greater(0, first + box.terms - k);
@@ -143,9 +144,11 @@ __global__ void __launch_bounds__(most_threads, resident)
   BoxCopy<T>(plan.c, problem.c.data, corner, shared).store(plan.c);
 }
 
-template <class T, int height, int width, int side, int most_threads, int resident>
+template <class T, int height, int width, int side, int most_threads, int resident,
+          class Operand = T>
 Kernel staged(KernelCosts costs) {
-  const auto entry = multiply_staged<T, StagedTile<T, height, width, side>, most_threads, resident>;
+  const auto entry = multiply_staged<Operand, T, StagedTile<Operand, T, height, width, side>,
+                                     most_threads, resident>;
   return {Family::staged,
           reinterpret_cast<const void*>(entry),
           height * side,

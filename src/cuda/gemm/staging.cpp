@@ -48,10 +48,12 @@ Staging stage(const BatchLayout& batch, const Kernel& kernel, const Box& box, in
   const int side = kernel.tile_threads == 1 ? 1 : 2;
 
   // Each operand is a stack of matrices with rows that a thread reads `run` elements at a time.
-  const auto element = static_cast<int>(batch.element_bytes);
+  const auto bytes_in = [&](const OperandBox& operand) {
+    return static_cast<int>(&operand == &plan.c ? batch.element_bytes : batch.operand_bytes);
+  };
   int end = 0;
   const auto place = [&](OperandBox& operand, int problems, int rows, int columns, int run) {
-    const int step = lesser(run / side * element, packet_bytes);
+    const int element = bytes_in(operand), step = lesser(run / side * element, packet_bytes);
     operand.start = end;
     operand.row_pitch = odd_pitch(columns * element, step);
     const int matrix = odd_pitch(rows * operand.row_pitch, step);
@@ -71,28 +73,30 @@ Staging stage(const BatchLayout& batch, const Kernel& kernel, const Box& box, in
 
   const auto problems = [&](int size, const OperandBox& operand, Index stride) {
     return sweep(Dimension::problems, batch.problems, size, operand.problem_pitch,
-                 stride * element);
+                 stride * bytes_in(operand));
   };
-  const auto rows = [&](int pitch, Index stride) {
-    return sweep(Dimension::rows, batch.m, box.rows, pitch, stride * element);
+  const auto rows = [&](const OperandBox& operand, int pitch, Index stride) {
+    return sweep(Dimension::rows, batch.m, box.rows, pitch, stride * bytes_in(operand));
   };
-  const auto columns = [&](Index stride) {
+  const auto columns = [&](const OperandBox& operand, Index stride) {
+    const int element = bytes_in(operand);
     return sweep(Dimension::columns, batch.n, box.columns, element, stride * element);
   };
   const auto terms = [&](const OperandBox& operand, Index stride) {
-    return sweep(Dimension::terms, batch.k, box.terms, operand.row_pitch, stride * element);
+    return sweep(Dimension::terms, batch.k, box.terms, operand.row_pitch,
+                 stride * bytes_in(operand));
   };
   share_out(plan.a,
-            {problems(a_problems, plan.a, batch.a[0]), rows(element, batch.a[1]),
+            {problems(a_problems, plan.a, batch.a[0]), rows(plan.a, bytes_in(plan.a), batch.a[1]),
              terms(plan.a, batch.a[2])},
             threads);
-  share_out(
-      plan.b,
-      {problems(b_problems, plan.b, batch.b[0]), terms(plan.b, batch.b[1]), columns(batch.b[2])},
-      threads);
+  share_out(plan.b,
+            {problems(b_problems, plan.b, batch.b[0]), terms(plan.b, batch.b[1]),
+             columns(plan.b, batch.b[2])},
+            threads);
   share_out(plan.c,
-            {problems(box.problems, plan.c, batch.c[0]), rows(plan.c.row_pitch, batch.c[1]),
-             columns(batch.c[2])},
+            {problems(box.problems, plan.c, batch.c[0]), rows(plan.c, plan.c.row_pitch, batch.c[1]),
+             columns(plan.c, batch.c[2])},
             threads);
   return plan;
 }

@@ -19,6 +19,8 @@ template <class Engine, int warps_down, int warps_across, int warps_deep, int pa
           int stages, int resident_blocks, MainLoop loop = MainLoop::single>
 struct BlockTile {
   using T = typename Engine::Element;
+  using Operand = typename Engine::Operand;
+  using Problem = GemmProblem<Operand, T, T>;
   static constexpr int rows = warps_down * Engine::rows;
   static constexpr int columns = warps_across * Engine::columns;
   static constexpr int depth = panel_depth;
@@ -27,8 +29,8 @@ struct BlockTile {
       resident_blocks;  ///< For each multiprocessor; caps the registers.
 
   struct Stage {
-    Panel<T, rows, depth> a;
-    Panel<T, columns, depth> b;
+    Panel<Operand, rows, depth> a;
+    Panel<Operand, columns, depth> b;
   };
   union Shared {
     Stage ring[stages];
@@ -47,7 +49,7 @@ struct BlockTile {
   /// Computes a problem whose C is no larger than the tile: as one chain for each entry and layer,
   /// or if it `adds_chains`, in the reproducible order, for at most one group of terms.
   template <bool adds_chains = false>
-  __device__ __forceinline__ static void compute(const GemmProblem<T>& problem) {
+  __device__ __forceinline__ static void compute(const Problem& problem) {
     extern __shared__ int4 shared_memory[];
     Shared& shared = reinterpret_cast<Shared&>(shared_memory);
     const int warp = threadIdx.x / 32;
@@ -86,8 +88,7 @@ struct BlockTile {
 
   /// If `turned`, the problem is the transpose of the tile's.
   template <int width, bool turned = false>
-  __device__ __forceinline__ static void store(const GemmProblem<T>& problem,
-                                               const Shared& shared) {
+  __device__ __forceinline__ static void store(const Problem& problem, const Shared& shared) {
     using Entries = Packet<T, width>;
     constexpr int across = turned ? rows : columns / width, row_step = threads / across;
     constexpr int passes = divide_up(turned ? columns : rows, row_step);
@@ -121,25 +122,25 @@ struct BlockTile {
   }
 
   template <bool adds_chains>
-  __device__ __forceinline__ static void accumulate(Engine& engine, const GemmProblem<T>& problem,
+  __device__ __forceinline__ static void accumulate(Engine& engine, const Problem& problem,
                                                     Shared& shared, int row, int column, int term) {
     // Places in shared memory go by their offset in bytes. The shuffles change nothing, but keep
     // the compiler from working out the lane's corner again in every round.
     const auto corner = [&](int pitch, int first_row) {
       return __shfl_xor_sync(
-          ~0u, ((term + Engine::first_slot()) * pitch + first_row) * int{sizeof(T)}, 0);
+          ~0u, ((term + Engine::first_slot()) * pitch + first_row) * int{sizeof(Operand)}, 0);
     };
     const int a_corner = corner(a_pitch, row + Engine::row(0));
     const int b_corner = corner(b_pitch, column + Engine::column(0)) + sizeof(Stage::a);
     const auto read = [&](int stage, int step) {
       const char* const start = reinterpret_cast<const char*>(shared.ring) + stage;
-      return Engine::template read<a_pitch, b_pitch>(reinterpret_cast<const T*>(start + a_corner),
-                                                     reinterpret_cast<const T*>(start + b_corner),
-                                                     step);
+      return Engine::template read<a_pitch, b_pitch>(
+          reinterpret_cast<const Operand*>(start + a_corner),
+          reinterpret_cast<const Operand*>(start + b_corner), step);
     };
 
-    PanelLoader<T, rows, depth, threads, Engine::terms> a(problem.a);
-    PanelLoader<T, columns, depth, threads, Engine::terms> b(problem.b.transposed());
+    PanelLoader<Operand, rows, depth, threads, Engine::terms> a(problem.a);
+    PanelLoader<Operand, columns, depth, threads, Engine::terms> b(problem.b.transposed());
     int terms_to_load = static_cast<int>(problem.k());
     int current = 0;
     int vacant = 0;

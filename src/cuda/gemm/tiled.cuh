@@ -14,8 +14,8 @@ namespace viewkit::detail::cuda {
 /// `partials` holds one dense tile for each block that has a slice, in the order of the blocks.
 template <class Tile, class T = typename Tile::T>
 __global__ void __launch_bounds__(Tile::threads, Tile::resident)
-    multiply_tiles(const __grid_constant__ GemmBatch<T> batch, const Schedule schedule,
-                   T* partials) {
+    multiply_tiles(const __grid_constant__ GemmBatch<typename Tile::Operand, T, T> batch,
+                   const Schedule schedule, T* partials) {
   const int partial = static_cast<int>(blockIdx.x) - schedule.whole_tiles;
   const bool whole = partial < 0;
   const TilePosition tile = schedule.grid.position(
@@ -24,8 +24,8 @@ __global__ void __launch_bounds__(Tile::threads, Tile::resident)
   const Index j = Index{tile.across} * Tile::columns;
   const Index p = whole ? 0 : partial / schedule.sliced_tiles() * schedule.slice_length;
 
-  GemmProblem<T> part = batch[tile.problem].part(i, j, p, Tile::rows, Tile::columns,
-                                                 whole ? batch.first.k() : schedule.slice_length);
+  auto part = batch[tile.problem].part(i, j, p, Tile::rows, Tile::columns,
+                                       whole ? batch.first.k() : schedule.slice_length);
   if (!whole) {
     part.alpha = T(1);
     part.beta = T(0);
@@ -48,7 +48,7 @@ Kernel tiled(KernelCosts costs) {
 
 template <class Tile>
 struct AddingChains : Tile {
-  __device__ __forceinline__ static void compute(const GemmProblem<typename Tile::T>& problem) {
+  __device__ __forceinline__ static void compute(const typename Tile::Problem& problem) {
     Tile::template compute<true>(problem);
   }
 };
@@ -65,9 +65,9 @@ inline constexpr int add_slices_threads = 256;
 
 /// Block (x, y) finishes a run of packets of sliced tile x. Its threads share the packets along x
 /// and the groups of slices along y.
-template <class T, int width>
+template <class Operand, class T, int width>
 __global__ void __launch_bounds__(add_slices_threads, width == 1 ? 2 : 4)
-    add_slices(const __grid_constant__ GemmBatch<T> batch, const Schedule schedule,
+    add_slices(const __grid_constant__ GemmBatch<Operand, T, T> batch, const Schedule schedule,
                const T* partials, int rows, int columns) {
   using Entries = Packet<T, width>;
   constexpr int in_flight = (width == 1 ? 256 : 128) / sizeof(Entries);
@@ -103,7 +103,7 @@ __global__ void __launch_bounds__(add_slices_threads, width == 1 ? 2 : 4)
   if (threadIdx.y != 0 || slices == 0) return;
 
   const TilePosition tile = schedule.grid.position(schedule.whole_tiles + blockIdx.x);
-  const GemmProblem<T> problem = batch[tile.problem];
+  const auto problem = batch[tile.problem];
   const Index i = Index{tile.down} * rows + entry / columns;
   const Index j = Index{tile.across} * columns + entry % columns;
 #pragma unroll

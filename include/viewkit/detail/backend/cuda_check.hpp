@@ -13,4 +13,10 @@ inline void check_cuda(const char* function, cudaError_t status) {
   fail(function, "CUDA reports ", cudaGetErrorName(status), ": ", cudaGetErrorString(status));
 }
 
+inline int device_attribute(cudaDeviceAttr name, int device) {
+  int value = 0;
+  check_cuda("viewkit", cudaDeviceGetAttribute(&value, name, device));
+  return value;
+}
+
 }  // namespace viewkit::detail

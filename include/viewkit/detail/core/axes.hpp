@@ -19,6 +19,9 @@ struct Displacement {
   }
 };
 
+/// One of those three members.
+using StepOf = Index Displacement::*;
+
 struct Axis {
   Index extent = 1;
   Displacement step;

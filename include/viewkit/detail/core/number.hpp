@@ -46,6 +46,11 @@ template <class T>
 inline constexpr bool is_half = sizeof(T) == 2 && !std::is_integral_v<T> && !std::is_enum_v<T> &&
                                 std::is_constructible_v<float, T>;
 
+/// A compiler's own 16-bit types, such as _Float16, tell their digits by how they round.
+template <class T>
+inline constexpr int float_digits<T, std::enable_if_t<is_half<T> && !std::is_class_v<T>>> =
+    static_cast<float>(static_cast<T>(257.0F)) == 257.0F ? 11 : 8;
+
 template <class T>
 inline constexpr bool is_real = is_number<T> || is_long_double<T>;
 

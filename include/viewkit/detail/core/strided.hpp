@@ -40,10 +40,16 @@ struct Vector {
   }
 };
 
+/// any_number.hpp has the one exception.
+template <class T>
+struct PointerFor {
+  using type = T*;
+};
+
 /// An `Integer` holds the distance between any two entries.
 template <class T, class Integer = Index>
 struct Matrix {
-  T* data;
+  typename PointerFor<T>::type data;
   Integer rows;
   Integer columns;
   Integer row_stride;     ///< From one row to the next.
@@ -157,7 +163,7 @@ auto merged_in_memory_order(const Shape& guide, const Others&... others) {
 /// A View of any rank, indexed by row-major position.
 template <class T>
 struct Strided {
-  T* data;
+  typename PointerFor<T>::type data;
   Shape shape;
 
   VIEWKIT_INLINE T& operator[](Index position) const { return data[shape.offset(position)]; }

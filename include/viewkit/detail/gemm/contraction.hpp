@@ -3,15 +3,15 @@
 
 #include <optional>
 
-#include <viewkit/detail/gemm/arithmetic.hpp>
+#include <viewkit/detail/gemm/mixed.hpp>
 #include <viewkit/detail/gemm/operand.hpp>
 
 /// `inputs` and `output` are the names of the arguments whose types are A and B, and C.
 #define VIEWKIT_ASSERT_CONTRACTION(function, inputs, output, A, B, C)                          \
   static_assert(detail::is_writable<C>, function ": " output " must not have const elements"); \
-  static_assert(std::is_same_v<detail::ElementOf<A>, detail::ElementOf<C>> &&                  \
-                    std::is_same_v<detail::ElementOf<B>, detail::ElementOf<C>>,                \
-                function ": " inputs " must have the element type of " output);                \
+  static_assert(detail::can_multiply<A, B, C>,                                                 \
+                function ": " inputs " must have the element type of " output                  \
+                         ", or a floating-point type that is narrower");                       \
   static_assert(detail::is_factor_for<detail::ElementOf<C>, Alpha> &&                          \
                     detail::is_factor_for<detail::ElementOf<C>, Beta>,                         \
                 function ": alpha and beta must convert to the element type of " output);      \
@@ -35,13 +35,25 @@ std::optional<Terms<T>> summed_along(const OperandView<const View&>& operand, Sh
       {strided_of<const T>(operand.view).data, *first}, count, stride, operand.is_conjugated};
 }
 
-template <class Exec, class Alpha, class T, class Beta, class C>
-void contract(const Exec& exec, const char* function, const Alpha& alpha, const Terms<T>& a,
-              const Terms<T>& b, const Beta& beta, const C& c, Arithmetic arithmetic) {
+template <class T>
+Terms<AnyNumber> any_terms(const Terms<T>& x) {
+  return {{x.first.data, x.first.shape}, x.count, x.stride, x.is_conjugated};
+}
+
+template <class Exec, class Alpha, class A, class B, class Beta, class C>
+void contract(const Exec& exec, const char* function, const Alpha& alpha, const Terms<A>& a,
+              const Terms<B>& b, const Beta& beta, const C& c, Arithmetic arithmetic) {
   if (shape_of(c).size() == 0) return;
-  const auto batch = gemm_batch(factor_for<ElementOf<C>>(alpha), a, b,
-                                factor_for<ElementOf<C>>(beta), strided_of<EntryOf<C>>(c));
-  if (!ran_with(arithmetic, exec, function, batch)) run_batched_gemm(exec, function, batch);
+  const auto batch_of = [&](const auto& left, const auto& right) {
+    return gemm_batch(factor_for<ElementOf<C>>(alpha), left, right, factor_for<ElementOf<C>>(beta),
+                      strided_of<WrittenAs<C>>(c));
+  };
+  if constexpr (is_mixed<A, B, KernelElementOf<C>>) {
+    run_mixed(exec, {function, arithmetic}, batch_of(any_terms(a), any_terms(b)));
+  } else {
+    const auto batch = batch_of(a, b);
+    if (!ran_with(arithmetic, exec, function, batch)) run_batched_gemm(exec, function, batch);
+  }
 }
 
 }  // namespace viewkit::detail

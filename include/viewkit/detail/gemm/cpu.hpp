@@ -10,25 +10,25 @@
 
 namespace viewkit::detail {
 
-template <class T>
+template <class Job>
 struct CpuGemmKernel {
-  void (*step)(cpu::GemmJob<T>&, Index);
-  cpu::GemmJob<T>* job;
+  void (*step)(Job&, Index);
+  Job* job;
 
   void operator()(Index worker) const { step(*job, worker); }
 };
 
 /// Runs `step` for each worker, and returns when all are done.
-template <class Exec, class T>
-void run_workers(const Exec& exec, void (*step)(cpu::GemmJob<T>&, Index), cpu::GemmJob<T>& job) {
-  launch_range(exec, "viewkit::gemm::tuned", job.plan.workers, CpuGemmKernel<T>{step, &job});
+template <class Exec, class Job>
+void run_workers(const Exec& exec, void (*step)(Job&, Index), Job& job) {
+  launch_range(exec, "viewkit::gemm::tuned", job.plan.workers, CpuGemmKernel<Job>{step, &job});
   if (!Backend<Exec>::is_synchronous) fence(exec, "viewkit::gemm");
 }
 
 /// A worker takes a stretch of the batch.
-template <class T>
+template <class Batch>
 struct CpuBatchKernel {
-  const GemmBatch<T>* batch;
+  const Batch* batch;
   Index share;
 
   void operator()(Index worker) const {
@@ -42,16 +42,16 @@ struct CpuBatchKernel {
 };
 
 /// About how many cycles a problem takes.
-template <class T>
-double cpu_cycles(const GemmProblem<T>& problem) {
+template <class E, class T>
+double cpu_cycles(const GemmProblem<E, T, T>& problem) {
   const bool is_upright = problem.has_row_major_c();
   const double vectors = divide_up((is_upright ? problem.n() : problem.m()) * sizeof(T), 64);
   return vectors * (is_upright ? problem.m() : problem.n()) * (problem.k() + 4) * reals_in<T>;
 }
 
 /// Whether threads should share out the problems of a batch, and not the parts of each.
-template <class Exec, class T>
-bool suits_one_thread_each(const Exec& exec, const GemmBatch<T>& batch) {
+template <class Exec, class Batch>
+bool suits_one_thread_each(const Exec& exec, const Batch& batch) {
   const bool is_few = batch.count() < 4 * concurrency_of(exec);
   return batch.is_interleaved() ||
          cpu_cycles(batch.first) <=
@@ -70,28 +70,38 @@ bool ran_as_small(const Exec& exec, const GemmProblem<T>& problem) {
   return true;
 }
 
-// `T` is a BLAS type, and C is row-major or close to it.
+/// A problem or a batch in the types of src/cpu/.
+template <template <class...> class Work, class E, class T>
+auto for_cpu(const Work<E, T, T>& work) {
+  if constexpr (is_complex<T>) {
+    return work.template as<cpu::Scalar<T>>();
+  } else {
+    return work;
+  }
+}
 
-template <class Exec, class T>
-void batched_gemm_cpu(const Exec& exec, const char* label, const GemmBatch<T>& given) {
-  const auto batch = given.template as<cpu::Scalar<T>>();
+// `T` is a BLAS type, `E` is as in GemmJob, and C is row-major or close to it.
+
+template <class Exec, class E, class T>
+void batched_gemm_cpu(const Exec& exec, const char* label, const GemmBatch<E, T, T>& given) {
+  const auto batch = for_cpu(given);
   const double worth = cpu_cycles(batch.first) * batch.count() / CpuProductTuning::worker_cycles;
   const auto workers = static_cast<Index>(lesser<double>(concurrency_of(exec), worth + 1));
   const Index share = divide_up(batch.count(), workers);
   launch_range(exec, label, divide_up(batch.count(), share),
-               CpuBatchKernel<cpu::Scalar<T>>{&batch, share});
+               CpuBatchKernel<decltype(batch)>{&batch, share});
   if (!Backend<Exec>::is_synchronous) fence(exec, label);
 }
 
-template <class Exec, class T>
-void gemm_cpu(const Exec& exec, const GemmProblem<T>& given) {
-  using Scalar = cpu::Scalar<T>;
-  const auto problem = given.template as<Scalar>();
+template <class Exec, class E, class T>
+void gemm_cpu(const Exec& exec, const GemmProblem<E, T, T>& given) {
+  const auto problem = for_cpu(given);
   const cpu::GemmPlan plan = cpu::plan_gemm(problem, static_cast<int>(concurrency_of(exec)));
   std::optional<Workspace<Exec>> workspace;
   if (plan.workspace_bytes() > 0) workspace.emplace(exec, plan.workspace_bytes());
 
-  cpu::GemmJob<Scalar> job{problem, plan, workspace ? workspace->template data<char>() : nullptr};
+  cpu::GemmJob<cpu::Scalar<E>, cpu::Scalar<T>> job{
+      problem, plan, workspace ? workspace->template data<char>() : nullptr};
   run_workers(exec, cpu::multiply_parts, job);
   if (plan.has_partial_sums()) run_workers(exec, cpu::add_partial_sums, job);
 }

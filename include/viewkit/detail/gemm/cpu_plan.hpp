@@ -4,7 +4,9 @@
 #include <atomic>
 #include <complex>
 #include <cstddef>
+#include <functional>
 
+#include <viewkit/detail/core/any_number.hpp>
 #include <viewkit/detail/gemm/problem.hpp>
 
 namespace viewkit::detail::cpu {
@@ -22,7 +24,8 @@ struct Blocking {
   Extents block;  ///< It multiplies one cache block of this size at a time.
   bool pack_a;
   bool pack_b;
-  bool by_dots = false;  ///< Whether vectors run along k, for which B is packed by columns.
+  bool by_dots = false;       ///< Whether vectors run along k, for which B is packed by columns.
+  bool a_by_columns = false;  ///< Whether a widened A keeps its contiguous columns.
 };
 
 /// How one product is cut up, at multiples of the tile. Parts are multiplied by workers, each with
@@ -47,10 +50,11 @@ struct GemmPlan : Blocking {
   std::size_t workspace_bytes() const { return workers * worker_bytes() + span_bytes; }
 };
 
-/// What the workers on one product share.
-template <class T>
+/// What the workers on one product share. The operands' `E` is T or, in a real product that need
+/// not be reproducible, AnyNumber.
+template <class E, class T = E>
 struct GemmJob {
-  GemmProblem<T> problem;
+  GemmProblem<E, T, T> problem;
   GemmPlan plan;
   char* workspace;              ///< Fastest if aligned to 64 bytes.
   std::atomic<Index> taken{0};  ///< Parts handed out beyond each worker's first.
@@ -65,6 +69,8 @@ using Scalar = std::conditional_t<is_complex<T>, std::complex<RealOf<T>>, T>;
 /// more, and have at most one group of terms.
 template <class T>
 void multiply_alone(const GemmProblem<T>& first, const Axis& line = {});
+template <class T>
+void multiply_alone(const GemmProblem<AnyNumber, T, T>& first, const Axis& line = {});
 
 /// The same for one problem with any C, where `T` is a BLAS type. It copies as little as it can.
 template <class T>
@@ -79,16 +85,23 @@ void multiply_upright(const GemmProblem<T>& problem) {
 }
 
 /// Plans for at most `threads` workers. The product is fastest with a row-major C.
-template <class T>
-GemmPlan plan_gemm(const GemmProblem<T>& problem, int threads);
+template <class E, class T>
+GemmPlan plan_gemm(const GemmProblem<E, T, T>& problem, int threads);
 
 /// Multiplies the part with the worker's number, then any that are left. Workers never wait for
 /// each other: they may run in any order on any number of threads, and give the same bits.
-template <class T>
-void multiply_parts(GemmJob<T>& job, Index worker);
+template <class E, class T>
+void multiply_parts(GemmJob<E, T>& job, Index worker);
 
 /// Where the plan has partial sums, this follows for each worker once all have multiplied.
-template <class T>
-void add_partial_sums(GemmJob<T>& job, Index worker);
+template <class E, class T>
+void add_partial_sums(GemmJob<E, T>& job, Index worker);
+
+/// c = alpha sums + beta c for so many neighbours. With beta 0, c is not read.
+template <int digits>
+void finish_halves(float alpha, const float* sums, float beta, Half<digits>* c, Index count);
+
+/// Rounds to nearest and keeps subnormal numbers during `work`, whatever the caller has set.
+void in_default_environment(const std::function<void()>& work);
 
 }  // namespace viewkit::detail::cpu

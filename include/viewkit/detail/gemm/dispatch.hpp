@@ -17,8 +17,8 @@ template <class T>
 using Aligned = std::conditional_t<is_complex<T>, Complex<RealOf<T>>, T>;
 
 // Compiled into the library, for the spaces that has_path names and for Aligned types.
-template <class Exec, class T>
-void gemm_cuda(const Exec& exec, const char* label, const GemmBatch<T>& batch);
+template <class Exec, class Operand, class T>
+void gemm_cuda(const Exec& exec, const char* label, const GemmBatch<Operand, T, T>& batch);
 template <class Exec, class T>
 void reproduce_on_cuda(const Exec& exec, const char* label, const GemmBatch<T>& batch);
 template <class Exec>
@@ -38,13 +38,21 @@ constexpr bool has_path(GemmPath path) {
     case GemmPath::automatic:
     case GemmPath::reduce:
     case GemmPath::tiled: return true;
-    case GemmPath::tuned: return is_blas_type<T> && (runs_on_host<Exec> || has_cuda_kernels<Exec>);
+    case GemmPath::tuned: return is_floating<T> && (runs_on_host<Exec> || has_cuda_kernels<Exec>);
     case GemmPath::split: return std::is_same_v<T, float> && has_cuda_kernels<Exec>;
     case GemmPath::kokkos_kernels:
       return VIEWKIT_WITH_KOKKOS_KERNELS && is_blas_type<T> &&
              (is_gpu<Exec> || std::is_same_v<Exec, Kokkos::DefaultHostExecutionSpace>);
   }
   return false;
+}
+
+template <class Exec, class T>
+void require_path(GemmPath path) {
+  if (has_path<Exec, T>(path)) return;
+  fail("viewkit::gemm", "this build has no path '", name(path), "' for this element type on ",
+       Exec::name(),
+       path == GemmPath::split ? "; it needs float, and CUDA with compute capability 8.0" : "");
 }
 
 /// The path that runs when `wanted` is asked for. A tuned one chooses among its own kernels.
@@ -110,15 +118,10 @@ void run_path(const Exec& exec, const GemmProblem<T>& problem, GemmPath path) {
   }
 }
 
-/// Runs a problem whose shapes agree.
+/// Runs a problem whose shapes agree, on a path that exists.
 template <class Exec, class T, class Result = T>
 void run_gemm(const Exec& exec, const GemmProblem<T, AccumulatorOf<T>, Result>& given,
               GemmPath wanted) {
-  if (!has_path<Exec, T>(wanted)) {
-    fail("viewkit::gemm", "this build has no path '", name(wanted), "' for this element type on ",
-         Exec::name(),
-         wanted == GemmPath::split ? "; it needs float, and CUDA with compute capability 8.0" : "");
-  }
   if constexpr (runs_on_host<Exec> && is_blas_type<T> && std::is_same_v<T, Result>) {
     if ((wanted == GemmPath::automatic || wanted == GemmPath::tuned) && ran_as_small(exec, given))
       return;

@@ -36,26 +36,27 @@ struct GemvResults {
   }
 };
 
-template <class T, class Entry = T>
+/// The elements of A and x widen to T.
+template <class T, class Entry = T, class A = T, class X = T>
 struct GemvProblem {
   GemvResults<T, Entry> results;
-  Matrix<const T> a;
-  Vector<const T> x;
+  Matrix<const A> a;
+  Vector<const X> x;
   Index y_stride;
   bool conjugate_a;
 };
 
 /// Where k is 0 an infinite alpha must not reach y, and where alpha is 0 nothing need be read.
-template <class Alpha, class A, class X, class Beta, class Y, class T = KernelElementOf<Y>>
-KOKKOS_FORCEINLINE_FUNCTION GemvProblem<T, EntryOf<Y>> gemv_problem(const Alpha& alpha,
-                                                                    const OperandView<A>& a,
-                                                                    const X& x, const Beta& beta,
-                                                                    const Y& y) {
-  const auto ys = vector_of<EntryOf<Y>>(y);
-  GemvProblem<T, EntryOf<Y>> problem{
-      {vector::factor_of<ElementOf<Y>>(alpha), vector::factor_of<ElementOf<Y>>(beta), ys.data},
+template <class Alpha, class A, class X, class Beta, class Y>
+KOKKOS_FORCEINLINE_FUNCTION auto gemv_problem(const Alpha& alpha, const OperandView<A>& a,
+                                              const X& x, const Beta& beta, const Y& y) {
+  using Number = AccumulatorOf<ElementOf<Y>>;
+  using T = KernelType<Number>;
+  const auto ys = vector_of<WrittenAs<Y>>(y);
+  GemvProblem<T, WrittenAs<Y>, KernelElementOf<std::decay_t<A>>, KernelElementOf<X>> problem{
+      {vector::factor_of<Number>(alpha), vector::factor_of<Number>(beta), ys.data},
       a.matrix(),
-      vector_of<const T>(x),
+      vector_of<const KernelElementOf<X>>(x),
       ys.stride,
       a.is_conjugated};
   if (problem.a.columns == 0) problem.results.alpha = {T(0)};
@@ -64,15 +65,15 @@ KOKKOS_FORCEINLINE_FUNCTION GemvProblem<T, EntryOf<Y>> gemv_problem(const Alpha&
 }
 
 /// Does not block.
-template <class Exec, class T, class Entry = T>
-void run_gemv(const Exec& exec, const GemvProblem<T, Entry>& problem) {
-  const Matrix<const T>& a = problem.a;
+template <class Exec, class T, class Entry = T, class A = T, class X = T>
+void run_gemv(const Exec& exec, const GemvProblem<T, Entry, A, X>& problem) {
+  const Matrix<const A>& a = problem.a;
   const Shape matrix{2, {a.rows, a.columns}, {a.row_stride, a.column_stride}};
   const Shape repeated_x{2, {a.rows, a.columns}, {0, problem.x.stride}};
   reduce::reduce_axes<reduce::AxesForm::matrix_vector>(
       exec, "viewkit::gemv", reduce::Products<reduce::FastSumOf<T>, T>{{}, problem.conjugate_a},
-      reduce::axes_problem<T>({a.data, matrix}, {problem.x.data, repeated_x}, 1 << 1,
-                              {1, {a.rows}, {problem.y_stride}}),
+      reduce::axes_problem<A, X>({a.data, matrix}, {problem.x.data, repeated_x}, 1 << 1,
+                                 {1, {a.rows}, {problem.y_stride}}),
       problem.results);
 }
 

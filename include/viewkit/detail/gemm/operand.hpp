@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include <viewkit/detail/core/any_number.hpp>
 #include <viewkit/detail/gemm/atomic.hpp>
 #include <viewkit/detail/kokkos/checks.hpp>
 
@@ -77,6 +78,29 @@ KOKKOS_INLINE_FUNCTION auto gemm_problem(const Alpha& alpha, const OperandView<A
   return GemmProblem<KernelType<T>, AccumulatorOf<KernelType<T>>, EntryOf<C>>{
       factor_for<T>(alpha),     a.matrix(),      b.matrix(),     factor_for<T>(beta),
       matrix_of<EntryOf<C>>(c), a.is_conjugated, b.is_conjugated};
+}
+
+/// Whether Views of these types can be the A, B and C of a product.
+template <class A, class B, class C>
+inline constexpr bool can_multiply =
+    widens_to<ElementOf<C>, ElementOf<A>> && widens_to<ElementOf<C>, ElementOf<B>>;
+
+/// Whether a product with these kernel types goes to mixed.hpp.
+template <class A, class B, class C>
+inline constexpr bool is_mixed = is_known_half<C> || !std::is_same_v<A, C> || !std::is_same_v<B, C>;
+
+/// EntryOf, with the one Half that is compiled into the library for every 16-bit type.
+template <class C>
+using WrittenAs =
+    std::conditional_t<is_known_half<EntryOf<C>>, Half<float_digits<ElementOf<C>>>, EntryOf<C>>;
+
+template <class Alpha, class A, class B, class Beta, class C, class T = ElementOf<C>>
+auto mixed_problem(const Alpha& alpha, const OperandView<A>& a, const OperandView<B>& b,
+                   const Beta& beta, const C& c) {
+  return GemmProblem<AnyNumber, AccumulatorOf<KernelType<T>>, WrittenAs<C>>{
+      factor_for<T>(alpha), any_matrix(a.matrix()),     any_matrix(b.matrix()),
+      factor_for<T>(beta),  matrix_of<WrittenAs<C>>(c), a.is_conjugated,
+      b.is_conjugated};
 }
 
 template <class View>

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include <viewkit/detail/core/axes.hpp>
+#include <viewkit/detail/core/half.hpp>
 #include <viewkit/detail/gemm/order.hpp>
 
 namespace viewkit::detail {
@@ -12,7 +13,7 @@ namespace viewkit::detail {
 /// wraps, so that a result is right whenever it fits.
 template <class T>
 using AccumulatorOf = std::conditional_t<
-    is_half<T> && is_float<T>, float,
+    is_known_half<T>, float,
     std::conditional_t<is_integer<T> && !std::is_same_v<T, bool>,
                        std::conditional_t<sizeof(T) < 4, std::uint32_t, BitsOf<T>>, T>>;
 
@@ -136,7 +137,7 @@ struct GemmProblem {
 
   /// Updates an entry of C, given that entry of A B.
   VIEWKIT_INLINE void finish(Result& entry, const Accumulator& product) const {
-    if constexpr (is_blas_type<Accumulator> && std::is_same_v<Result, Accumulator>) {
+    if constexpr (is_blas_type<Accumulator> && !is_atomic_entry<Result>) {
       if (is_reproducible) return finish_in_order(entry, product);
     }
     if constexpr (is_atomic_entry<Result>) {
@@ -148,7 +149,8 @@ struct GemmProblem {
     }
   }
   VIEWKIT_INLINE void finish_in_order(Result& entry, const Accumulator& product) const {
-    entry = ordered_result(alpha, product, beta, reads_c() ? entry : Accumulator(0));
+    entry = convert<Result>(ordered_result(
+        alpha, product, beta, reads_c() ? convert<Accumulator>(entry) : Accumulator(0)));
   }
   VIEWKIT_INLINE void store(Index i, Index j, const Accumulator& product) const {
     finish(c(i, j), product);

@@ -3,24 +3,17 @@
 #pragma once
 
 #include <viewkit/detail/backend/backend.hpp>
-#include <viewkit/detail/gemm/batch.hpp>
-#include <viewkit/detail/gemm/tuning.hpp>
+#include <viewkit/detail/gemm/pieces.hpp>
 
 namespace viewkit::detail {
 
 /// Cuts a batch, or its one C, into pieces that have room for so many partial sums of each entry.
 template <class T, class Visit>
 void for_each_piece(const GemmBatch<T>& batch, Index spans, const Visit& visit) {
-  const GemmProblem<T>& whole = batch.first;
-  const Index m = whole.m(), n = whole.n(), entries = batch.count() * m * n;
-  if (entries <= greater<Index>(1, most_partial_bytes / (spans * sizeof(T)))) return visit(batch);
-  if (batch.count() > 1) {
-    for (const GemmBatch<T>& half : batch.halves()) for_each_piece(half, spans, visit);
-    return;
-  }
-  const Index height = m >= n ? divide_up(m, 2) : m, width = m >= n ? n : divide_up(n, 2);
-  for_each_piece<T>({whole.part(0, 0, 0, height, width, whole.k())}, spans, visit);
-  for_each_piece<T>({whole.part(height % m, width % n, 0, height, width, whole.k())}, spans, visit);
+  const auto bytes_of = [&](const GemmBatch<T>& piece) {
+    return spans * piece.count() * piece.first.m() * piece.first.n() * Index{sizeof(T)};
+  };
+  for_each_piece(batch, most_partial_bytes, bytes_of, visit);
 }
 
 /// One work item finishes one entry of C.

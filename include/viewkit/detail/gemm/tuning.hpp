@@ -37,6 +37,8 @@ struct CpuProductTuning {
   static constexpr double worker_cycles = 20e3;
   /// From here on, a product of a batch gains from cache blocks that are packed.
   static constexpr double lone_cycles = 2e6;
+  /// For each thread. Smaller pieces of a long product would pack their operands too often.
+  static constexpr Index staged_bytes_per_term = 8 << 10;
 };
 
 struct InKernelTuning {
@@ -58,8 +60,14 @@ struct InKernelTuning {
 
 /// Without tuned kernels, a reproducible product takes `tiled` if C has sides of at least this.
 inline constexpr Index least_tiled_side = 48;
-/// The workspace for the sums of a reproducible product's spans of k.
+/// The workspace for sums that are not yet C, such as those of a reproducible product's spans of k.
 inline constexpr Index most_partial_bytes = Index{128} << 20;
+
+/// The workspace for copies of operands. To keep to it, k is cut no finer than this.
+inline constexpr Index most_copied_bytes = Index{256} << 20;
+inline constexpr Index least_copied_terms = 8192;
+/// In a batch of 16-bit products, those with fewer elements in all would waste the tensor cores.
+inline constexpr Index least_tensor_entries = 512;
 
 /// What cannot be written to C directly goes through workspace, in blocks of this side.
 inline constexpr Index staging_side = 1024;

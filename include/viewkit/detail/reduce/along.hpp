@@ -9,9 +9,9 @@
 namespace viewkit::detail::reduce {
 
 /// Does not block.
-template <AxesForm form = AxesForm::any, class Exec, class Rule, class T, class Results>
+template <AxesForm form = AxesForm::any, class Exec, class Rule, class X, class Y, class Results>
 void reduce_axes(const Exec& exec, const char* label, const Rule& rule,
-                 const AxesProblem<T>& problem, const Results& results) {
+                 const AxesProblem<X, Y>& problem, const Results& results) {
   if (problem.kept.size() == 0) return;
   if constexpr (runs_on_host<Exec>) {
     host_axes(exec, label, rule, problem, results);
@@ -28,9 +28,10 @@ void sums_along(const Exec& exec, const AxesProblem<T>& problem, const Rounded<O
   });
 }
 
-template <class Exec, class T, class Out = T>
-void dots_along(const Exec& exec, const char* label, const AxesProblem<T>& problem,
+template <class Exec, class X, class Out = X, class Y = X>
+void dots_along(const Exec& exec, const char* label, const AxesProblem<X, Y>& problem,
                 const Rounded<Out>& results, Summation summation) {
+  using T = KernelType<typename Common<X, Y, Out>::type>;
   with_sum<T>(label, summation, [&](auto empty) {
     reduce_axes(exec, label, Products<decltype(empty), T>(), problem, results);
   });

@@ -54,15 +54,16 @@ enum class AxesForm {
   matrix_vector,  ///< One axis is kept and one reduced, and all outputs have the same y.
 };
 
-template <class T>
+/// X and Y are the rule's Element or, for products, narrower.
+template <class X, class Y = X>
 struct AxesProblem : Reduced {
-  const T* x;
-  const T* y;  ///< Null for a rule with one operand.
+  const X* x;
+  const Y* y;  ///< Null for a rule with one operand.
 };
 
-template <class T>
-AxesProblem<T> axes_problem(const Strided<const T>& x, const Strided<const T>& y, AxisSet axes,
-                            const Shape& out) {
+template <class X, class Y = X>
+AxesProblem<X, Y> axes_problem(const Strided<const X>& x, const Strided<const Y>& y, AxisSet axes,
+                               const Shape& out) {
   return {Reduced::of(x.shape, y.shape, axes, out), x.data, y.data};
 }
 

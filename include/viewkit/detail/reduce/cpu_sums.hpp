@@ -1,6 +1,7 @@
 // The SIMD sums of src/cpu/. Needs no Kokkos.
 #pragma once
 
+#include <viewkit/detail/core/any_number.hpp>
 #include <viewkit/detail/reduce/binned_sum.hpp>
 #include <viewkit/detail/reduce/fast_sums.hpp>
 
@@ -31,5 +32,10 @@ struct SumKernels : SumKernel<reduce::FloatSum, float>,
 /// Those of this CPU. It throws Error if VIEWKIT_INSTRUCTION_SET is wrong, so call it before the
 /// threads start, which no exception can leave.
 const SumKernels& sum_kernels();
+
+/// Copies real numbers into contiguous rows of a type that holds them, and may fill each row up to
+/// a multiple of 64 bytes with zeros.
+template <class Real>
+void widen(const AnyMatrix& from, Real* to, Index to_row_stride);
 
 }  // namespace viewkit::detail::cpu

@@ -13,10 +13,10 @@
 
 namespace viewkit::detail::reduce {
 
-template <class Exec, class Rule, class Results, AxesForm form, int width, int depth>
+template <class Exec, class Rule, class X, class Y, class Results, AxesForm form, int width,
+          int depth>
 struct AxesKernel {
   using Sum = typename Rule::Sum;
-  using T = typename Rule::Element;
   static constexpr bool is_matrix_vector = form == AxesForm::matrix_vector;
   /// The members of a group that load their own y.
   static constexpr int y_width = Rule::operands == 1 ? 0 : is_matrix_vector ? 1 : width;
@@ -24,7 +24,7 @@ struct AxesKernel {
   static constexpr int resident = [] {
     if (sizeof(Sum) > small_sum_bytes || y_width > 1) return 512;
     const bool is_light = is_matrix_vector ? depth == shallow_depth : width + y_width == 1;
-    return is_light ? 1024 : 768;
+    return is_light && std::is_same_v<X, typename Rule::Element> ? 1024 : 768;
   }();
 
   struct Scratch {
@@ -37,6 +37,7 @@ struct AxesKernel {
   };
 
   /// It steps through memory by adding, which takes far fewer instructions than indexing.
+  template <class T>
   struct Cursor {
     const T* at;
 
@@ -53,8 +54,8 @@ struct AxesKernel {
 
   Rule rule;
   Results results;
-  const T* x;
-  const T* y;
+  const X* x;
+  const Y* y;
   AxesPlan plan;
   int join_lanes;      ///< The vector lanes of the launch.
   Sum* partials;       ///< By tile, slot and part.
@@ -158,8 +159,8 @@ struct AxesKernel {
     const int bits = plan.step_lanes.bits;
     const Index first = (Index{step_part} * depth << bits) + plan.step_lanes.of(thread);
     const Displacement at = origin + plan.steps.step * first;
-    Cursor x_cursors[width];
-    Cursor y_cursors[width];
+    Cursor<X> x_cursors[width];
+    Cursor<Y> y_cursors[width];
     VIEWKIT_UNROLL
     for (int member = 0; member < width; ++member) {
       const bool is_apart = member > 0 && exists(group, member);
@@ -171,8 +172,8 @@ struct AxesKernel {
     // This thread's steps from its cursors to the end of the run, those of other parts included.
     Index left = (plan.steps.extent - first + plan.step_lanes.count() - 1) >> bits;
     for (; left > 0; left -= depth * plan.step_parts) {
-      T xs[width][depth];
-      T ys[width][depth];
+      X xs[width][depth];
+      Y ys[width][depth];
       const auto load = [&](int count) {
         VIEWKIT_UNROLL
         for (int member = 0; member < width; ++member) {
@@ -184,17 +185,21 @@ struct AxesKernel {
       left >= depth ? load(depth) : load(static_cast<int>(left));
       VIEWKIT_UNROLL
       for (int member = 0; member < width; ++member) {
-        rule.add(sums[member], xs[member],
-                 y_width == 0 ? xs[member] : ys[member < y_width ? member : 0]);
+        if constexpr (y_width == 0) {
+          rule.add(sums[member], xs[member], xs[member]);
+        } else {
+          rule.add(sums[member], xs[member], ys[member < y_width ? member : 0]);
+        }
       }
     }
   }
 };
 
-template <AxesForm form, int width, int depth, class Exec, class Rule, class T, class Results>
+template <AxesForm form, int width, int depth, class Exec, class Rule, class X, class Y,
+          class Results>
 void launch_axes(const Exec& exec, const char* label, const Rule& rule,
-                 const AxesProblem<T>& problem, const Results& results, const AxesPlan& plan) {
-  using Kernel = AxesKernel<Exec, Rule, Results, form, width, depth>;
+                 const AxesProblem<X, Y>& problem, const Results& results, const AxesPlan& plan) {
+  using Kernel = AxesKernel<Exec, Rule, X, Y, Results, form, width, depth>;
   using Sum = typename Rule::Sum;
   static_assert(most_axes_teams_in_parts <= Workspace<Exec>::counter_count);
   const int lanes = lesser(greater(plan.term_lanes.count() / width, 1), +Backend<Exec>::warp_size);
@@ -210,11 +215,13 @@ void launch_axes(const Exec& exec, const char* label, const Rule& rule,
 }
 
 /// Host spaces can run it too, which lets a machine without a GPU test it.
-template <AxesForm form = AxesForm::any, class Exec, class Rule, class T, class Results>
+template <AxesForm form = AxesForm::any, class Exec, class Rule, class X, class Y, class Results>
 void device_axes(const Exec& exec, const char* label, const Rule& rule,
-                 const AxesProblem<T>& problem, const Results& results, Index multiprocessors,
+                 const AxesProblem<X, Y>& problem, const Results& results, Index multiprocessors,
                  const AxesTuning& tuning = {}) {
   constexpr bool is_small = sizeof(typename Rule::Sum) <= small_sum_bytes;
+  // That whose loads are most: the matrix, or else the wider one.
+  using T = std::conditional_t<form == AxesForm::matrix_vector || sizeof(X) >= sizeof(Y), X, Y>;
   constexpr int packet = packet_size<T>;
   const AxesPlan plan = plan_axes(
       problem, {sizeof(T), packet, Rule::operands, is_small, form, multiprocessors}, tuning);

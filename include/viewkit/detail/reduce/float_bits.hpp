@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <viewkit/detail/backend/intrinsics.hpp>
+#include <viewkit/detail/core/any_number.hpp>
 
 namespace viewkit::detail::reduce {
 
@@ -76,6 +77,18 @@ VIEWKIT_INLINE double widen(float value) {
   if (!parts.is_subnormal()) return value;
   return FloatBits<double>::nearest(parts.is_negative(), parts.significand(), parts.exponent());
 #endif
+}
+
+/// `widened`, even there.
+template <class To, class From>
+VIEWKIT_INLINE To strictly_widened(const From& x) {
+  if constexpr (!std::is_same_v<RealOf<To>, double> || std::is_same_v<RealOf<From>, double>) {
+    return widened<To>(x);
+  } else if constexpr (is_complex<From>) {
+    return To(widen(real_part(x)), widen(imaginary_part(x)));
+  } else {
+    return To(widen(static_cast<float>(x)));
+  }
 }
 
 /// The IEEE product, even where subnormal numbers are flushed to zero.

@@ -5,48 +5,9 @@
 #include <memory>
 
 #include <viewkit/detail/reduce/axes_problem.hpp>
-#include <viewkit/detail/reduce/host_sums.hpp>
+#include <viewkit/detail/reduce/host_matrices.hpp>
 
 namespace viewkit::detail::reduce {
-
-/// Down `count` columns at a time, for sums that are cheap to add to.
-template <int count, class Rule, class Sum, class T>
-void add_columns(const Rule& rule, Sum* __restrict__ sums, Matrix<const T> x, Matrix<const T> y,
-                 Index j) {
-  for (Index i = 0; i < x.rows; ++i) {
-    T xs[count];
-    T ys[count];
-    for (int k = 0; k < count; ++k) xs[k] = x(i, j + k), ys[k] = y(i, j + k);
-    rule.add(sums[i], xs, ys);
-  }
-}
-
-/// Adds each row to its sum. For a rule with one operand, y is x.
-template <class Rule, class Sum, class T>
-void add_rows(const Rule& rule, Sum* sums, const Matrix<const T>& x, const Matrix<const T>& y) {
-  if constexpr (Rule::has_simd_rows) {
-    const cpu::RowsKernel<Sum, T>& kernel = cpu::sum_kernels();
-    const Matrix<const T> factors = Rule::operands == 2 ? y : Matrix<const T>{};
-    if (x.column_stride == 1 && y.column_stride == 1) return kernel.add_along(sums, x, factors);
-    if (x.row_stride == 1 && y.row_stride <= 1) return kernel.add_across(sums, x, factors);
-  }
-  const bool is_along = x.rows == 1 || x.column_stride <= x.row_stride;
-  constexpr bool is_small = sizeof(Sum) <= 2 * small_sum_bytes;
-  if (is_small ? !is_along || x.columns < 32 : x.columns < 8) {
-    Index j = 0;
-    for (; j + 4 <= x.columns; j += 4) add_columns<4>(rule, sums, x, y, j);
-    for (; j < x.columns; ++j) add_columns<1>(rule, sums, x, y, j);
-    return;
-  }
-  // Across memory, the cache lines of a block of columns serve the following rows too.
-  const Index block = is_along ? x.columns : 256;
-  for (Index j = 0; j < x.columns; j += block) {
-    const Index count = lesser(block, x.columns - j);
-    for (Index i = 0; i < x.rows; ++i) {
-      rule.add_run(sums[i], x.row(i).slice(j, count), y.row(i).slice(j, count));
-    }
-  }
-}
 
 /// Stores outputs that have no gaps between them. Results may overload it.
 template <class Results, class Sum>
@@ -55,7 +16,7 @@ void store_neighbours(const Results& results, const Displacement& origin, const 
   for (Index i = 0; i < count; ++i) results(origin + Displacement{step.x, step.y, 1} * i, sums[i]);
 }
 
-template <class Rule, class Results>
+template <class Rule, class X, class Y, class Results>
 class HostAxes {
   using Sum = typename Rule::Sum;
   using T = typename Rule::Element;
@@ -63,7 +24,7 @@ class HostAxes {
   static constexpr Index band = band_bytes / sizeof(Sum);
 
  public:
-  HostAxes(const Rule& rule, const AxesProblem<T>& problem, const Results& results)
+  HostAxes(const Rule& rule, const AxesProblem<X, Y>& problem, const Results& results)
       : outputs(problem.kept.size()),
         terms(problem.reduced.size()),
         rule_(rule),
@@ -120,9 +81,14 @@ class HostAxes {
   void add(Sum* sums, const Displacement& origin, Index height, Index run, Index first,
            Index count) const {
     const Displacement at = origin + problem_.reduced.offset(run) + columns_.step * first;
-    const Matrix<const T> x{problem_.x + at.x, height, count, rows_.step.x, columns_.step.x};
+    const Matrix<const X> x{problem_.x + at.x, height, count, rows_.step.x, columns_.step.x};
     if constexpr (Rule::operands == 2) {
-      add_rows(rule_, sums, x, {problem_.y + at.y, height, count, rows_.step.y, columns_.step.y});
+      const Matrix<const Y> y{problem_.y + at.y, height, count, rows_.step.y, columns_.step.y};
+      if constexpr (std::is_same_v<X, T> && std::is_same_v<Y, T>) {
+        add_rows(rule_, sums, x, y);
+      } else {
+        add_mixed_rows(rule_, sums, x, y);
+      }
     } else {
       add_rows(rule_, sums, x, x);
     }
@@ -137,19 +103,19 @@ class HostAxes {
 
   Rule rule_;
   Results results_;
-  AxesProblem<T> problem_;  // Without the next two axes.
+  AxesProblem<X, Y> problem_;  // Without the next two axes.
   Axis rows_;
   Axis columns_;
 };
 
-template <class Exec, class Rule, class T, class Results>
-void host_axes(const Exec& exec, const char* label, const Rule& rule, const AxesProblem<T>& problem,
-               const Results& results) {
+template <class Exec, class Rule, class X, class Y, class Results>
+void host_axes(const Exec& exec, const char* label, const Rule& rule,
+               const AxesProblem<X, Y>& problem, const Results& results) {
   using Sum = typename Rule::Sum;
   cpu::sum_kernels();
-  const HostAxes<Rule, Results> work(rule, problem, results);
+  const HostAxes<Rule, X, Y, Results> work(rule, problem, results);
   const Index outputs = work.outputs, terms = work.terms;
-  const Index bytes = outputs * (Rule::operands * terms + 1) * Index{sizeof(T)};
+  const Index bytes = outputs * (Rule::operands * terms + 1) * Index{sizeof(X)};
   const Index threads = host_threads_for(exec, bytes);
   const auto for_each_piece_of = [&](Index size, Index pieces, const auto& visit) {
     launch_range(exec, label, pieces, [&](Index piece) {

@@ -42,18 +42,18 @@ struct WholeTeam {
 
 template <class Sum, class Threads, class X, class Y>
 KOKKOS_INLINE_FUNCTION auto nested_dot_with(const Threads& threads, const X& x, const Y& y) {
-  using T = const KernelElementOf<X>;
-  const Strided<T> xs = strided_of<T>(x);
-  const Strided<T> ys = strided_of<T>(y);
-  return value_of<ResultOf<ElementOf<X>>>(threads.template reduce<Sum>(
+  using T = CommonOf<X, Y>;
+  const auto xs = strided_of<const KernelElementOf<X>>(x);
+  const auto ys = strided_of<const KernelElementOf<Y>>(y);
+  return value_of<ResultOf<T>>(threads.template reduce<Sum>(
       lesser(xs.shape.size(), ys.shape.size()),
-      [&](Index i, Sum& sum) { add_one(sum, product_term<Sum>(xs[i], ys[i])); }));
+      [&](Index i, Sum& sum) { add_one(sum, mixed_term<Sum, KernelType<T>>(xs[i], ys[i])); }));
 }
 
 template <class Threads, class X, class Y>
 KOKKOS_FORCEINLINE_FUNCTION auto nested_dot(const Threads& threads, const X& x, const Y& y,
                                             Summation summation) {
-  using T = ElementOf<X>;
+  using T = CommonOf<X, Y>;
   return summation == Summation::fast ? nested_dot_with<FastSumOf<T>>(threads, x, y)
                                       : nested_dot_with<ReproducibleSumOf<T>>(threads, x, y);
 }

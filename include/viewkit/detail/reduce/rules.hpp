@@ -14,7 +14,10 @@ struct SumRule {
   static constexpr int operands = operand_count;
   static constexpr bool has_simd_rows = false;
 
-  KOKKOS_FORCEINLINE_FUNCTION static T padding(const T&) { return T(); }
+  template <class E>
+  KOKKOS_FORCEINLINE_FUNCTION static E padding(const E&) {
+    return E();
+  }
 };
 
 template <class Sum, class T>
@@ -44,12 +47,12 @@ struct Products : SumRule<Sum, T, 2> {
 
   bool conjugates = true;
 
-  template <int count>
-  KOKKOS_FORCEINLINE_FUNCTION void add(Sum& sum, const T (&xs)[count], const T (&ys)[count]) const {
-    ProductTerm<Sum, T> terms[count];
+  template <class X, class Y, int count>
+  KOKKOS_FORCEINLINE_FUNCTION void add(Sum& sum, const X (&xs)[count], const Y (&ys)[count]) const {
+    decltype(mixed_term<Sum, T>(xs[0], ys[0])) terms[count];
     VIEWKIT_UNROLL
     for (int k = 0; k < count; ++k) {
-      terms[k] = product_term<Sum>(conjugate_if(!conjugates, xs[k]), ys[k]);
+      terms[k] = mixed_term<Sum, T>(conjugate_if(!conjugates, xs[k]), ys[k]);
     }
     sum.add(terms);
   }

@@ -24,12 +24,19 @@
 #define VIEWKIT_ASSERT_OPERANDS(function, names, X, Y)                          \
   static_assert(detail::have_same_rank<X, Y>,                                   \
                 function ": " names " must be Kokkos::Views of the same rank"); \
-  VIEWKIT_ASSERT_SAME_NUMBERS(function, names, X, Y)
-
-#define VIEWKIT_ASSERT_SAME_NUMBERS(function, names, X, Y)                    \
-  static_assert(std::is_same_v<detail::ElementOf<X>, detail::ElementOf<Y>> && \
-                    detail::reduce::is_view_of_numbers<X>,                    \
+  static_assert(std::is_same_v<detail::ElementOf<X>, detail::ElementOf<Y>> &&   \
+                    detail::reduce::is_view_of_numbers<X>,                      \
                 function ": " names " must hold numbers of the same type")
+
+#define VIEWKIT_ASSERT_DOT_OPERANDS(function, X, Y)                           \
+  static_assert(detail::have_same_rank<X, Y>,                                 \
+                function ": x and y must be Kokkos::Views of the same rank"); \
+  VIEWKIT_ASSERT_FACTORS(function, "x and y", X, Y)
+
+#define VIEWKIT_ASSERT_FACTORS(function, names, X, Y)                                          \
+  static_assert(detail::reduce::have_dot<detail::ElementOf<X>, detail::ElementOf<Y>>, function \
+                ": " names                                                                     \
+                " must hold numbers of the same type, or floating-point numbers up to double")
 
 #define VIEWKIT_ASSERT_REACHES(function, names, Exec, ...)                    \
   static_assert(detail::can_access<Exec, __VA_ARGS__>,                        \
@@ -40,10 +47,11 @@
   static_assert(detail::is_view<Out>, function ": " name " must be a Kokkos::View"); \
   static_assert(detail::is_writable<Out>, function ": " name " must not be const")
 
-#define VIEWKIT_ASSERT_OUTPUT(function, name, Out, X)                                       \
+#define VIEWKIT_ASSERT_OUTPUT(function, name, Out, X, Y)                                    \
   VIEWKIT_ASSERT_WRITABLE(function, name, Out);                                             \
-  static_assert(detail::reduce::can_hold_sum<detail::ElementOf<Out>, detail::ElementOf<X>>, \
-                function ": " name " must be integer, real or complex as the operands are")
+  static_assert(                                                                            \
+      detail::reduce::can_hold_sum<detail::ElementOf<Out>, detail::reduce::CommonOf<X, Y>>, \
+      function ": " name " must be integer, real or complex as the operands are")
 
 #define VIEWKIT_ASSERT_NORM_OUTPUT(function, name, Out)                                           \
   VIEWKIT_ASSERT_WRITABLE(function, name, Out);                                                   \
@@ -66,8 +74,8 @@
   static_assert(detail::have_same_rank<Y, Out> &&                                                \
                     (detail::is_view_of_rank<Y, 1> || detail::is_view_of_rank<Y, 2>),            \
                 function ": Y and out must be Kokkos::Views, both of rank 2 or both of rank 1"); \
-  VIEWKIT_ASSERT_SAME_NUMBERS(function, "X and Y", X, Y);                                        \
-  VIEWKIT_ASSERT_OUTPUT(function, "out", Out, X)
+  VIEWKIT_ASSERT_FACTORS(function, "X and Y", X, Y);                                             \
+  VIEWKIT_ASSERT_OUTPUT(function, "out", Out, X, Y)
 
 #define VIEWKIT_ASSERT_ORDERED(function, View, How)                                           \
   static_assert(detail::is_view<View>, function ": v must be a Kokkos::View");                \

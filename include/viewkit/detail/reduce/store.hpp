@@ -15,10 +15,10 @@ auto problem_along(const Along& axes, const Shape& out, const Views&... views) {
 }
 
 /// As a dot along the rows of two Views of rank 3, which repeat X and Y.
-template <class X, class Y, class T = KernelElementOf<X>>
-AxesProblem<T> inner_products_problem(const X& x, const Y& y, const Shape& out) {
-  Strided<const T> xs = strided_of<const T>(x);
-  Strided<const T> ys = strided_of<const T>(y);
+template <class X, class Y>
+auto inner_products_problem(const X& x, const Y& y, const Shape& out) {
+  auto xs = strided_of<const KernelElementOf<X>>(x);
+  auto ys = strided_of<const KernelElementOf<Y>>(y);
   xs.shape.rank = ys.shape.rank += 1;
   xs.shape.extents[2] = ys.shape.extents[1];
   ys.shape.strides[2] = std::exchange(ys.shape.strides[1], 0);
@@ -53,36 +53,42 @@ void fetch_sums(const Exec& exec, const char* label, Sum* sums, Index count, con
   wait_for(exec, label);
 }
 
-/// The dot of two Views of any rank. Where both are one run, which is usual, it is that of vectors.
-template <class X, class Y, class T = KernelElementOf<X>>
+/// The dot of two Views of any rank, for a result that goes to a View like Out. Where both are one
+/// run of Ts, which is usual, it is that of vectors.
+template <class X, class Y, class Out = X, class T = KernelType<CommonOf<X, Y, Out>>>
 class WholeDot {
+  static constexpr bool is_mixed =
+      !std::is_same_v<KernelElementOf<X>, T> || !std::is_same_v<KernelElementOf<Y>, T>;
+
  public:
   WholeDot(const X& x, const Y& y) {
-    if constexpr (rank_of<X> == 1) {
+    if constexpr (is_mixed) {
+      runs_ = axes_problem(terms_of(x), terms_of(y), all_axes, {});
+    } else if constexpr (rank_of<X> == 1) {
       x_ = vector_of<const T>(x);
       y_ = vector_of<const T>(y);
     } else {
-      const AxesProblem<T> problem = axes_problem(terms_of(x), terms_of(y), all_axes, {});
-      const Axis& run = problem.reduced.at[0];
-      x_ = {problem.x, run.extent, run.step.x};
-      y_ = {problem.y, run.extent, run.step.y};
-      if (problem.reduced.rank > 1) runs_ = problem;
+      runs_ = axes_problem(terms_of(x), terms_of(y), all_axes, {});
+      const Axis& run = runs_->reduced.at[0];
+      x_ = {runs_->x, run.extent, run.step.x};
+      y_ = {runs_->y, run.extent, run.step.y};
+      if (runs_->reduced.rank == 1) runs_.reset();
     }
   }
 
   /// Waits for `exec`.
   template <class Exec>
   Total<T> total(const Exec& exec, Summation summation) const {
-    if constexpr (most_rank_of<X> > 1) {
-      if (runs_) return total_of_runs(exec, summation);
+    if constexpr (is_mixed || most_rank_of<X> > 1) {
+      if (runs_) return total_of_runs(exec, *runs_, summation);
     }
     return dot_total(exec, x_, y_, summation);
   }
 
   /// Does not block.
-  template <class Exec, class Out>
-  void store(const Exec& exec, const Rounded<Out>& result, Summation summation) const {
-    if constexpr (most_rank_of<X> > 1) {
+  template <class Exec, class Entry>
+  void store(const Exec& exec, const Rounded<Entry>& result, Summation summation) const {
+    if constexpr (is_mixed || most_rank_of<X> > 1) {
       if (runs_) return dots_along(exec, label, *runs_, result, summation);
     }
     dot_into(exec, x_, y_, result.out, summation);
@@ -91,12 +97,14 @@ class WholeDot {
  private:
   static constexpr const char* label = "viewkit::dot";
 
+  using Problem = AxesProblem<KernelElementOf<X>, KernelElementOf<Y>>;
+
   template <class Exec>
-  Total<T> total_of_runs(const Exec& exec, Summation summation) const {
+  static Total<T> total_of_runs(const Exec& exec, const Problem& runs, Summation summation) {
     Total<T> found{summation, {}, {}};
     with_sum<T>(label, summation, [&](auto sum) {
       fetch_sums<T>(exec, label, &sum, 1, [&](const Rounded<T>& results) {
-        dots_along(exec, label, *runs_, results, summation);
+        dots_along(exec, label, runs, results, summation);
       });
       found.set(sum);
     });
@@ -105,7 +113,7 @@ class WholeDot {
 
   Vector<const T> x_{};
   Vector<const T> y_{};
-  std::optional<AxesProblem<T>> runs_;
+  std::optional<Problem> runs_;
 };
 
 }  // namespace viewkit::detail::reduce

@@ -3,8 +3,9 @@
 
 #include <type_traits>
 
+#include <viewkit/detail/core/any_number.hpp>
 #include <viewkit/detail/core/fail.hpp>
-#include <viewkit/detail/kokkos/compat.hpp>
+#include <viewkit/detail/kokkos/views.hpp>
 #include <viewkit/detail/reduce/binned_sum.hpp>
 #include <viewkit/detail/reduce/fast_sums.hpp>
 #include <viewkit/summation.hpp>
@@ -22,6 +23,30 @@ using ResultOf =
     std::conditional_t<is_integer<T>,
                        std::conditional_t<is_signed_integer<T>, std::int64_t, std::uint64_t>,
                        std::conditional_t<is_half<T>, float, T>>;
+
+/// Whether Xs and Ys have a dot.
+template <class X, class Y>
+inline constexpr bool have_dot =
+    (std::is_same_v<X, Y> && is_summable<X>) || (is_floating<X> && is_floating<Y>);
+
+/// The type in which Xs and Ys are multiplied for a sum that goes to an Out: the widest of the
+/// three, and at least float if they differ. It is X or Y wherever one of them will do.
+template <class X, class Y, class Out = X>
+class Common {
+  template <class T>
+  static constexpr bool is_double = std::is_same_v<RealOf<T>, double>;
+  using Real = std::conditional_t<is_double<X> || is_double<Y> || is_double<Out>, double, float>;
+  using Wide = std::conditional_t<is_complex<X> || is_complex<Y>, Kokkos::complex<Real>, Real>;
+  static constexpr bool x_will_do = !is_floating<X> || widens_to<X, Wide> ||
+                                    (std::is_same_v<X, Y> && std::is_same_v<Real, Computed<X>>);
+
+ public:
+  using type = std::conditional_t<x_will_do, X, std::conditional_t<widens_to<Y, Wide>, Y, Wide>>;
+};
+
+/// The same for the elements of Views.
+template <class X, class Y, class Out = X>
+using CommonOf = typename Common<ElementOf<X>, ElementOf<Y>, ElementOf<Out>>::type;
 
 /// Whether Out is of T's kind: integer, real or complex.
 template <class Out, class T>
@@ -108,6 +133,30 @@ KOKKOS_FORCEINLINE_FUNCTION auto product_term(const T& x, const T& y) {
         {Part::unfused_product(x.real(), y.imag()), -Part::unfused_product(x.imag(), y.real())}};
   } else {
     return Sum::product(static_cast<Computed<T>>(x), static_cast<Computed<T>>(y));
+  }
+}
+
+/// X and Y as factors in a sum of Ts. A real number that meets a complex one stays real.
+template <class T, class X>
+using LeftFactor = std::conditional_t<is_complex<X>, T, RealOf<T>>;
+template <class T, class X, class Y>
+using RightFactor = std::conditional_t<is_complex<X> && !is_complex<Y>, RealOf<T>, T>;
+
+/// The same for factors that may be narrower than T. Real times complex is two products.
+template <class Sum, class T, class X, class Y>
+KOKKOS_FORCEINLINE_FUNCTION auto mixed_term(const X& narrow_x, const Y& narrow_y) {
+  const auto x = strictly_widened<LeftFactor<T, X>>(narrow_x);
+  const auto y = strictly_widened<RightFactor<T, X, Y>>(narrow_y);
+  if constexpr (std::is_same_v<decltype(x), decltype(y)>) {
+    return product_term<Sum>(x, y);
+  } else {
+    using Part = typename Sum::Part;
+    using Term = ComplexTerm<typename Part::Term, 1>;
+    if constexpr (is_complex<X>) {
+      return Term{{Part::product(x.real(), y)}, {-Part::product(x.imag(), y)}};
+    } else {
+      return Term{{Part::product(x, y.real())}, {Part::product(x, y.imag())}};
+    }
   }
 }
 

@@ -58,8 +58,8 @@ void require_factor([[maybe_unused]] const char* function,
 
 }  // namespace viewkit::detail::vector
 
-#define VIEWKIT_ASSERT_FACTOR(function, name, Given, Output)                             \
-  static_assert(detail::vector::is_factor<detail::ElementOf<Output>, Given>,             \
+#define VIEWKIT_ASSERT_FACTOR(function, name, Given, T)                                  \
+  static_assert(detail::vector::is_factor<T, Given>,                                     \
                 function ": " name                                                       \
                          " must convert to the element type, or be a rank-0 View of it " \
                          "or of its real type")

@@ -28,8 +28,14 @@ struct Avx2<float> {
   static Pack multiply_add(Pack a, Pack b, Pack c) { return _mm256_fmadd_ps(a, b, c); }
   static Pack square_root(Pack v) { return _mm256_sqrt_ps(v); }
   static Pack load(const Real* p) { return _mm256_loadu_ps(p); }
+  static Pack load(const Float16* p) {
+    return _mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i*>(p)));
+  }
   static Pack load(const Real* p, int n) { return _mm256_maskload_ps(p, first(n)); }
   static void store(Real* p, Pack v) { _mm256_storeu_ps(p, v); }
+  static void store(Float16* p, Pack v) {
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(p), _mm256_cvtps_ph(v, _MM_FROUND_TO_NEAREST_INT));
+  }
   static void store(Real* p, Pack v, int n) {
     n == lanes ? store(p, v) : _mm256_maskstore_ps(p, first(n), v);
   }

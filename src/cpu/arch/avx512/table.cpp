@@ -31,8 +31,15 @@ struct Avx512<float> {
   static Pack multiply_add(Pack a, Pack b, Pack c) { return _mm512_fmadd_ps(a, b, c); }
   static Pack square_root(Pack v) { return _mm512_maskz_sqrt_ps(-1, v); }
   static Pack load(const Real* p) { return _mm512_loadu_ps(p); }
+  static Pack load(const Float16* p) {
+    return _mm512_maskz_cvtph_ps(0xffff, _mm256_loadu_si256(reinterpret_cast<const __m256i*>(p)));
+  }
   static Pack load(const Real* p, int n) { return _mm512_maskz_loadu_ps(first(n), p); }
   static void store(Real* p, Pack v) { _mm512_storeu_ps(p, v); }
+  static void store(Float16* p, Pack v) {
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(p),
+                        _mm512_maskz_cvtps_ph(0xffff, v, _MM_FROUND_TO_NEAREST_INT));
+  }
   static void store(Real* p, Pack v, int n) { _mm512_mask_storeu_ps(p, first(n), v); }
   static void zip(Pack& a, Pack& b) {
     const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);

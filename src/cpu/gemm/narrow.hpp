@@ -1,0 +1,92 @@
+// The kernels that read and write types narrower than those of the arithmetic.
+#pragma once
+
+#include <cstring>
+
+#include "cpu/gemm/kernels.hpp"
+#include "cpu/gemm/simd.hpp"
+
+namespace viewkit::detail::cpu {
+
+template <class Simd, class From, class = void>
+inline constexpr bool converts = false;
+template <class Simd, class From>
+inline constexpr bool
+    converts<Simd, From, decltype(void(Simd::load(std::declval<const From*>())))> = true;
+
+/// One vector.
+template <class Simd, class From, class Real>
+VIEWKIT_INLINE void widen_lanes(const From* __restrict__ from, Real* __restrict__ to) {
+  if constexpr (converts<Simd, From>) {
+    Simd::store(to, Simd::load(from));
+  } else {
+#pragma GCC \
+    unroll 1  // For the loop vectoriser, which does better here than that for straight code.
+    for (int lane = 0; lane < Simd::lanes; ++lane) to[lane] = widened<Real>(from[lane]);
+  }
+}
+
+template <class Simd, class From, class Real>
+VIEWKIT_INLINE void widen_row(const From* from, Index stride, Index count, Real* to) {
+  constexpr Index lanes = Simd::lanes;
+  if (stride == 1 && count >= lanes) {  // The last vector overlaps the one before.
+    if (count % lanes != 0) Simd::store(to + count / lanes * lanes, Simd::broadcast(0));
+    for (Index j = 0; j + lanes < count; j += lanes) widen_lanes<Simd>(from + j, to + j);
+    return widen_lanes<Simd>(from + count - lanes, to + count - lanes);
+  }
+  for (Index j = 0; j < count; j += lanes) {
+    From gathered[lanes] = {};
+    for (Index e = 0; e < lesser(lanes, count - j); ++e) gathered[e] = from[(j + e) * stride];
+    widen_lanes<Simd>(gathered, to + j);
+  }
+}
+
+template <class Simd, class Real = typename Simd::Real>
+void widen_matrix(const AnyMatrix& source, Real* to, Index to_row_stride) {
+  const AnyMatrix from = source;
+  from.data.visit_within<Real>([&](const auto* first) {
+    for (Index i = 0; i < from.rows; ++i)
+      widen_row<Simd>(first + i * from.row_stride, from.column_stride, from.columns,
+                      to + i * to_row_stride);
+  });
+}
+
+template <class Simd, class Half>
+VIEWKIT_INLINE void finish_lanes(float alpha, const float* __restrict__ sums, float beta,
+                                 Half* __restrict__ c) {
+  auto results = Simd::broadcast(alpha) * Simd::load(sums);
+  float wide[Simd::lanes];
+  if (beta != 0) {
+    widen_lanes<Simd>(c, wide);
+    results = Simd::multiply_add(Simd::broadcast(beta), Simd::load(wide), results);
+  }
+  if constexpr (converts<Simd, Half>) {
+    Simd::store(c, results);
+  } else {
+    Simd::store(wide, results);
+#pragma GCC unroll 1
+    for (int lane = 0; lane < Simd::lanes; ++lane) c[lane] = Half(wide[lane]);
+  }
+}
+
+/// Only floats are ever rounded to 16 bits.
+template <class Simd, class Half, class Real = typename Simd::Real>
+void finish_run([[maybe_unused]] Real alpha, [[maybe_unused]] const Real* sums,
+                [[maybe_unused]] Real beta, [[maybe_unused]] void* entries,
+                [[maybe_unused]] Index count) {
+  if constexpr (std::is_same_v<Real, float>) {
+    constexpr Index lanes = Simd::lanes;
+    auto* c = static_cast<Half*>(entries);
+    for (; count >= lanes; count -= lanes, sums += lanes, c += lanes)
+      finish_lanes<Simd>(alpha, sums, beta, c);
+    if (count == 0) return;
+    float last_sums[lanes] = {};
+    Half last[lanes] = {};
+    std::memcpy(last_sums, sums, count * sizeof(float));
+    if (beta != 0) std::memcpy(last, c, count * sizeof(Half));
+    finish_lanes<Simd>(alpha, last_sums, beta, last);
+    std::memcpy(c, last, count * sizeof(Half));
+  }
+}
+
+}  // namespace viewkit::detail::cpu

@@ -1,0 +1,49 @@
+// What products of mixed types call: widening a matrix in any layout, and rounding a result.
+#include <viewkit/detail/gemm/cpu_plan.hpp>
+#include <viewkit/detail/reduce/cpu_sums.hpp>
+
+#include "cpu/arch/architecture.hpp"
+#include "cpu/arch/environment.hpp"
+#include "cpu/gemm/reals.hpp"
+
+namespace viewkit::detail::cpu {
+
+template <class Real>
+void widen(const AnyMatrix& from, Real* to, Index to_row_stride) {
+  const DefaultEnvironment environment;
+  const GemmKernels<Real>& kernels = architecture().gemm<Real>();
+  if (from.data.holds<Real>()) return kernels.copy(typed<Real>(from), to, to_row_stride);
+  if (from.row_stride != 1 || has_contiguous_rows(from) || from.rows < kernels.lanes)
+    return kernels.widen(from, to, to_row_stride);
+
+  // Columns are widened as they lie, and then turned over within the level 1 cache.
+  constexpr Index height = 128, width = 16;
+  alignas(cache_line) Real columns[height * width];
+  for (Index j = 0; j < from.columns; j += width) {
+    for (Index i = 0; i < from.rows; i += height) {
+      const AnyMatrix block =
+          from.block(i, j, lesser(height, from.rows - i), lesser(width, from.columns - j));
+      kernels.widen(block.transposed(), columns, height);
+      kernels.copy({columns, block.rows, block.columns, 1, height}, to + i * to_row_stride + j,
+                   to_row_stride);
+    }
+  }
+}
+
+template <int digits>
+void finish_halves(float alpha, const float* sums, float beta, Half<digits>* c, Index count) {
+  architecture().float_gemm.finish_halves[digits == 8](alpha, sums, beta, c, count);
+}
+
+template void finish_halves(float, const float*, float, Float16*, Index);
+template void finish_halves(float, const float*, float, BFloat16*, Index);
+
+void in_default_environment(const std::function<void()>& work) {
+  const DefaultEnvironment environment;
+  work();
+}
+
+template void widen(const AnyMatrix&, float*, Index);
+template void widen(const AnyMatrix&, double*, Index);
+
+}  // namespace viewkit::detail::cpu

@@ -1,0 +1,147 @@
+// Every kernel for narrow operands, and every way to cut its work up, whatever a planner would
+// choose.
+#include <future>
+
+#include <catch2/catch_template_test_macros.hpp>
+
+#include <viewkit/compare.hpp>
+#include <viewkit/convert.hpp>
+#include <viewkit/fill.hpp>
+
+#include "cuda/gemm/gemm.hpp"
+#include "cuda/tensor/tensor.hpp"
+
+#include "mixed.hpp"
+
+namespace viewkit::test {
+namespace {
+
+namespace cuda = detail::cuda;
+
+/// As the kernels get it.
+template <class T, class A, class C>
+auto mixed_batch(T alpha, const Stack<A>& as, const Stack<A>& bs, T beta, const Stack<C>& cs) {
+  const auto step = [](const auto& x) { return static_cast<Index>(x.stride(0)); };
+  return detail::MixedBatch<T, C>{
+      detail::mixed_problem(alpha, detail::gemm_operand(first_of(as)),
+                            detail::gemm_operand(first_of(bs)), beta, first_of(cs)),
+      {1, {{static_cast<Index>(cs.extent(0)), {step(as), step(bs), step(cs)}}}}}
+      .with_row_major_c();
+}
+
+template <class Operand, class C>
+void check_tensor_plans(std::mt19937& random, const MixedCase& given) {
+  const std::mt19937 start = random;
+  // Each turn draws the same operands again, for the next plan.
+  for (std::size_t turn = 0, turns = 1; turn < turns; turn += 1 + turn % 5) {
+    random = start;
+    MixedProducts<Operand, Operand, C>(random, given).check([&](const auto&... arguments) {
+      const cuda::HalfBatch batch = mixed_batch(arguments...);
+      std::vector<cuda::TensorPlan> plans;
+      cuda::half_planner().for_each_plan(
+          batch.product(), Kokkos::Cuda().cuda_device(),
+          [&](const cuda::TensorPlan& plan) { plans.push_back(plan); });
+      turns = plans.size();
+      cuda::TensorPlan plan = plans[(turn + given.k) % turns];
+      plan.blocks = std::min(plan.blocks, 4);  // So that each takes several tasks.
+      const Kokkos::View<char*> workspace("workspace",
+                                          batch.realigned_bytes() + plan.partial_bytes);
+      cuda::launch_halves(batch, plan, workspace.data(), Kokkos::Cuda().cuda_stream());
+      Kokkos::fence();
+    });
+  }
+}
+
+TEST_CASE("every plan for the 16-bit tensor cores is right", "[kernels]") {
+  std::mt19937 random(1);
+  for (int draw = 0; draw < 24; ++draw) {
+    const Index unit = draw % 2 == 0 ? 8 : 1;
+    const auto side = [&](Index most) {
+      return detail::round_up(1 + static_cast<Index>(random() % most), unit);
+    };
+    const MixedCase given{draw % 5 == 0 ? 2 : 1, side(400), side(400), side(300)};
+    if (draw % 3 == 0) check_tensor_plans<Float16, Float16>(random, given);
+    if (draw % 3 == 1) check_tensor_plans<BFloat16, BFloat16>(random, given);
+    if (draw % 3 == 2) check_tensor_plans<Float16, float>(random, given);
+  }
+}
+
+TEST_CASE("every kernel for float into double is right", "[kernels]") {
+  const cuda::Planner& planner = cuda::planner<double, float>();
+  const auto capacities = planner.prepare(Kokkos::Cuda().cuda_device());
+  std::mt19937 random(2);
+  for (std::size_t row = 0; row < capacities.size(); ++row) {
+    const cuda::Kernel& kernel = planner.kernels()[row];
+    const bool interleaves = kernel.family == cuda::Family::interleaved;
+    CAPTURE(row);
+    for (int draw = 0; draw < 6; ++draw) {
+      const auto side = [&](int least) { return least + drawn_side(random, 24); };
+      MixedProducts<float, float, double> products(
+          random, {side(1), side(kernel.rows), side(kernel.columns), side(3 * kernel.depth)});
+      if (interleaves) {
+        const auto [count, m, n, k, a, b] = products.given;
+        products.cs = {count, m, n, Storage::column_major, false};
+        products.cs.values.randomise(random);
+      }
+      products.check([&](const auto&... arguments) {
+        const auto batch = detail::typed<float>(mixed_batch(arguments...)).with_telling_strides();
+        std::vector<cuda::GemmPlan> plans;
+        cuda::for_each_plan(cuda::BatchLayout::of(batch), kernel, capacities[row],
+                            [&](const cuda::GemmPlan& plan) { plans.push_back(plan); });
+        REQUIRE(!plans.empty());
+        const cuda::GemmPlan& plan = plans[random() % plans.size()];
+        const Kokkos::View<char*> workspace("workspace", plan.workspace_bytes);
+        cuda::launch_gemm(batch, plan, workspace.data(), Kokkos::Cuda().cuda_stream());
+        Kokkos::fence();
+      });
+    }
+  }
+}
+
+TEST_CASE("a product of halves can be a thread's first use of the GPU") {
+  const Kokkos::View<Float16**> a("a", 64, 64), c("c", 64, 64);
+  fill(a, constant(1));
+  gemm(1, a, a, 0, c);
+  std::async(std::launch::async, [&] { gemm(1, a, a, 1, c); }).get();
+  CHECK(compare(c, 128).ok());
+}
+
+TEST_CASE("unaligned operands that exceed the workspace are rounded into C once") {
+  constexpr Index m = 4201, n = 4203, k = 17001;
+  const Kokkos::View<Float16**> a("a", m, k), b("b", k, n), c("c", m, n), rounded("rounded", m, n);
+  const Kokkos::View<float**> wide_a("wide a", m, k), wide_b("wide b", k, n), sums("sums", m, n),
+      expected("expected", m, n);
+  const Kokkos::View<int**> whole("whole", k, n);
+  fill(whole, uniform(-8, 9, 1));
+  convert(b, whole);
+  convert(wide_b, whole);
+  convert(a, as_matrix<Kokkos::CudaSpace>(whole.data(), m, k, k));
+  convert(wide_a, a);
+  gemm(1, wide_a, wide_b, 0, expected);
+  gemm(1, a, b, 0, sums);
+  CHECK(compare(sums, expected, Tolerance::exact()).ok());
+  gemm(1, a, b, 0, c);
+  convert(rounded, expected);
+  CHECK(compare(c, rounded, Tolerance::exact()).ok());
+}
+
+TEMPLATE_TEST_CASE("tensor cores keep their bound where small terms follow large ones", "", Float16,
+                   BFloat16) {
+  constexpr Index side = 2048, k = 4096;
+  const Kokkos::View<TestType**> a("a", side, k);
+  const Kokkos::View<float**> c("c", side, side);
+  const Kokkos::View<double**> exact("exact", side, side);
+  // Each product lies just under a unit of the sum, which is where cutting it off loses most.
+  for (const double small : {0x1p-11, 0x1p-12, 0x1p-13}) {
+    fill(a, uniform(0.6 * small, 0.71 * small, 1));
+    fill(Kokkos::subview(a, Kokkos::ALL, 0), constant(1));
+    gemm(1, a, transposed(a), 0, c);
+    gemm(1, a, transposed(a), 0, exact);
+    const Kokkos::View<double**> wide("wide", side, side);
+    convert(wide, c);
+    CHECK(compare(wide, exact, Tolerance::relative((k / 2 + 2) * 0x1p-23)).ok());
+  }
+}
+
+}  // namespace
+}  // namespace viewkit::test

@@ -14,11 +14,25 @@ template <class Simd, class From>
 inline constexpr bool
     converts<Simd, From, decltype(void(Simd::load(std::declval<const From*>())))> = true;
 
+/// A vector of floats as their bits, and as their upper halves, which are bfloat16 numbers. Left to
+/// itself, a compiler converts those in pieces of a vector.
+template <int lanes>
+struct FloatWords {
+  using Whole [[gnu::vector_size(4 * lanes)]] = std::uint32_t;
+  using Upper [[gnu::vector_size(2 * lanes)]] = std::uint16_t;
+};
+
 /// One vector.
 template <class Simd, class From, class Real>
 VIEWKIT_INLINE void widen_lanes(const From* __restrict__ from, Real* __restrict__ to) {
   if constexpr (converts<Simd, From>) {
     Simd::store(to, Simd::load(from));
+  } else if constexpr (std::is_same_v<From, BFloat16> && std::is_same_v<Real, float>) {
+    using Words = FloatWords<Simd::lanes>;
+    typename Words::Upper upper;
+    std::memcpy(&upper, from, sizeof upper);
+    Simd::store(to, bit_cast<typename Simd::Pack>(
+                        __builtin_convertvector(upper, typename Words::Whole) << 16));
   } else {
 #pragma GCC \
     unroll 1  // For the loop vectoriser, which does better here than that for straight code.
@@ -62,6 +76,12 @@ VIEWKIT_INLINE void finish_lanes(float alpha, const float* __restrict__ sums, fl
   }
   if constexpr (converts<Simd, Half>) {
     Simd::store(c, results);
+  } else if constexpr (std::is_same_v<Half, BFloat16>) {
+    using Words = FloatWords<Simd::lanes>;
+    const auto bits = bit_cast<typename Words::Whole>(with_one_nan<Simd>(results));
+    const auto upper =
+        __builtin_convertvector((bits + 0x7fff + (bits >> 16 & 1)) >> 16, typename Words::Upper);
+    std::memcpy(static_cast<void*>(c), &upper, sizeof upper);
   } else {
     Simd::store(wide, results);
 #pragma GCC unroll 1

@@ -58,6 +58,25 @@ TEMPLATE_TEST_CASE("sums over ranks are those of the whole", "", float, ComplexD
   }
 }
 
+TEST_CASE("dots over ranks multiply in the widest type") {
+  // Each term needs more bits than a float has.
+  constexpr Index size = 1001;
+  const auto x = share(std::vector<float>(size, 1 + 0x1p-20F));
+  const auto y = share(std::vector<ComplexDouble>(size, ComplexDouble(1 + 0x1p-20, 2)));
+  constexpr double squares = size * (1 + 0x1p-19 + 0x1p-40);
+  const Kokkos::View<float**> column(x.data(), x.size(), 1);
+  const Kokkos::View<double, Kokkos::HostSpace> total("total");
+  const Kokkos::View<double*, Kokkos::HostSpace> out("out", 1);
+  for (const Summation summation : {Summation::fast, Summation::reproducible}) {
+    CHECK(mpi::dot(MPI_COMM_WORLD, x, y, summation) ==
+          ComplexDouble(squares, size * (2 + 0x1p-19)));
+    mpi::dot(MPI_COMM_WORLD, x, x, viewkit::along(0), total, summation);
+    CHECK(total() == squares);
+    mpi::inner_products(MPI_COMM_WORLD, column, x, out, summation);
+    CHECK(out(0) == squares);
+  }
+}
+
 TEST_CASE("complex data that a kernel has only just been asked to write") {
   const auto range = share_of(1 << 20);
   const Kokkos::View<ComplexDouble*> v("v", range.second - range.first);

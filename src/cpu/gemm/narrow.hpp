@@ -34,8 +34,8 @@ VIEWKIT_INLINE void widen_lanes(const From* __restrict__ from, Real* __restrict_
     Simd::store(to, bit_cast<typename Simd::Pack>(
                         __builtin_convertvector(upper, typename Words::Whole) << 16));
   } else {
-#pragma GCC \
-    unroll 1  // For the loop vectoriser, which does better here than that for straight code.
+    // Kept a loop for the loop vectoriser, which does better here than that for straight code.
+#pragma GCC unroll 1
     for (int lane = 0; lane < Simd::lanes; ++lane) to[lane] = widened<Real>(from[lane]);
   }
 }

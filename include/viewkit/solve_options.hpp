@@ -14,7 +14,8 @@ enum class Diagonal {
   unit  ///< Taken to be ones, and not read.
 };
 
-/// As `rcond` of a least-squares problem: eps max(m, n, 8). So is any other negative number.
+/// As `rcond` of a least-squares problem: a column counts unless rounding errors could have made
+/// it differ from a combination of the others. Any other negative number means the same.
 inline constexpr double automatic = -1;
 
 }  // namespace viewkit

@@ -4,6 +4,7 @@
 #include <viewkit/fill.hpp>
 #include <viewkit/least_squares.hpp>
 #include <viewkit/lu.hpp>
+#include <viewkit/mirror.hpp>
 
 #include "checks.hpp"
 
@@ -53,6 +54,65 @@ TEMPLATE_TEST_CASE("a pivot may be subnormal or nearly the largest number", "[pa
   batched_solve(as.view(), bs.view(), status.first_column());
   CHECK(status.read(1)[0] == 0);
   CHECK((bs.read()[0] - x).norm() < 30 * n * epsilon<TestType>);
+}
+
+TEMPLATE_TEST_CASE("a quotient may be nearly the largest or the least number", "[paths]",
+                   ComplexFloat, ComplexDouble) {
+  using Limits = std::numeric_limits<RealOf<TestType>>;
+  Random random(5);
+  const int n = GENERATE(1, 20);
+  const long double value = GENERATE(0.99L * Limits::max(), 1.0L * Limits::denorm_min());
+  const Dense x = Dense::of(n, 1, [&](int, int) { return value; }).template rounded<TestType>();
+  const Round<TestType> as({Dense::identity(n)}, 40, random), bs({x}, 40, random);
+  const Ints status(40, 1, random);
+  batched_solve(as.view(), bs.view(), status.first_column());
+  CHECK(bs.read()[0].at == x.at);
+  batched_cholesky_solve(as.view(), bs.view());
+  CHECK(bs.read()[0].at == x.at);
+}
+
+/// Fits b = 1000 + 2 i for i below m, with columns that are each slope i + offset and have rank 2.
+template <class T>
+void check_line_fit(int m, const std::vector<std::pair<double, double>>& columns) {
+  const auto n = static_cast<int>(columns.size());
+  const View<T***, Kokkos::HostSpace> a("a", 1, m, n);
+  const View<T**, Kokkos::HostSpace> b("b", 1, m);
+  for (int i = 0; i < m; ++i) {
+    for (int j = 0; j < n; ++j) a(0, i, j) = columns[j].first * i + columns[j].second;
+    b(0, i) = 1000 + 2 * i;
+  }
+  const View<T**> xs("xs", 1, n);
+  const View<int*> ranks("ranks", 1);
+  batched_least_squares(to_device(a), to_device(b), xs, ranks);
+  double intercept = 0, slope = 0, largest_terms = 0;
+  for (int j = 0; j < n; ++j) {
+    const double x = detail::real_part(to_host(xs)(0, j));
+    intercept += x * columns[j].second;
+    slope += x * columns[j].first;
+    largest_terms += std::abs(x) * (columns[j].first * m + columns[j].second);
+  }
+  CAPTURE(m, n, columns[0].first, columns[0].second);
+  const double error = 30 * epsilon<T> * largest_terms;
+  CHECK(to_host(ranks)(0) == 2);
+  CHECK(std::abs(intercept - 1000) < std::min(error, 10.0));
+  CHECK(std::abs(slope - 2) < 2 * error / m);
+}
+
+TEMPLATE_TEST_CASE("a fit keeps its intercept and finds a dependence, with any number of rows",
+                   "[paths]", float, ComplexFloat) {
+  // On a GPU one block solves the problem, which takes long.
+  constexpr int most = detail::runs_on_host<Kokkos::DefaultExecutionSpace> ? 2'000'000 : 150'000;
+  const int m = GENERATE_COPY(5, 64, 65, 3000, 100'000, most);
+  using Columns = std::vector<std::pair<double, double>>;
+  // The last has enough columns for the SIMD reflections of a CPU.
+  Columns many{{0, 1}};
+  for (int j = 1; j < 8 && m <= 100'000; ++j) many.emplace_back(j, j % 3);
+  for (const Columns& columns :
+       {Columns{{0, 1}, {1, 0}}, Columns{{0, 1}, {1, 0}, {2, 0}}, Columns{{1, 1}, {1, 0}, {0, 1}},
+        Columns{{0, 0.1F}, {1.0 / (1 << 20), 0}, {0, 0.7F}}, Columns{{0, 1}, {1, 0}, {0, 1e-20}},
+        many.size() > 1 ? many : Columns{{1, 0}, {0, 1}}}) {
+    check_line_fit<TestType>(m, columns);
+  }
 }
 
 TEST_CASE("a pivot that is no row spoils its own solution and nothing else", "[paths]") {

@@ -16,12 +16,12 @@ solve::Heaviest<Real> reflect_columns(Real head, Real weight, const Matrix<Real>
   // Adds up the rows below the first, in several chains at once.
   const auto sum_rows = [&](const auto& add) VIEWKIT_INLINED {
     Pack sums[4] = {};
-    Index i = 1;
-    for (; i + 4 <= x.rows; i += 4) {
+    const auto fours = static_cast<int>((x.rows - 1) / 4);
+    solve::add_in_chains(sums, 0, fours, [&](int four) VIEWKIT_INLINED {
       VIEWKIT_IN_REGISTERS
-      for (int r = 0; r < 4; ++r) sums[r] = add(i + r, sums[r]);
-    }
-    for (; i < x.rows; ++i) sums[0] = add(i, sums[0]);
+      for (int r = 0; r < 4; ++r) sums[r] = add(1 + 4 * four + r, sums[r]);
+    });
+    for (Index i = 1 + 4 * fours; i < x.rows; ++i) sums[0] = add(i, sums[0]);
     return sums[0] + sums[1] + (sums[2] + sums[3]);
   };
 

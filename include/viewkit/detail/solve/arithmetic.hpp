@@ -6,6 +6,7 @@
 
 #include <cmath>
 
+#include <viewkit/detail/backend/intrinsics.hpp>
 #include <viewkit/detail/core/complex.hpp>
 
 namespace viewkit::detail::solve {
@@ -26,6 +27,17 @@ VIEWKIT_INLINE T times_real(const T& x, const RealOf<T>& factor) {
     return {x.re * factor, x.im * factor};
   } else {
     return x * factor;
+  }
+}
+
+/// times_real for a factor that brings x into range. -ffast-math cannot merge it with later
+/// factors, whose product may be out of range.
+template <class T>
+VIEWKIT_INLINE T rescaled(const T& x, const RealOf<T>& factor) {
+  if constexpr (is_complex<T>) {
+    return {rounded_product(x.re, factor), rounded_product(x.im, factor)};
+  } else {
+    return rounded_product(x, factor);
   }
 }
 
@@ -64,16 +76,16 @@ VIEWKIT_INLINE BitsOf<Real> weight_of(const T& x) {
   }
 }
 
-/// Finite, and not zero.
+/// Finite, and not zero. In a kernel that flushes subnormal numbers to zero, those are zero too.
 template <class T>
 VIEWKIT_INLINE bool is_divisor(const T& x) {
-  return larger_part_bits(x) - 1 < FloatFormat<RealOf<T>>::infinity - 1;
+  return larger_part_bits(x) < FloatFormat<RealOf<T>>::infinity && !(x == T(0));
 }
 
 /// Finite, and above zero.
 template <class Real>
 VIEWKIT_INLINE bool is_positive(const Real& x) {
-  return bit_cast<BitsOf<Real>>(x) - 1 < FloatFormat<Real>::infinity - 1;
+  return bit_cast<BitsOf<Real>>(x) < FloatFormat<Real>::infinity && x != 0;
 }
 
 /// Makes `status` count from 1 to the first step that is not good.
@@ -95,7 +107,8 @@ VIEWKIT_INLINE Real power_of_two(int exponent) {
   return bit_cast<Real>(static_cast<BitsOf<Real>>(biased) << (Format::digits - 1));
 }
 
-/// 1 / x as two factors, since one would overflow for a subnormal x.
+/// 1 / x as two factors. `scale` is 1 unless the reciprocal is out of range, so the first product
+/// overflows or underflows only if the quotient does.
 template <class T>
 struct Reciprocal {
   RealOf<T> scale;
@@ -110,14 +123,45 @@ VIEWKIT_INLINE Reciprocal<T> reciprocal_of(const T& x) {
   const auto bits = larger_part_bits(x);
   const int exponent = exponent_of<Real>(bits);
   constexpr int least = 2 - Format::max_exponent;
-  if constexpr (is_complex<T>) {  // Brought near 1, for the sake of its square.
-    const Real scale = power_of_two<Real>(1 - greater(exponent, least));
-    const T y = times_real(x, scale);
-    return {scale, times_real(conjugate_if(true, y), 1 / (bits == 0 ? 1 : squared_modulus(y)))};
+  if constexpr (is_complex<T>) {
+    if (exponent > least / 2 && exponent < -least / 2)  // Its square is in range.
+      return {1, times_real(conjugate_if(true, x), 1 / squared_modulus(x))};
+    const int shift = exponent < least ? Format::digits : exponent > -least - 4 ? -4 : 0;
+    const int to_one = 1 - greater(exponent, least);  // For the sake of the square.
+    const T y = rescaled(x, power_of_two<Real>(to_one));
+    const T inverse = rescaled(conjugate_if(true, y), 1 / (bits == 0 ? 1 : squared_modulus(y)));
+    return {power_of_two<Real>(shift), times_real(inverse, power_of_two<Real>(to_one - shift))};
   } else {
     const Real scale = power_of_two<Real>(exponent < least ? Format::digits : 0);
     return {scale, 1 / (bits == 0 ? 1 : x * scale)};
   }
+}
+
+/// Sums over the rows of a matrix are plain within a chain of this many terms.
+inline constexpr int chain_rows = 64;
+
+/// Calls add(i), which adds to `sums`, from `first` to `end`. The chains are joined by Kahan's
+/// summation, so the error does not grow with their number.
+template <class T, int width, class Add>
+VIEWKIT_INLINE void add_in_chains(T (&sums)[width], int first, int end, const Add& add) {
+  const auto add_chain = [&](int stop) VIEWKIT_INLINED {
+    VIEWKIT_UNROLL_BY(4)
+    for (; first < stop; ++first) add(first);
+  };
+  add_chain(lesser(+chain_rows, end));
+  if (first >= end) return;
+  T earlier[width] = {};
+  while (first < end) {
+    VIEWKIT_UNROLL
+    for (int s = 0; s < width; ++s) {  // What is rounded off starts the next chain.
+      const T total = earlier[s] + sums[s];
+      sums[s] = sums[s] - (total - earlier[s]);
+      earlier[s] = total;
+    }
+    add_chain(first + lesser(+chain_rows, end - first));
+  }
+  VIEWKIT_UNROLL
+  for (int s = 0; s < width; ++s) sums[s] = earlier[s] + sums[s];
 }
 
 /// A diagonal entry of a Cholesky factor.

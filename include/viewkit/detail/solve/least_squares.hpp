@@ -29,9 +29,13 @@ class Scaling {
     second_ = power_of_two<Real>(exponent - exponent / 2);
   }
 
+  template <class T>
+  VIEWKIT_INLINE T of(const T& x) const {
+    return rescaled(rescaled(x, first_), second_);
+  }
   template <class Column>
   VIEWKIT_INLINE void apply(const Column& x) const {
-    for (int i = 0; i < x.rows; ++i) x(i, 0) = times_real(times_real(x(i, 0), first_), second_);
+    for (int i = 0; i < x.rows; ++i) x(i, 0) = of(x(i, 0));
   }
 
  private:
@@ -58,7 +62,8 @@ class LeastSquares {
       return -1;
     }
     const int exponent = Scaling<Real>::exponent_for(largest.weight);
-    triangulate(crew, scale(crew, exponent), rcond);
+    const Real largest_entry = Scaling<Real>(exponent).of(bit_cast<Real>(largest.weight));
+    triangulate(crew, scale(crew, exponent), largest_entry, rcond);
     if (rank_ < n_) clear_dependent_columns(crew);
     substitute<Triangle::upper>(crew, a_.block(0, 0, rank_, rank_),
                                 b_.block(0, 0, rank_, b_.columns), Diagonal::stored);
@@ -98,13 +103,22 @@ class LeastSquares {
 
   /// Finds R and the rank, and turns B into Q^H B.
   template <class Crew>
-  VIEWKIT_INLINE void triangulate(const Crew& crew, Best longest, double rcond) {
+  VIEWKIT_INLINE void triangulate(const Crew& crew, Best longest, Real largest_entry,
+                                  double rcond) {
     const Real epsilon = power_of_two<Real>(1 - Format::digits);
-    const Real ratio = rcond < 0 ? epsilon * greater(greater(m_, n_), 8) : static_cast<Real>(rcond);
+    const Real rounding = epsilon * greater(greater(lesser(m_, +chain_rows), n_), 8);
+    const Real ratio = rcond < 0 ? rounding : static_cast<Real>(rcond);
     const Real underflow = power_of_two<Real>(2 * Format::digits - Format::max_exponent);
-    const Real negligible = greater(bit_cast<Real>(longest.weight) * ratio * ratio, underflow);
+    // Squared lengths. Between these two, a column is judged by its own length.
+    const Real surely_counts = greater(bit_cast<Real>(longest.weight) * ratio * ratio, underflow);
+    const Real negligible =
+        rcond < 0 ? greater(squared_modulus(largest_entry * ratio), underflow) : surely_counts;
 
     for (; rank_ < lesser(m_, n_) && bit_cast<Real>(longest.weight) > negligible; ++rank_) {
+      if (bit_cast<Real>(longest.weight) <= surely_counts) {
+        longest = clear_rounding_errors(crew, ratio);
+        if (bit_cast<Real>(longest.weight) <= negligible) break;
+      }
       const int k = rank_;
       last_pivot_ = k + longest.place;
       if (last_pivot_ != k) {
@@ -119,6 +133,31 @@ class LeastSquares {
       });
     }
     crew.sync();
+  }
+
+  /// Zeroes what is left of each column if rounding errors could have caused it, and returns the
+  /// longest of the others. Those errors are `ratio` times the column's own length, magnified by
+  /// the cancellation in the pivot columns. So a short column, such as a fit's constant, is kept.
+  template <class Crew>
+  VIEWKIT_INLINE Best clear_rounding_errors(const Crew& crew, Real ratio) const {
+    const auto squares = [&](int j, int first, int end) {
+      return squared_norm(a_.block(first, j, end - first, 1).transposed());
+    };
+    crew.sync();
+    Real squared_error = ratio * ratio;
+    for (int k = 1; k < rank_; ++k) {
+      squared_error =
+          greater(squared_error, ratio * ratio * squares(k, 0, k + 1) / squared_modulus(a_(k, k)));
+    }
+    return crew.template reduce<Best>(n_ - rank_, [&](int place, Best& best) {
+      const int j = rank_ + place;
+      const Real left = squares(j, rank_, m_);
+      if (left > squared_error * (left + squares(j, 0, rank_))) {
+        best.offer(weight_of(left), place);
+      } else {
+        for (int i = rank_; i < m_; ++i) a_(i, j) = T(0);
+      }
+    });
   }
 
   /// Reflects B, and A's columns after k. Returns the longest of those below row k. The norms are

@@ -42,20 +42,18 @@ struct Reflector {
     T dots[width];
     VIEWKIT_UNROLL
     for (int s = 0; s < width; ++s) dots[s] = conjugate_if(true, head) * x(0, j + s);
-    VIEWKIT_UNROLL_BY(4)
-    for (int i = 1; i < rows; ++i) {
+    add_in_chains(dots, 1, rows, [&](int i) VIEWKIT_INLINED {
       const T factor = conjugate_if(true, v(i, 0));
       VIEWKIT_UNROLL
       for (int s = 0; s < width; ++s) dots[s] += factor * x(i, j + s);
-    }
+    });
     VIEWKIT_UNROLL
     for (int s = 0; s < width; ++s) {
       dots[s] = times_real(dots[s], weight);
       x(0, j + s) = minus_product(x(0, j + s), head, dots[s]);
       squares[s] = 0;
     }
-    VIEWKIT_UNROLL_BY(4)
-    for (int i = 1; i < rows; ++i) {
+    add_in_chains(squares, 1, rows, [&](int i) VIEWKIT_INLINED {
       const T factor = v(i, 0);
       T row[width];
       VIEWKIT_UNROLL
@@ -65,7 +63,7 @@ struct Reflector {
         x(i, j + s) = row[s];
         squares[s] += squared_modulus(row[s]);
       }
-    }
+    });
   }
 
   /// Reflects every column on the calling thread. Returns the longest below its first entry.
@@ -96,9 +94,10 @@ struct Reflector {
 /// The sum of the squared moduli in a row.
 template <class Row>
 VIEWKIT_INLINE auto squared_norm(const Row& row) {
-  decltype(squared_modulus(row(0, 0))) sum = 0;
-  for (int j = 0; j < row.columns; ++j) sum += squared_modulus(row(0, j));
-  return sum;
+  decltype(squared_modulus(row(0, 0))) sum[] = {0};
+  add_in_chains(sum, 0, static_cast<int>(row.columns),
+                [&](int j) VIEWKIT_INLINED { sum[0] += squared_modulus(row(0, j)); });
+  return sum[0];
 }
 
 /// Reflects the row (first, rest) from the right, in the row v = (1, tail). With `is_conjugated`

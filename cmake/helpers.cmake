@@ -23,6 +23,14 @@ function(viewkit_compile_settings target)
   endif()
 endfunction()
 
+# IEEE arithmetic for a part of the library, whatever the project's flags: -ffast-math would hide
+# NaN, and nvcc's --use_fast_math flushes subnormal numbers and approximates divisions and roots.
+function(viewkit_use_exact_arithmetic target)
+  target_compile_options(${target} PRIVATE
+    $<$<COMPILE_LANGUAGE:CXX,HIP>:-fno-fast-math>
+    "$<$<COMPILE_LANGUAGE:CUDA>:--ftz=false;--prec-div=true;--prec-sqrt=true;-Xcompiler=-fno-fast-math>")
+endfunction()
+
 # Makes viewkit::NAME from this folder's main.cpp, if the target of the test FRAMEWORK exists.
 function(viewkit_add_test_main name framework)
   if(TARGET ${framework})

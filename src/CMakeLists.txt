@@ -20,6 +20,11 @@ target_include_directories(viewkit PRIVATE .)
 target_compile_features(viewkit PUBLIC cxx_std_17)
 target_link_libraries(viewkit PUBLIC Kokkos::kokkos)
 viewkit_compile_with_kokkos(viewkit)
+viewkit_use_exact_arithmetic(viewkit)
+if(Kokkos_ENABLE_CUDA AND CMAKE_CXX_FLAGS MATCHES use_fast_math)
+  # Kokkos sends these sources to nvcc, whose wrapper in 3.4 passes on no option that undoes this one.
+  string(REGEX REPLACE "--?use_fast_math" "" CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS}")
+endif()
 # nvcc takes twenty seconds over the headers of Kokkos, so several sources share one reading.
 set_target_properties(viewkit PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
 target_sources(viewkit PRIVATE gemm/mixed.cpp solve/batch.cpp)
@@ -37,6 +42,7 @@ function(viewkit_add_objects target)
   target_include_directories(${target} PRIVATE
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   viewkit_compile_without_kokkos(${target})
+  viewkit_use_exact_arithmetic(${target})
   target_sources(viewkit PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 

@@ -1,6 +1,8 @@
 // One matrix applied along an axis of a View, as tensor-product operators are.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <algorithm>
 
 #include <viewkit/along.hpp>
@@ -28,7 +30,7 @@ void apply_matrix(const Exec& exec, const Alpha& alpha, const M& m, const X& x, 
 
   constexpr const char* function = "viewkit::apply_matrix";
   const auto operand = detail::gemm_operand(m);
-  const detail::Call call(exec, function, operand.view, x, y);
+  const detail::Call call(exec, function, alpha, operand.view, x, beta, y);
   detail::require_rank(function, "M", operand.view, 2);
   const int rank = detail::rank_in(x);
   if (axis.count != 1 || axis.axes[0] < 0 || axis.axes[0] >= rank) {
@@ -73,3 +75,5 @@ void apply_matrix(const Alpha& alpha, const M& m, const X& x, const Along& axis,
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -2,6 +2,8 @@
 // A factor is a number or a rank-0 View. An operand whose factor is 0 is not read.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/reduce/signatures.hpp>
 #include <viewkit/detail/vector/axpby.hpp>
 
@@ -110,3 +112,5 @@ KOKKOS_FUNCTION void axpby(const Member& team, const Alpha& alpha, const X& x, c
 
 #undef VIEWKIT_ASSERT_UPDATED
 #undef VIEWKIT_ASSERT_AXPBY
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -1,6 +1,8 @@
 // Many matrix products of one shape in one call.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/gemm/contraction.hpp>
 #include <viewkit/gemm_operand.hpp>
 
@@ -27,7 +29,7 @@ void batched_gemm(const Exec& exec, const Alpha& alpha, const As& as, const Bs& 
   constexpr const char* function = "viewkit::batched_gemm";
   const auto left = detail::gemm_operand(as);
   const auto right = detail::gemm_operand(bs);
-  const detail::Call call(exec, function, left.view, right.view, cs);
+  const detail::Call call(exec, function, alpha, left.view, right.view, beta, cs);
   const int rank = detail::rank_in(cs);
   detail::require_rank(function, "Cs", cs, 2, detail::max_rank);
   detail::require_rank(function, "As", left.view, 2, rank);
@@ -58,3 +60,5 @@ void batched_gemm(const Alpha& alpha, const As& as, const Bs& bs, const Beta& be
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

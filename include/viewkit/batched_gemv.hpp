@@ -1,6 +1,8 @@
 // Many products of a matrix and a vector in one call.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/gemm/contraction.hpp>
 #include <viewkit/gemm_operand.hpp>
 
@@ -25,7 +27,7 @@ void batched_gemv(const Exec& exec, const Alpha& alpha, const As& as, const Xs& 
 
   constexpr const char* function = "viewkit::batched_gemv";
   const auto left = detail::gemm_operand(as);
-  const detail::Call call(exec, function, left.view, xs, ys);
+  const detail::Call call(exec, function, alpha, left.view, xs, beta, ys);
   const int rank = detail::rank_in(ys);
   detail::require_rank(function, "ys", ys, 1, detail::max_rank);
   detail::require_rank(function, "As", left.view, 2, rank + 1);
@@ -54,3 +56,5 @@ void batched_gemv(const Alpha& alpha, const As& as, const Xs& xs, const Beta& be
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

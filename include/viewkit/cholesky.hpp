@@ -5,6 +5,8 @@
 // overlaps another argument.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/solve/arguments.hpp>
 #include <viewkit/detail/solve/dispatch.hpp>
 
@@ -63,3 +65,5 @@ void batched_cholesky_solve(const Ls& ls, const Bs& bs) {
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

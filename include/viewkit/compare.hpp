@@ -1,6 +1,8 @@
 // Checks a View against what it should hold.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/comparison.hpp>
 #include <viewkit/detail/compare/examine.hpp>
 
@@ -36,3 +38,5 @@ void require_close(const Actual& actual, const Expected& expected,
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

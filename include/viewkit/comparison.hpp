@@ -1,6 +1,8 @@
 // What compare is asked, and what it answers. Needs no Kokkos.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <cstdint>
 #include <iosfwd>
 #include <optional>
@@ -82,3 +84,5 @@ struct [[nodiscard]] Comparison {
 std::ostream& operator<<(std::ostream& out, const Comparison& comparison);
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

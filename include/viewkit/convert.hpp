@@ -1,6 +1,8 @@
 // Copies with a change of element type.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/copy/convert.hpp>
 #include <viewkit/detail/kokkos/checks.hpp>
 
@@ -44,3 +46,5 @@ void convert(const Destination& destination, const Source& source) {
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -1,6 +1,8 @@
 // Vectors and matrices to and from tables of text.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <iosfwd>
 #include <string>
 
@@ -82,3 +84,5 @@ void load_csv(const std::string& path, const View& view, const CsvOptions& optio
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

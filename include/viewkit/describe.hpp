@@ -1,6 +1,8 @@
 // What a View is, without its elements.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <string>
 
 #include <viewkit/detail/compare/format.hpp>
@@ -30,3 +32,5 @@ ViewInfo describe(const View& view) {
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -1,6 +1,8 @@
 // What an execution space runs on, and how much of its memory is in use.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <cstddef>
 #include <iosfwd>
 #include <string>
@@ -72,3 +74,5 @@ MemoryUsage memory_usage([[maybe_unused]] const Exec& exec = Exec()) {
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

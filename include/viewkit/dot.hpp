@@ -3,6 +3,8 @@
 // which then multiplies in the widest of them and of its result.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/reduce/check_offsets.hpp>
 #include <viewkit/detail/reduce/nested.hpp>
 #include <viewkit/detail/reduce/rows.hpp>
@@ -207,3 +209,5 @@ KOKKOS_FUNCTION auto dot(const Member& team, const X& x, const Y& y,
 
 }  // namespace team
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -1,6 +1,8 @@
 // The one customisation point: how fill, compare and print see inside an element.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <cstddef>
 #include <type_traits>
 
@@ -102,3 +104,5 @@ struct Members<Kokkos::pair<First, Second>>
     : MemberList<&Kokkos::pair<First, Second>::first, &Kokkos::pair<First, Second>::second> {};
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

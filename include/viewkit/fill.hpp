@@ -1,6 +1,8 @@
 // Fills a View with test data.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <cstdint>
 
 #include <viewkit/detail/kokkos/checks.hpp>
@@ -22,7 +24,7 @@ void fill(const Exec& exec, const View& view, const Generator& generator, std::i
                 "viewkit::fill: `generator` must be one of viewkit's, such as constant(value)");
   using T = detail::KernelElementOf<View>;
   static_assert(detail::can_compute<Exec, T>, "viewkit::fill: a GPU has no long double");
-  const detail::Call call(exec, "viewkit::fill", view);
+  const detail::Call call(exec, "viewkit::fill", view, generator);
 
   if (const char* problem = offset < 0 ? "offset is negative" : generator.template problem<T>()) {
     detail::fail("viewkit::fill", detail::argument_text("view", view), ": ", problem);
@@ -62,3 +64,5 @@ auto random_segments(std::int64_t item_count, std::int64_t segment_count, std::u
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

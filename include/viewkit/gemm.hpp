@@ -1,6 +1,8 @@
 // Matrix products: C = alpha A B + beta C.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/arithmetic.hpp>
 #include <viewkit/detail/gemm/mixed.hpp>
 #include <viewkit/gemm_operand.hpp>
@@ -29,7 +31,7 @@ void checked_gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, 
   constexpr const char* function = "viewkit::gemm";
   const auto left = gemm_operand(a);
   const auto right = gemm_operand(b);
-  const Call call(exec, function, left.view, right.view, c);
+  const Call call(exec, function, alpha, left.view, right.view, beta, c);
   require_rank(function, "A", left.view, 2);
   require_rank(function, "B", right.view, 2);
   require_rank(function, "C", c, 2);
@@ -83,22 +85,21 @@ void gemm(const Alpha& alpha, const A& a, const B& b, const Beta& beta, const C&
   viewkit::gemm(detail::default_instance<detail::ViewOf<A>>(), alpha, a, b, beta, c, path);
 }
 
-/// The same with an Arithmetic, which chooses its own path. Its type is deduced, so that `{}` is
-/// still a GemmPath.
+/// The same with an Arithmetic, which chooses its own path.
 template <class Exec, class Alpha, class A, class B, class Beta, class C,
-          detail::IfExecutionSpace<Exec> = 0, class Wanted,
-          std::enable_if_t<std::is_same_v<Wanted, Arithmetic>, int> = 0>
+          detail::IfExecutionSpace<Exec> = 0>
 void gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, const Beta& beta,
-          const C& c, Wanted arithmetic) {
+          const C& c, Arithmetic arithmetic) {
   detail::checked_gemm(exec, alpha, a, b, beta, c, arithmetic, GemmPath::automatic);
 }
 
 template <class Alpha, class A, class B, class Beta, class C,
-          detail::IfNotExecutionSpace<Alpha> = 0, class Wanted,
-          std::enable_if_t<std::is_same_v<Wanted, Arithmetic>, int> = 0>
+          detail::IfNotExecutionSpace<Alpha> = 0>
 void gemm(const Alpha& alpha, const A& a, const B& b, const Beta& beta, const C& c,
-          Wanted arithmetic) {
+          Arithmetic arithmetic) {
   viewkit::gemm(detail::default_instance<detail::ViewOf<A>>(), alpha, a, b, beta, c, arithmetic);
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

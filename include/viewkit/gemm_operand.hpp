@@ -1,6 +1,8 @@
 // Operands of products that are not plain Views: transposes, adjoints and raw memory. None copies.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <cstdint>
 
 #include <viewkit/detail/gemm/operand.hpp>
@@ -48,3 +50,5 @@ auto as_matrix(T* pointer, std::int64_t rows, std::int64_t columns, std::int64_t
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

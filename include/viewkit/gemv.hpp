@@ -1,6 +1,8 @@
 // Products of a matrix and a vector: y = alpha A x + beta y.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/gemm/gemv_arithmetic.hpp>
 #include <viewkit/detail/gemm/in_kernel_gemv.hpp>
 #include <viewkit/detail/reduce/signatures.hpp>
@@ -103,3 +105,5 @@ KOKKOS_FORCEINLINE_FUNCTION void gemv(const Member& team, const Alpha& alpha, co
 
 #undef VIEWKIT_ASSERT_GEMV
 #undef VIEWKIT_ASSERT_GEMV_IN_KERNEL
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -2,6 +2,8 @@
 // under any compiler flags, and in every release. All of this can be called inside a kernel.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <cstdint>
 #include <type_traits>
 
@@ -71,3 +73,5 @@ KOKKOS_INLINE_FUNCTION T generate(const Generator& generator, std::int64_t posit
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -1,6 +1,8 @@
 // The dots of all columns of one matrix with all columns of another.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/reduce/signatures.hpp>
 #include <viewkit/detail/reduce/store.hpp>
 
@@ -27,3 +29,5 @@ void inner_products(const X& x, const Y& y, const Out& out, Summation summation 
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

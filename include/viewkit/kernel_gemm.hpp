@@ -2,6 +2,8 @@
 // shapes agreeing and for C overlapping neither operand. Otherwise the semantics are gemm's.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/gemm/in_kernel.hpp>
 #include <viewkit/gemm_operand.hpp>
 
@@ -30,3 +32,5 @@ KOKKOS_FORCEINLINE_FUNCTION void gemm(const Member& member, const Alpha& alpha, 
 
 }  // namespace team
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -4,6 +4,8 @@
 // and for no argument overlapping another. Otherwise the semantics are those of the batched calls.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/solve/in_kernel.hpp>
 #include <viewkit/gemm_operand.hpp>
 #include <viewkit/solve_options.hpp>
@@ -94,3 +96,5 @@ KOKKOS_FORCEINLINE_FUNCTION int least_squares(const Member& member, const A& a, 
 
 }  // namespace team
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

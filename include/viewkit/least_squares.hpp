@@ -1,6 +1,8 @@
 // Small least-squares problems of any shape and rank, by QR factorisation with column pivoting.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/solve/arguments.hpp>
 #include <viewkit/detail/solve/dispatch.hpp>
 #include <viewkit/solve_options.hpp>
@@ -10,9 +12,10 @@ namespace viewkit {
 /// Writes, for each A and B, the X of least norm that minimises |A X - B|. As is count x m x n, Bs
 /// count x m [x k] and Xs count x n [x k].
 ///
-/// The rank is the number of R's diagonal entries that exceed `rcond` times the first. If A is not
-/// finite, it is -1 and X is NaN. Does not block. Throws Error if the extents disagree, if an
-/// output overlaps another argument, or if `rcond` is NaN.
+/// The rank is the number of R's diagonal entries that exceed `rcond` times the first or, by
+/// default, their rounding errors. If A is not finite, it is -1 and X is NaN. Does not block.
+/// Throws Error if the extents disagree, if an output overlaps another argument, or if `rcond` is
+/// NaN.
 template <class Exec, class As, class Bs, class Xs, class Ranks, detail::IfExecutionSpace<Exec> = 0>
 void batched_least_squares(const Exec& exec, const As& as, const Bs& bs, const Xs& xs,
                            const Ranks& ranks, double rcond = automatic) {
@@ -54,3 +57,5 @@ void batched_least_squares(const As& as, const Bs& bs, const Xs& xs, const Ranks
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -5,6 +5,8 @@
 // extents disagree, or if an output overlaps another argument.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/solve/arguments.hpp>
 #include <viewkit/detail/solve/dispatch.hpp>
 
@@ -133,3 +135,5 @@ void batched_lu_solve(const Lus& lus, const Pivots& pivots, const Bs& bs) {
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -1,6 +1,8 @@
 // The least and the greatest element of a View, and where they are.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/reduce/minmax.hpp>
 #include <viewkit/detail/reduce/store.hpp>
 #include <viewkit/minmax_types.hpp>
@@ -107,3 +109,5 @@ KOKKOS_FUNCTION auto minmax(const Member& team, const View& v,
 
 }  // namespace team
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -1,6 +1,8 @@
 // Moves the elements of any View between layouts and memory spaces.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <type_traits>
 
 #include <viewkit/detail/copy/transfer.hpp>
@@ -74,3 +76,5 @@ auto to_device(const View& view) {
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

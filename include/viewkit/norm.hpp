@@ -2,6 +2,8 @@
 // the elements gives NaN, and an empty View 0.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/reduce/signatures.hpp>
 #include <viewkit/detail/reduce/store.hpp>
 #include <viewkit/detail/vector/norm.hpp>
@@ -43,7 +45,10 @@ void norm(const Exec& exec, const X& x, const Result& result, Norm kind = Norm::
     detail::vector::norms_along(exec, reduce::axes_problem(terms, reduce::all_axes, {}),
                                 reduce::rounded_into(result), kind, summation);
   } else {
-    reduce::store_on_host(result, detail::vector::norm_total(exec, terms, kind, summation));
+    using T = detail::KernelElementOf<X>;
+    using Modulus = detail::vector::ModulusFor<T, detail::ElementOf<Result>>;
+    reduce::store_on_host(
+        result, detail::vector::norm_total<Exec, T, Modulus>(exec, terms, kind, summation));
   }
 }
 
@@ -101,3 +106,5 @@ KOKKOS_FUNCTION auto norm(const Member& team, const X& x, Norm kind = Norm::two,
 
 }  // namespace team
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -1,6 +1,8 @@
 // Views to and from NumPy's .npy files.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <string>
 
 #include <viewkit/detail/io/views.hpp>
@@ -55,3 +57,5 @@ void load_npy(const std::string& path, const View& view) {
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -1,6 +1,8 @@
 // Several Views to and from one of NumPy's .npz files. Link viewkit::npz.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <string>
 #include <utility>
 #include <vector>
@@ -69,7 +71,10 @@ void load_npz(const std::string& path, const std::string& name, const View& view
   viewkit::load_npz(detail::default_instance<View>(), path, name, view);
 }
 
-/// The names and headers of a file's arrays, in its order. Throws Error as npy_info does.
+/// The names and headers of a file's members, in its order, with those that hold no numbers. Throws
+/// Error if the file is damaged.
 std::vector<std::pair<std::string, NpyInfo>> npz_info(const std::string& path);
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -1,6 +1,8 @@
 // Shows a View's elements, in NumPy's style.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <ostream>
 #include <sstream>
 #include <string>
@@ -42,3 +44,5 @@ std::string to_string(const View& view, const PrintOptions& options = {}) {
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

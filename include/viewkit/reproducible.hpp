@@ -1,6 +1,8 @@
 // The accumulator behind Summation::reproducible, for a user's own parallel_reduce.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/kokkos/reducer.hpp>
 #include <viewkit/detail/reduce/sums.hpp>
 
@@ -44,3 +46,5 @@ template <class T, class Space = Kokkos::HostSpace>
 using ReproducibleSum = detail::Reducer<ReproducibleAccumulator<T>, Space>;
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -2,6 +2,8 @@
 // as float, and integers as 64 bits that wrap.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <viewkit/detail/reduce/signatures.hpp>
 #include <viewkit/detail/reduce/store.hpp>
 
@@ -41,7 +43,9 @@ void sum(const Exec& exec, const View& v, const Result& result,
     reduce::sums_along(exec, reduce::axes_problem(terms, reduce::all_axes, {}),
                        reduce::rounded_into(result), summation);
   } else {
-    reduce::store_on_host(result, reduce::sum_total(exec, terms, summation));
+    using T = detail::KernelElementOf<View>;
+    using Wide = reduce::SummedAs<T, detail::ElementOf<Result>>;
+    reduce::store_on_host(result, reduce::sum_total<Exec, T, Wide>(exec, terms, summation));
   }
 }
 
@@ -72,3 +76,5 @@ void sum(const View& v, const Along& axes, const Out& out, Summation summation =
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -2,6 +2,8 @@
 // adds without overflow, prints, and has Members, std::numeric_limits and reduction identities.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -161,3 +163,5 @@ struct Kokkos::reduction_identity<viewkit::test_types::NonTrivial>
 template <std::size_t Bytes>
 struct Kokkos::reduction_identity<viewkit::test_types::Large<Bytes>>
     : viewkit::detail::TestIdentities<viewkit::test_types::Large<Bytes>> {};
+
+#include <viewkit/detail/core/epilogue.hpp>

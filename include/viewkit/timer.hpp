@@ -1,6 +1,8 @@
 // Times work on an execution space instance, once or until the figure can be trusted.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <cstddef>
 #include <functional>
 #include <iosfwd>
@@ -99,3 +101,5 @@ Measurement measure(Callable&& callable, const MeasureOptions& options = {}) {
 }
 
 }  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

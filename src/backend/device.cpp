@@ -6,6 +6,7 @@
 #include <fstream>
 #include <ostream>
 
+#include <viewkit/detail/core/instruction_set.hpp>
 #include <viewkit/detail/core/number_type.hpp>
 
 #include "backend/runtime.hpp"
@@ -44,6 +45,7 @@ DeviceInfo detail::host_info() {
   utsname system{};
   if (info.name.empty() && uname(&system) == 0) info.name = system.machine;  // Arm names no model.
   info.memory_bytes = memory_field("MemTotal");
+  cpu::require_instruction_set();
   info.instruction_set = cpu::architecture().name;
   return info;
 }

@@ -30,6 +30,7 @@ std::string tolerance_text(const Tolerance& tolerance) {
 }
 
 std::string report(const Comparison& result) {
+  const DefaultEnvironment environment;
   if (!result.shape_error.empty()) return result.shape_error;
   const std::string size = std::to_string(result.size);
   const double share = static_cast<double>(result.mismatches) / greater<double>(result.size, 1);
@@ -98,6 +99,7 @@ Tolerance Tolerance::equal_nan() const {
 }
 
 std::ostream& operator<<(std::ostream& out, const Tolerance& tolerance) {
+  const detail::DefaultEnvironment environment;
   return out << detail::tolerance_text(tolerance);
 }
 

@@ -15,4 +15,4 @@ endif()
 
 viewkit_add_objects(viewkit_cpu ${sources})
 # The kernels spell out what they fuse: a reproducible sum would have other digits.
-target_compile_options(viewkit_cpu PRIVATE -fno-fast-math -ffp-contract=off)
+target_compile_options(viewkit_cpu PRIVATE -ffp-contract=off)

@@ -11,8 +11,6 @@ viewkit_add_objects(viewkit_cuda ${sources})
 viewkit_add_objects(viewkit_cuda_tensor ${tensor_kernels})
 foreach(target viewkit_cuda viewkit_cuda_tensor)
   target_compile_features(${target} PRIVATE cuda_std_17)
-  # Under any CMAKE_CUDA_FLAGS, or a product would lose its subnormal numbers.
-  target_compile_options(${target} PRIVATE --ftz=false)
 endforeach()
 
 # Each kernel has PTX beside its machine code, for later GPUs. Code for sm_90a runs on no other, so

@@ -45,8 +45,10 @@ void Packing::lay_out(const Axes& batch) {
   Axis* all[max_rank + 2] = {&rows_, &columns_};
   for (int d = 0; d < batch.rank; ++d)
     *(all[d + 2] = &batch_.at[d]) = {batch.at[d].extent, {batch.at[d].step.*step_}};
-  Axis** const end = std::remove_if(all, all + batch.rank + 2, [](const Axis* axis) {
-    return axis->extent == 1 || axis->step.x == 0;
+  // With parts as columns, columns that are all the same have no one stride, so each is copied.
+  const bool parts_come_late = parts_ == Parts::as_columns && columns_.extent > 1;
+  Axis** const end = std::remove_if(all, all + batch.rank + 2, [&](const Axis* axis) {
+    return axis->extent == 1 || (axis->step.x == 0 && !(parts_come_late && axis == &columns_));
   });
   // Not std::stable_sort, which allocates.
   for (Axis** next = all; next != end; ++next) {
@@ -54,7 +56,6 @@ void Packing::lay_out(const Axes& batch) {
     std::rotate(std::upper_bound(all, next, *next, is_finer), next, next + 1);
   }
 
-  const bool parts_come_late = parts_ == Parts::as_columns && columns_.extent > 1;
   reals = parts_ == Parts::none || parts_come_late ? 1 : 2;
   Shape original, copy;
   for (Axis** axis = all; axis != end; ++axis) {

@@ -1,6 +1,7 @@
 // GemmPath::kokkos_kernels: presents any strides to KokkosBlas::gemm as the column-major matrices
 // that it can hand to a vendor BLAS.
 #include <KokkosBlas3_gemm.hpp>
+#include <memory>
 
 #include <viewkit/detail/gemm/dispatch.hpp>
 
@@ -33,6 +34,36 @@ auto column_major_view(const Matrix<T>& x) {
   return View(Kokkos::subview(padded, Kokkos::pair<Index, Index>(0, x.rows), Kokkos::ALL));
 }
 
+/// Kokkos Kernels launches its own kernels, so the host's threads are put into the default
+/// floating-point environment before those, and taken out afterwards.
+template <class Exec>
+class WorkersEnvironment {
+ public:
+  explicit WorkersEnvironment(const Exec& exec) : exec_(exec) { set(true); }
+  ~WorkersEnvironment() { set(false); }
+
+ private:
+  struct Kernel {
+    bool is_default;
+
+    void operator()(Index) const {
+      thread_local std::unique_ptr<DefaultEnvironment> environment;
+      environment.reset();
+      if (is_default) environment = std::make_unique<DefaultEnvironment>();
+    }
+  };
+
+  void set([[maybe_unused]] bool is_default) const {
+    if constexpr (runs_on_host<Exec>) {
+      Kokkos::parallel_for(kernel_label("viewkit::gemm::kokkos_kernels::environment"),
+                           Range<Exec>(exec_, 0, exec_.concurrency()).set_chunk_size(1),
+                           Kernel{is_default});
+    }
+  }
+
+  const Exec& exec_;
+};
+
 template <class Exec, class T>
 void call_kokkos_blas(const Exec& exec, const GemmProblem<T>& given) {
   const auto problem = given.template as<KokkosScalar<T>>();
@@ -41,6 +72,7 @@ void call_kokkos_blas(const Exec& exec, const GemmProblem<T>& given) {
   const auto a = column_major_view<Exec>(*mode_a == 'N' ? problem.a : problem.a.transposed());
   const auto b = column_major_view<Exec>(*mode_b == 'N' ? problem.b : problem.b.transposed());
   const auto c = column_major_view<Exec>(problem.c);
+  const WorkersEnvironment environment(exec);
   call_on_instance(exec, [&](const auto&... instance) {
     KokkosBlas::gemm(instance..., mode_a, mode_b, problem.alpha, a, b, problem.beta, c);
   });

@@ -141,7 +141,9 @@ GemmPlan check_in_order(const Extents& size, int threads, Random& random) {
 
   problem.c.data = expected.data();
   for (Index i = 0; i < size.m; ++i) {
-    const GemmProblem<T> row = problem.part(i, 0, 0, 1, size.n, size.k);
+    GemmProblem<T> row = problem;
+    row.a = problem.a.block(i, 0, 1, size.k);
+    row.c = problem.c.block(i, 0, 1, size.n);
     run(row, viewkit::detail::cpu::plan_gemm(row, 1));
   }
   REQUIRE(std::memcmp(expected.data(), c.storage.data(), expected.size() * sizeof(T)) == 0);

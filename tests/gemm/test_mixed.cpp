@@ -234,6 +234,56 @@ TEST_CASE("a real matrix multiplies each part of a complex one alone") {
   }
 }
 
+TEST_CASE("a real matrix multiplies each part of a broadcast complex one alone") {
+  const Kokkos::View<ComplexDouble*> z("z", 3);
+  const Kokkos::View<double**> twos("twos", 5, 3);
+  fill(z, constant(ComplexDouble(INFINITY, 1)));
+  fill(twos, constant(2));
+  for (const int step : {0, 1}) {
+    const auto b = as_matrix<Kokkos::DefaultExecutionSpace::memory_space>(z.data(), 3, 4, step, 0);
+    const Kokkos::View<ComplexDouble**> c("c", 5, 4), turned("turned", 4, 5);
+    gemm(1, twos, b, 0, c);
+    gemm(1, transposed(b), transposed(twos), 0, turned);
+    CHECK(compare(c, ComplexDouble(INFINITY, 6)).ok());
+    CHECK(compare(turned, ComplexDouble(INFINITY, 6)).ok());
+  }
+}
+
+TEST_CASE("the error of a half product counts a subnormal operand as the least normal number",
+          "[paths]") {
+  constexpr Index side = 256;
+  std::mt19937 random(4);
+  for (const Index k : {1, 2, 3, 8, 16, 40}) {
+    for (const int most : {-14, -8, 2, 15}) {
+      TestMatrix<Float16> a(side, k), b(k, side);
+      TestMatrix<float> c(side, side);
+      const auto draw = [&](Index, Index) {
+        const float fraction = static_cast<float>(static_cast<int>(random() % 4095) - 2047) / 2048;
+        return std::ldexp(fraction, most - static_cast<int>(random() % (most + 27)));
+      };
+      a.set(draw);
+      b.set(draw);
+      gemm(1, a.view(), b.view(), 0, c.view());
+      c.download();
+      const auto size = [](double x) { return x == 0 ? 0 : std::max(std::abs(x), 0x1p-14); };
+      double worst = 0;
+      for (Index e = 0; e < side * side; ++e) {
+        double exact = 0, scale = 0;
+        for (Index p = 0; p < k; ++p) {
+          const double x = static_cast<float>(a(e / side, p)),
+                       y = static_cast<float>(b(p, e % side));
+          exact += x * y;
+          scale += size(x) * size(y);
+        }
+        const double error = std::abs(c(e / side, e % side) - exact);
+        if (error != 0) worst = std::max(worst, error / (0x1p-23 * scale));
+      }
+      CAPTURE(k, most);
+      CHECK(worst <= k);
+    }
+  }
+}
+
 TEMPLATE_TEST_CASE("a Half has the value of its bits, and is the nearest even one", "", Float16,
                    BFloat16) {
   using Format = detail::FloatFormat<TestType>;

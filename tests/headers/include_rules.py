@@ -91,6 +91,12 @@ class IncludeRules(unittest.TestCase):
         self.assertEqual([text(DETAIL / "kokkos/compat.hpp")],
                          matching(r"\bKOKKOS_VERSION\b", sources(PUBLIC)))
 
+    def test_a_public_header_encloses_the_details(self):
+        self.assertEqual([], [
+            path.name for path in PUBLIC.glob("*.hpp") for names in [names_in(path)]
+            if any("/detail/" in name for name in names)
+            and not (names[0].endswith("/prologue.hpp") and names[-1].endswith("/epilogue.hpp"))])
+
     def test_examples_use_the_public_interface(self):
         self.assertEqual([], matching(r"\bdetail(::|/)", sources(ROOT / "examples")))
 

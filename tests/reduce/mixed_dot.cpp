@@ -1,4 +1,5 @@
-// Dots of different floating-point types, and into a wider one.
+// Dots of different floating-point types, and sums into a wider one.
+#include <array>
 #include <complex>
 
 #include <catch2/catch_test_macros.hpp>
@@ -9,6 +10,7 @@
 #include <viewkit/fill.hpp>
 #include <viewkit/inner_products.hpp>
 #include <viewkit/mirror.hpp>
+#include <viewkit/norm.hpp>
 
 namespace viewkit::test {
 namespace {
@@ -48,6 +50,40 @@ TEST_CASE("a dot multiplies in the widest type of its operands and result") {
   check_mixed_dot<float, float, double>();
   check_mixed_dot<detail::Float16, float, float>();
   check_mixed_dot<ComplexFloat, double, ComplexDouble>();
+}
+
+TEST_CASE("every sum is added in the type of its output if that is wider") {
+  constexpr double value = 3e38F;
+  const Tolerance tolerance = Tolerance::relative(8 * std::numeric_limits<double>::epsilon());
+  for (const int n : {100, 100'001}) {
+    const Kokkos::View<float**> x("x", 3, n);
+    const Kokkos::View<float*> flat(x.data(), x.size());
+    const Kokkos::View<ComplexFloat*> z("z", n);
+    const Kokkos::View<int*> offsets("offsets", 4);
+    fill(x, constant(value));
+    fill(z, constant(ComplexFloat(value, -value)));
+    Kokkos::deep_copy(offsets, Kokkos::View<const int*, Kokkos::HostSpace>(
+                                   std::array{0, n, 2 * n, 3 * n}.data(), 4));
+    const Kokkos::View<double> total("total");
+    const Kokkos::View<double, Kokkos::HostSpace> host_total("host total");
+    const Kokkos::View<ComplexDouble> complex_total("complex total");
+    const Kokkos::View<double*> rows("rows", 3), columns("columns", n);
+    const auto holds = [&](const auto& out, const auto& expected) {
+      const bool is_met = compare(out, expected, tolerance).ok();
+      fill(out, constant(0));
+      return is_met;
+    };
+    CHECK((sum(x, total), holds(total, 3 * n * value)));
+    CHECK((sum(x, host_total), holds(host_total, 3 * n * value)));
+    CHECK((sum(z, complex_total), holds(complex_total, ComplexDouble(n * value, -n * value))));
+    CHECK((sum(x, along(0), columns), holds(columns, 3 * value)));
+    CHECK((sum(x, along(1), rows), holds(rows, n * value)));
+    CHECK((norm(x, total, Norm::one), holds(total, 3 * n * value)));
+    CHECK((norm(x, host_total, Norm::one), holds(host_total, 3 * n * value)));
+    CHECK((norm(x, along(1), rows, Norm::one), holds(rows, n * value)));
+    CHECK((batched_dot(x, x, rows), holds(rows, n * value * value)));
+    CHECK((segmented_dot(flat, flat, offsets, rows), holds(rows, n * value * value)));
+  }
 }
 
 struct DotInKernel {

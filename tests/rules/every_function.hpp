@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <sstream>
 #include <string>
 #include <vector>
 
@@ -19,117 +18,12 @@ struct Call {
   std::string label;  ///< Of a region or kernel that it must show.
   Returns returns;
   std::function<void()> run;
+  std::function<void(double size)> refill;  ///< Draws all operands anew, of up to that size.
+  std::function<std::string()> outcome;     ///< The bytes of all that a call can change or return.
 };
 
-inline std::vector<Call> every_function(const OwnExec& exec) {
-  const Kokkos::View<float**> a("a", 16, 3000), b("b", 3000, 16), c("c", 16, 16);
-  const Kokkos::View<float***> as("as", 64, 16, 16), cs("cs", 64, 16, 16);
-  const Kokkos::View<float*> x("x", 300000), out("out", 16), empty;
-  const Kokkos::View<float> result("result");
-  const auto gappy = Kokkos::subview(as, Kokkos::ALL, 1, Kokkos::ALL);
-  const auto host = Kokkos::create_mirror(a);
-  const auto offsets = random_segments(300000, 16, 1);
-  using Loaded = Kokkos::View<float**>;
-  constexpr Returns at_once = Returns::at_once, a_result = Returns::a_result,
-                    a_new_view = Returns::a_new_view;
-
-  std::vector<Call> calls;
-  const auto add = [&](const std::string& label, Returns returns, std::function<void()> run) {
-    calls.push_back({"viewkit::" + label, returns, std::move(run)});
-  };
-  add("gemm::scale", at_once,
-      [=] { gemm(exec, 1, Loaded(a.data(), 16, 0), Loaded(b.data(), 0, 16), 3, c); });
-  add("gemm::tuned", at_once, [=] { gemm(exec, 1, a, b, 0, c); });
-  for (const GemmPath path :
-       {GemmPath::reduce, GemmPath::tiled, GemmPath::tuned, GemmPath::split}) {
-    if (!has_gemm_path<float>(path)) continue;
-    add(std::string("gemm::") + name(path), at_once, [=] { gemm(exec, 1, a, b, 0, c, path); });
-  }
-  add("gemm", at_once, [=] { gemm(exec, 1, a, b, 0, c, Arithmetic::reproducible); });
-  add("gemv", at_once, [=] {
-    gemv(exec, result, a, Kokkos::subview(b, Kokkos::ALL, 0), 0, out, Arithmetic::reproducible);
-  });
-  const Kokkos::View<detail::Float16**> narrow("narrow", 17, 3001), rounded("rounded", 17, 17);
-  const Kokkos::View<Kokkos::complex<float>**> complex_b("complex b", 3000, 16),
-      complex_c("complex c", 16, 16);
-  add("gemm::tuned", at_once, [=] { gemm(exec, 1, narrow, transposed(narrow), 0, rounded); });
-  add("gemm::widen", at_once,
-      [=] { gemm(exec, 1, narrow, transposed(narrow), 0, rounded, Arithmetic::reproducible); });
-  add("gemm::finish", at_once,
-      [=] { gemm(exec, Kokkos::complex<float>(0, 1), a, complex_b, 0, complex_c); });
-  add("batched_gemm", at_once, [=] { batched_gemm(exec, 1, as, as, 0, cs); });
-  add("batched_gemv", at_once, [=] {
-    batched_gemv(exec, 1, as, Kokkos::subview(as, Kokkos::ALL, 0, Kokkos::ALL), 0,
-                 Kokkos::subview(cs, Kokkos::ALL, 0, Kokkos::ALL));
-  });
-  add("apply_matrix", at_once, [=] {
-    apply_matrix(exec, 1, Kokkos::subview(as, 0, Kokkos::ALL, Kokkos::ALL), as, along(1), 0, cs);
-  });
-
-  const Kokkos::View<int**> pivots("pivots", 64, 16);
-  const Kokkos::View<int*> status("status", 64);
-  const Kokkos::View<float**> bs("bs", 64, 16);
-  add("batched_solve", at_once, [=] { batched_solve(exec, as, bs, status); });
-  add("batched_inverse", at_once, [=] { batched_inverse(exec, as, cs, status); });
-  add("batched_lu", at_once, [=] { batched_lu(exec, cs, pivots, status); });
-  add("batched_lu_solve", at_once, [=] { batched_lu_solve(exec, cs, pivots, bs); });
-  add("batched_cholesky", at_once, [=] { batched_cholesky(exec, cs, status); });
-  add("batched_cholesky_solve", at_once, [=] { batched_cholesky_solve(exec, cs, bs); });
-  add("batched_least_squares", at_once, [=] { batched_least_squares(exec, as, as, cs, status); });
-
-  for (const Summation how : {Summation::fast, Summation::reproducible}) {
-    add("dot", a_result, [=] { dot(exec, x, x, how); });
-    add("dot", at_once, [=] { dot(exec, x, x, result, how); });
-    add("dot", at_once, [=] { dot(exec, empty, empty, result, how); });
-    add("sum", a_result, [=] { sum(exec, gappy, how); });
-    add("dot", a_result, [=] { dot(exec, gappy, gappy, how); });
-    add("dot::along", at_once, [=] { dot(exec, b, b, along(0), out, how); });
-    add("sum", at_once, [=] { sum(exec, x, result, how); });
-    add("sum::along", at_once, [=] { sum(exec, as, along(0, 2), out, how); });
-    add("norm", a_result, [=] { norm(exec, x, Norm::two, how); });
-    add("norm", at_once, [=] { norm(exec, x, result, Norm::one, how); });
-    add("norm::along", at_once, [=] { norm(exec, a, along(1), out, Norm::two, how); });
-    add("inner_products", at_once, [=] { inner_products(exec, b, b, c, how); });
-    add("batched_dot", at_once, [=] { batched_dot(exec, a, a, out, how); });
-    add("segmented_dot", at_once, [=] { segmented_dot(exec, x, x, offsets, out, how); });
-  }
-  add("check_offsets", a_result, [=] { check_offsets(exec, offsets, 300000); });
-  add("minmax", a_result, [=] { minmax(exec, gappy); });
-  add("minmax::along", at_once,
-      [=] { minmax(exec, a, along(1), out, Kokkos::subview(c, 0, Kokkos::ALL)); });
-  add("scale", at_once, [=] { scale(exec, result, x); });
-  add("axpby", at_once, [=] { axpby(exec, 2, as, result, cs); });
-  add("gemv", at_once, [=] { gemv(exec, result, a, Kokkos::subview(b, Kokkos::ALL, 0), 0, out); });
-
-  add("fill", at_once, [=] { fill(exec, gappy, uniform(0.0, 1.0, 1)); });
-  add("fill", a_result, [=] { measure(exec, [&] { fill(exec, out, constant(1)); }, {1, 1, 1}); });
-  add("random_segments", a_new_view, [=] { random_segments(exec, 1000, 10, 1); });
-  add("compare", a_result, [=] { static_cast<void>(compare(exec, as, cs)); });
-  add("compare", a_result, [=] { require_close(exec, a, host); });
-
-  const Kokkos::View<int***> whole_numbers("whole numbers", 64, 16, 16);
-  add("convert", at_once, [=] { convert(exec, whole_numbers, as); });
-  add("copy", at_once, [=] { copy(exec, cs, as); });
-  add("copy", a_result, [=] {
-    copy(exec, Kokkos::subview(host, 1, Kokkos::ALL), Kokkos::subview(a, 1, Kokkos::ALL));
-  });
-  add("to_host", a_new_view, [=] { to_host(exec, gappy); });
-  add("to_device", a_new_view, [=] { to_device(exec, host); });
-  // Unmanaged, because Kokkos 3.4 reads a device View's label on the default stream.
-  add("print", a_result, [=] { to_string(exec, Loaded(a.data(), 16, 3000)); });
-  static const Scratch scratch;
-  const std::string npy = scratch.path("instances.npy"), csv = scratch.path("instances.csv");
-  add("save_npy", a_result, [=] { save_npy(exec, npy, gappy); });
-  add("load_npy", a_new_view, [=] { load_npy<Loaded>(exec, npy); });
-  add("load_npy", a_result, [=] { load_npy(exec, npy, gappy); });
-  add("save_csv", a_result, [=] { save_csv(exec, csv, gappy); });
-  add("load_csv", a_new_view, [=] { load_csv<Loaded>(exec, csv); });
-  add("write_csv", a_result, [=] {
-    std::ostringstream text;
-    write_csv(exec, text, gappy);
-  });
-  Kokkos::fence();
-  return calls;
-}
+/// For Exec and OwnExec.
+template <class Space>
+std::vector<Call> every_function(const Space& exec);
 
 }  // namespace viewkit::test

@@ -1,6 +1,9 @@
 // DynRankView, OffsetView and mdspan give what a View of the same elements gives.
 #include <Kokkos_DynRankView.hpp>
 #include <Kokkos_OffsetView.hpp>
+#if __has_include(<Kokkos_StdAlgorithms.hpp>)
+#include <Kokkos_StdAlgorithms.hpp>  // Its `begin` must not confuse Catch2.
+#endif
 #include <catch2/catch_template_test_macros.hpp>
 
 #include <viewkit/catch2.hpp>
@@ -207,6 +210,7 @@ TEST_CASE("an OffsetView shows its own indices") {
   const auto u = AsOffsetView::of(plain);
   fill(u, iota());
   CHECK(to_string(u) == "\"u\": int, 2 x 3, indices (-1, 5) to (0, 7)\n[[0 1 2]\n [3 4 5]]\n");
+  CHECK(Catch::StringMaker<std::decay_t<decltype(u)>>::convert(u) + '\n' == to_string(u));
   CHECK(describe(u).begins == std::vector<std::int64_t>{-1, 5});
   CHECK(to_host(u)(0, 6) == 4);
   const Comparison result = compare(u, std::vector{0, 1, 2, 3, 9, 5});
@@ -220,6 +224,35 @@ TEST_CASE("an mdspan that names no space is in host memory") {
   const Kokkos::mdspan<double, Kokkos::extents<int, 2, 3>, Kokkos::layout_left> span(values.data());
   CHECK_THAT(to_device(span), Matches(std::vector{1, 3, 5, 2, 4, 6}));
   CHECK(sum(span) == 21);
+}
+
+/// Index i is element i + 1.
+struct AfterGhostCell {
+  template <class Extents>
+  struct mapping
+      : Kokkos::layout_right::mapping<Extents> {  // NOLINT(readability-identifier-naming)
+    using Kokkos::layout_right::mapping<Extents>::mapping;
+    using layout_type = AfterGhostCell;
+
+    KOKKOS_FUNCTION int operator()(int i) const { return i + 1; }
+    KOKKOS_FUNCTION int required_span_size() const { return this->extents().extent(0) + 1; }
+  };
+};
+
+struct Inheriting : Kokkos::default_accessor<double> {};
+struct EveryOther : Kokkos::default_accessor<double> {
+  double& access(double* p, std::size_t i) const { return p[2 * i]; }
+};
+
+TEST_CASE("an mdspan's own elements are read and written") {
+  using Three = Kokkos::extents<int, 3>;
+  std::vector<double> values{100, 1, 2, 3};
+  const Kokkos::mdspan<double, Three, AfterGhostCell, Inheriting> span(values.data());
+  CHECK(sum(span) == 6);
+  scale(2, span);
+  CHECK(values == std::vector<double>{100, 2, 4, 6});
+  STATIC_CHECK(
+      !detail::has_plain_accessor<Kokkos::mdspan<double, Three, Kokkos::layout_right, EveryOther>>);
 }
 #endif
 

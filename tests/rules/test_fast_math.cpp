@@ -1,4 +1,4 @@
-// Compiled with the most careless floating-point flags; see fast_math.cmake. Wrapped<T> is not
+// Compiled with the most careless floating-point flags; see tests.cmake. Wrapped<T> is not
 // among the library's precompiled types, so its kernels are compiled here, under those flags.
 #include <cstdint>
 #include <cstring>
@@ -9,6 +9,7 @@
 #include <viewkit/compare.hpp>
 #include <viewkit/fill.hpp>
 #include <viewkit/gemm.hpp>
+#include <viewkit/kernel_solve.hpp>
 #include <viewkit/mirror.hpp>
 
 #ifndef __FAST_MATH__
@@ -84,5 +85,43 @@ TEST_CASE("fast math changes no bit of a reproducible product") {
     CHECK(entry(k, one, least, 0) == k * least);
     CHECK(entry(k, least, one, least) == (k + 1) * least);
     CHECK(entry(k, one, 0xFFFFFFFF, 0) == nan);
+  }
+}
+
+/// Solves a x = b by least squares and as a triangle. Each View is 2 x 1 x 1.
+template <class T>
+struct SolveTwice {
+  Kokkos::View<T***, Kokkos::LayoutRight> as, bs, xs;
+  Kokkos::View<int*> outcomes;
+
+  KOKKOS_FUNCTION void operator()(int) const {
+    const auto at = [](const auto& stack, int i) {
+      return Kokkos::subview(stack, i, Kokkos::ALL, Kokkos::ALL);
+    };
+    outcomes(0) = viewkit::serial::least_squares(at(as, 0), at(bs, 0), at(xs, 1));
+    outcomes(1) = viewkit::serial::triangular_solve(at(as, 1), at(bs, 1), viewkit::Triangle::lower,
+                                                    viewkit::Diagonal::stored);
+  }
+};
+
+TEMPLATE_TEST_CASE("fast math does not undo the scaling in a solve", "", float,
+                   Kokkos::complex<float>) {
+  using Stack = Kokkos::View<TestType***, Kokkos::LayoutRight>;
+  for (const float size : {1e-30F, 1e30F, 1e-40F}) {
+    const SolveTwice<TestType> solve{Stack("as", 2, 1, 1), Stack("bs", 2, 1, 1),
+                                     Stack("xs", 2, 1, 1), Kokkos::View<int*>("outcomes", 2)};
+    Kokkos::deep_copy(solve.as, size);
+    Kokkos::deep_copy(solve.bs, 2 * size);
+    Kokkos::parallel_for(1, solve);
+    CAPTURE(size);
+    const auto outcomes = viewkit::to_host(solve.outcomes);
+    if (size == 1e-40F) {  // This kernel takes it for zero, and must say so.
+      CHECK((outcomes(0) == 0 && outcomes(1) == 1));
+      continue;
+    }
+    CHECK((outcomes(0) == 1 && outcomes(1) == 0));
+    const Tolerance tolerance = Tolerance::relative(1e-5);
+    CHECK(viewkit::compare(Kokkos::subview(solve.xs, 1, 0, 0), 2, tolerance).ok());
+    CHECK(viewkit::compare(Kokkos::subview(solve.bs, 1, 0, 0), 2, tolerance).ok());
   }
 }

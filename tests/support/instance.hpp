@@ -117,7 +117,9 @@ class Roadblock {
 #else
 
 // This backend has one instance, so another space stands in where there is one.
-#ifdef KOKKOS_ENABLE_SERIAL
+#if defined(KOKKOS_ENABLE_SERIAL) && \
+    (defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS))
+#define VIEWKIT_TEST_HAS_OTHER_SPACE
 using OwnExec = Kokkos::Serial;
 #else
 using OwnExec = Exec;

@@ -1,13 +1,14 @@
 // Chooses the table for this process.
 #include "cpu/arch/architecture.hpp"
 
+#include <strings.h>
 #include <unistd.h>
 
-#include <algorithm>
+#include <array>
 #include <cstdlib>
-#include <string>
 
-#include <viewkit/error.hpp>
+#include <viewkit/detail/core/fail.hpp>
+#include <viewkit/detail/core/instruction_set.hpp>
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -24,21 +25,30 @@ struct Candidate {
 #define VIEWKIT_ON_X86(...) nullptr
 #endif
 
-Architecture choose() {
-  // The best first. Those of other families of CPU can stand anywhere before the last.
-  const Candidate candidates[] = {{"avx512", VIEWKIT_ON_X86(avx512, "avx512vl", "avx512dq")},
-                                  {"avx2", VIEWKIT_ON_X86(avx2, "avx2", "fma")},
-                                  {"portable", &portable}};
+// The best first. Those of other families of CPU can stand anywhere before the last.
+std::array<Candidate, 3> candidates() {
+  return {{{"avx512", VIEWKIT_ON_X86(avx512, "avx512vl", "avx512dq")},
+           {"avx2", VIEWKIT_ON_X86(avx2, "avx2", "fma")},
+           {"portable", &portable}}};
+}
 
+const char* wanted_name() {
   const char* const variable = std::getenv("VIEWKIT_INSTRUCTION_SET");
-  const std::string wanted = variable ? variable : "";
-  const Candidate* best =
-      std::find_if(std::begin(candidates), std::end(candidates),
-                   [&](const Candidate& one) { return wanted.empty() || wanted == one.name; });
-  if (best == std::end(candidates)) {
-    throw Error("viewkit: VIEWKIT_INSTRUCTION_SET is '" + wanted +
-                "', but must be portable, avx2 or avx512");
+  return variable ? variable : "";
+}
+
+/// The place of the best candidate that the user allows, or -1 for an unknown name.
+int best_allowed() {
+  const auto all = candidates();
+  for (int i = 0; i < static_cast<int>(all.size()); ++i) {
+    if (*wanted_name() == 0 || strcasecmp(wanted_name(), all[i].name) == 0) return i;
   }
+  return -1;
+}
+
+Architecture choose() {
+  const auto all = candidates();
+  const Candidate* best = &all[greater(best_allowed(), 0)];
   while (!best->table) ++best;
 
   Architecture chosen = *best->table;
@@ -51,6 +61,13 @@ Architecture choose() {
 }
 
 }  // namespace
+
+void require_instruction_set() {
+  static const bool is_known = best_allowed() >= 0;
+  if (is_known) return;
+  fail("viewkit", "VIEWKIT_INSTRUCTION_SET is '", wanted_name(),
+       "', but must be portable, avx2 or avx512");
+}
 
 const Architecture& architecture() {
   static const Architecture chosen = choose();

@@ -36,7 +36,7 @@ extern const Architecture avx2;
 extern const Architecture portable;
 
 /// The best that the CPU has, but no better than the one named by the environment variable
-/// VIEWKIT_INSTRUCTION_SET. Throws Error if that names none.
+/// VIEWKIT_INSTRUCTION_SET. Worker threads call it, so it never throws.
 const Architecture& architecture();
 
 /// Whether a core reads memory faster from several places at once than from one. Measured: a third

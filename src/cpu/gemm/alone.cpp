@@ -1,7 +1,6 @@
 // Products that one thread computes from start to end: no workspace, and next to no planning.
 #include <viewkit/detail/gemm/cpu_plan.hpp>
 
-#include "cpu/arch/environment.hpp"
 #include "cpu/gemm/in_order.hpp"
 
 namespace viewkit::detail::cpu {
@@ -110,9 +109,7 @@ VIEWKIT_INLINE void multiply_line(const GemmProblem<T>& first, const Axis& line)
 
 template <class T>
 void multiply_alone(const GemmProblem<T>& first, const Axis& line) {
-  if (!first.is_reproducible) return multiply_line<false>(first, line);
-  const DefaultEnvironment environment;
-  multiply_line<true>(first, line);
+  first.is_reproducible ? multiply_line<true>(first, line) : multiply_line<false>(first, line);
 }
 
 template <class T>

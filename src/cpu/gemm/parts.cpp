@@ -3,7 +3,6 @@
 
 #include <utility>
 
-#include "cpu/arch/environment.hpp"
 #include "cpu/gemm/in_order.hpp"
 
 namespace viewkit::detail::cpu {
@@ -60,7 +59,6 @@ T* span_sums(const GemmJob<T>& job) {
 template <class T, class Real>
 void multiply_part_in_order(const GemmJob<T>& job, const GemmProblem<T>& whole, Part part,
                             Real* a_buffer, Real* b_buffer) {
-  const DefaultEnvironment environment;
   const GemmPlan& plan = job.plan;
   const auto multiply = [&](const GemmProblem<T>& own) {
     multiply_in_order(own, {}, plan, a_buffer, b_buffer,
@@ -79,7 +77,6 @@ template <class T>
 void add_spans(const GemmJob<T>& job, Index worker) {
   using Number = KernelType<T>;
   constexpr int strip = 512 / sizeof(T);
-  const DefaultEnvironment environment;
   const auto problem = as_computed(job.problem).template as<Number>();
   const PartialSums<Number> partials{
       reinterpret_cast<const Number*>(span_sums(job)), problem.m() * problem.n(),

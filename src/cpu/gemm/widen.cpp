@@ -3,14 +3,12 @@
 #include <viewkit/detail/reduce/cpu_sums.hpp>
 
 #include "cpu/arch/architecture.hpp"
-#include "cpu/arch/environment.hpp"
 #include "cpu/gemm/reals.hpp"
 
 namespace viewkit::detail::cpu {
 
 template <class Real>
 void widen(const AnyMatrix& from, Real* to, Index to_row_stride) {
-  const DefaultEnvironment environment;
   const GemmKernels<Real>& kernels = architecture().gemm<Real>();
   if (from.data.holds<Real>()) return kernels.copy(typed<Real>(from), to, to_row_stride);
   if (from.row_stride != 1 || has_contiguous_rows(from) || from.rows < kernels.lanes)
@@ -37,11 +35,6 @@ void finish_halves(float alpha, const float* sums, float beta, Half<digits>* c, 
 
 template void finish_halves(float, const float*, float, Float16*, Index);
 template void finish_halves(float, const float*, float, BFloat16*, Index);
-
-void in_default_environment(const std::function<void()>& work) {
-  const DefaultEnvironment environment;
-  work();
-}
 
 template void widen(const AnyMatrix&, float*, Index);
 template void widen(const AnyMatrix&, double*, Index);

@@ -4,7 +4,6 @@
 
 #include <viewkit/detail/reduce/binned_sum.hpp>
 
-#include "cpu/arch/environment.hpp"
 #include "cpu/reduce/simd.hpp"
 
 namespace viewkit::detail::cpu {
@@ -70,7 +69,6 @@ VIEWKIT_INLINE bool add_block(BinnedSum& sum, const Source& terms, Index begin, 
   return false;
 }
 
-/// Not inlined, so that none of its arithmetic moves out of the caller's environment.
 template <int width, class Real, bool are_products>
 [[gnu::noinline]] void add_terms_binned(BinnedSum& sum, Terms<Real, are_products> terms,
                                         Index count) {
@@ -88,7 +86,6 @@ template <int width, class Real, bool are_products>
 
 template <int width, class Real>
 void add_binned(BinnedSum& sum, const Real* x, const Real* y, Index count) {
-  const DefaultEnvironment environment;
   if (y) {
     add_terms_binned<width>(sum, Terms<Real, true>{x, y}, count);
   } else {

@@ -4,16 +4,13 @@
 #include <viewkit/detail/vector/cpu_vectors.hpp>
 #include <viewkit/detail/vector/formula.hpp>
 
-#include "cpu/arch/environment.hpp"
 #include "cpu/arch/prefetch.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
 
-/// Not inlined, so that none of its arithmetic moves out of the caller's environment.
 template <int terms, class T>
-[[gnu::noinline]] void combine(vector::Combination<T> formula, Vector<const T> u, Vector<const T> v,
-                               Vector<T> y) {
+void combine(vector::Combination<T> formula, Vector<const T> u, Vector<const T> v, Vector<T> y) {
   formula.terms = terms;
   Index i = 0;
   if (u.stride == 1 && v.stride == 1) {
@@ -35,7 +32,6 @@ template <int terms, class T>
 
 template <class T>
 void run_axpby(const T& alpha, const Vector<const T>& x, const T& beta, const Vector<T>& y) {
-  const DefaultEnvironment environment;
   const auto formula = vector::Combination<T>::of(alpha, beta);
   const Vector<const T> old_y{y.data, y.size, y.stride};
   const Vector<const T>& u = formula.u_is_y ? old_y : x;

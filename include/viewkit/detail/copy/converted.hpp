@@ -32,7 +32,8 @@ VIEWKIT_INLINE To saturated(From x) {
     } else if (std::isnan(x)) {
       return 0;
     }
-    const From whole = std::rint(x);
+    using Rounded = std::conditional_t<VIEWKIT_ON_DEVICE && is_long_double<From>, double, From>;
+    const From whole = std::rint(static_cast<Rounded>(x));
     return whole <= static_cast<From>(least_of<To>)  ? +least_of<To>
            : whole >= static_cast<From>(most_of<To>) ? +most_of<To>
                                                      : static_cast<To>(whole);

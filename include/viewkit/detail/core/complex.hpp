@@ -29,6 +29,9 @@ struct [[gnu::may_alias]] alignas(alignment) Complex {
   VIEWKIT_INLINE friend Complex operator+(const Complex& x, const Complex& y) {
     return {x.re + y.re, x.im + y.im};
   }
+  VIEWKIT_INLINE friend Complex operator-(const Complex& x, const Complex& y) {
+    return {x.re - y.re, x.im - y.im};
+  }
   VIEWKIT_INLINE friend Complex operator*(const Complex& x, const Complex& y) {
     return {x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re};
   }

@@ -11,13 +11,13 @@
 
 namespace viewkit::detail {
 
-/// Throws Error("<function>: <parts...>").
-template <class... Parts>
+/// Throws Error("<function>: <parts...>"), or a kind of it.
+template <class Kind = Error, class... Parts>
 [[noreturn]] void fail(const char* function, const Parts&... parts) {
   std::ostringstream message;
   message.imbue(std::locale::classic());
   ((message << function << ": ") << ... << parts);
-  throw Error(message.str());
+  throw Kind(message.str());
 }
 
 /// For an argument whose rank is not from `least` to `most`.

@@ -67,12 +67,7 @@ template <class Exec, class Body>
 void launch_stroll(const Exec& exec, const char* label, const Axes& axes, const Body& body) {
   using Walk = Stroll<runs_on_host<Exec>, Backend<Exec>::warp_size>;
   const StrollKernel<Walk, Body> kernel{axes, axes.size(), body};
-  if constexpr (runs_on_host<Exec>) {
-    launch_range(exec, label, Walk::items(kernel.size),
-                 [kernel](Index item) { cpu::in_default_environment([&] { kernel(item); }); });
-  } else {
-    launch_range(exec, label, Walk::items(kernel.size), kernel);
-  }
+  launch_range(exec, label, Walk::items(kernel.size), kernel);
 }
 
 template <class T>

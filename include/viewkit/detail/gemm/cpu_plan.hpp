@@ -4,7 +4,6 @@
 #include <atomic>
 #include <complex>
 #include <cstddef>
-#include <functional>
 
 #include <viewkit/detail/core/any_number.hpp>
 #include <viewkit/detail/gemm/problem.hpp>
@@ -100,8 +99,5 @@ void add_partial_sums(GemmJob<E, T>& job, Index worker);
 /// c = alpha sums + beta c for so many neighbours. With beta 0, c is not read.
 template <int digits>
 void finish_halves(float alpha, const float* sums, float beta, Half<digits>* c, Index count);
-
-/// Rounds to nearest and keeps subnormal numbers during `work`, whatever the caller has set.
-void in_default_environment(const std::function<void()>& work);
 
 }  // namespace viewkit::detail::cpu

@@ -193,8 +193,7 @@ void run_mixed(const Exec& exec, const Method& method, const MixedBatch<T, Resul
   } else if constexpr (is_complex<T>) {
     if (!first.is_reproducible && first.a.data.is_complex()) batch = batch.transposed();
     const bool has_two_products = !first.is_reproducible && !first.a.data.is_complex() &&
-                                  first.b.data.is_complex() && first.k() > 0 &&
-                                  (first.n() == 1 || first.b.column_stride != 0);
+                                  first.b.data.is_complex() && first.k() > 0;
     has_two_products ? multiply_by_parts(exec, method, batch)
                      : multiply_widened(exec, method, batch);
   } else if (!is_free || !ran_widening(exec, label, batch)) {

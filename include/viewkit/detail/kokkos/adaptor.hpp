@@ -30,13 +30,33 @@ template <class T>
 using DeviceSideOf = typename T::t_dev;
 template <class T>
 using MemorySpaceIn = typename T::memory_space;
-/// An mdspan whose elements are plain memory at strides: not scaled, conjugated or tiled. Its
-/// handle is a pointer or, from View::to_mdspan, counts references to one.
+/// An mdspan whose elements are references at strides: not scaled, conjugated or tiled. Its handle
+/// is a pointer or, from View::to_mdspan, counts references to one.
 template <class T>
 using IfPlainSpan = std::enable_if_t<
     T::is_always_strided() &&
     std::is_same_v<typename T::accessor_type::reference, typename T::element_type&> &&
     std::is_constructible_v<typename T::element_type*, typename T::data_handle_type>>;
+
+template <class T>
+using NestedAccessorIn = typename T::nested_accessor_type;
+template <class T>
+using AccessIn = decltype(&T::access);
+
+/// Whether an accessor is known to read p[i]: it is the default one, inherits that one's `access`,
+/// converts to it as aligned_accessor does, or is Kokkos's wrapper around such an accessor.
+template <class Accessor, class Default>
+constexpr bool reads_as_default() {
+  if constexpr (detects<Accessor, NestedAccessorIn>) {
+    return reads_as_default<NestedAccessorIn<Accessor>, Default>();
+  } else if constexpr (!std::is_base_of_v<Default, Accessor>) {
+    return std::is_convertible_v<Accessor, Default>;
+  } else if constexpr (detects<Accessor, AccessIn>) {
+    return std::is_same_v<AccessIn<Accessor>, AccessIn<Default>>;
+  } else {
+    return false;
+  }
+}
 
 template <class T>
 constexpr Container container_kind() {
@@ -54,6 +74,14 @@ constexpr Container container_kind() {
 
 template <class T>
 inline constexpr Container container_of = container_kind<std::decay_t<T>>();
+
+template <class T, Container = container_of<T>>
+inline constexpr bool has_plain_accessor = true;
+template <template <class...> class Span, class Element, class Extents, class Layout,
+          class Accessor>
+inline constexpr bool
+    has_plain_accessor<Span<Element, Extents, Layout, Accessor>, Container::mdspan> =
+        reads_as_default<Accessor, typename Span<Element, Extents>::accessor_type>();
 
 /// For a container it has the members of the first specialisation. Anything else, such as a memory
 /// space, is its own `traits`.
@@ -159,19 +187,32 @@ using ViewLikeSpan = Kokkos::View<
 
 template <class Span>
 struct Adaptor<Span, Container::mdspan> : Adaptor<ViewLikeSpan<Span>> {
+  static_assert(has_plain_accessor<Span>,
+                "viewkit: an mdspan's accessor must be default_accessor or convert to it, which "
+                "says that it reads p[i]");
+
   static constexpr std::size_t static_extent(int d) {
     return Span::static_extent(d) == ~std::size_t{0} ? 0 : Span::static_extent(d);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static int rank_in(const Span&) { return Adaptor::rank; }
   KOKKOS_FORCEINLINE_FUNCTION static auto* data(const Span& x) {
-    return static_cast<typename Span::element_type*>(x.data_handle());
+    auto* const handle = static_cast<typename Span::element_type*>(x.data_handle());
+    return handle && x.size() > 0 ? handle + origin(x, std::make_index_sequence<Adaptor::rank>())
+                                  : handle;
   }
   KOKKOS_FORCEINLINE_FUNCTION static Index extent(const Span& x, int d) { return x.extent(d); }
   KOKKOS_FORCEINLINE_FUNCTION static Index stride(const Span& x, int d) { return x.stride(d); }
   static Index begin(const Span&, int) { return 0; }
   static std::size_t span(const Span& x) { return x.mapping().required_span_size(); }
   static std::string label(const Span&) { return {}; }
+
+ private:
+  /// A strided layout may put its first element anywhere.
+  template <std::size_t... d>
+  KOKKOS_FORCEINLINE_FUNCTION static Index origin(const Span& x, std::index_sequence<d...>) {
+    return x.mapping()(static_cast<typename Span::index_type>(0 * d)...);
+  }
 };
 
 /// Passes for a View after its message, so that no other follows.
@@ -193,10 +234,11 @@ struct Adaptor<Dual, Container::dual_view> : Adaptor<typename Dual::t_dev> {
 template <class T>
 inline constexpr bool is_view = Adaptor<std::decay_t<T>>::exists;
 
-/// The same for code that any type may reach, where a DualView is no mistake.
+/// The same for code that any type may reach, where a DualView or any accessor is no mistake.
 template <class T>
 inline constexpr bool is_adapted =
-    container_of<T> != Container::none && container_of<T> != Container::dual_view;
+    container_of<T> != Container::none && container_of<T> != Container::dual_view &&
+    has_plain_accessor<std::decay_t<T>>;
 
 template <class View>
 using TraitsOf = typename Adaptor<std::decay_t<View>>::traits;

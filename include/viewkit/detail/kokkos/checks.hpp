@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <string>
 
+#include <viewkit/detail/core/environment.hpp>
 #include <viewkit/detail/core/fail.hpp>
+#include <viewkit/detail/core/instruction_set.hpp>
 #include <viewkit/detail/core/overlap.hpp>
 #include <viewkit/detail/kokkos/views.hpp>
 
@@ -22,7 +24,17 @@ class Region {
   Region& operator=(const Region&) = delete;
 };
 
-/// A profiling region, and the use of `exec` for as long as this object lives.
+template <class Argument>
+constexpr bool has_long_double() {
+  if constexpr (is_view<Argument>) {
+    return is_long_double<RealOf<ElementOf<Argument>>>;
+  } else {
+    return is_long_double<RealOf<Argument>>;
+  }
+}
+
+/// A profiling region, the default floating-point environment and the use of `exec`, for as long as
+/// this object lives. The arguments are the call's Views and factors.
 ///
 /// Memory that a GPU reaches too is ordered like device memory: before the host works on such a
 /// View, it waits for the GPU's default instance.
@@ -30,8 +42,10 @@ template <class Exec>
 class Call {
  public:
   template <class... Arguments>
-  Call(const Exec& exec, const char* function, const Arguments&...)
-      : region_(function), scope_(exec) {
+  Call(const Exec& exec, const char* function, [[maybe_unused]] const Arguments&... arguments)
+      : region_(function), environment_((has_long_double<Arguments>() || ...)), scope_(exec) {
+    ((is_view<Arguments> || is_integer<Arguments> ? void() : pin(arguments)), ...);
+    if constexpr (runs_on_host<Exec>) cpu::require_instruction_set();
     if constexpr (runs_on_host<Exec> && (is_shared<Arguments> || ...)) {
       using Gpu = std::conditional_t<runs_on_host<Exec>, Kokkos::DefaultExecutionSpace, Exec>;
       const Gpu gpu;
@@ -42,6 +56,7 @@ class Call {
 
  private:
   Region region_;
+  DefaultEnvironment environment_;
   typename Backend<Exec>::Scope scope_;
 };
 

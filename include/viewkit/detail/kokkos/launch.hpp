@@ -1,11 +1,15 @@
 // How every portable kernel is started.
 //
 // A thread that must not start kernels, such as one inside a parallel region, does all the work
-// itself. So does any thread with a single piece of work: waking the others takes longer.
+// itself. So does any thread with a single piece of work: waking the others takes longer. Each
+// other thread of a host takes one share of the work, in the default floating-point environment.
 #pragma once
 
 #include <string>
+#include <utility>
+#include <vector>
 
+#include <viewkit/detail/core/environment.hpp>
 #include <viewkit/detail/kokkos/team.hpp>
 
 namespace viewkit::detail {
@@ -39,46 +43,108 @@ bool stays_on_calling_thread(const Exec& exec, Index count) {
 /// fills with a wait that no graph can hold.
 using LightWeight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
 
+/// The indices below `count` in equal shares, one for each thread of a host.
+struct Shares {
+  Index count;
+  Index shares;
+
+  template <class Exec>
+  static Shares of(const Exec& exec, Index count) {
+    return {count, lesser(count, concurrency_of(exec))};
+  }
+
+  /// Calls body(i) for the indices of one share.
+  template <class Body>
+  void run(Index share, const Body& body) const {
+    const DefaultEnvironment environment;
+    const Index end = begin(share + 1);
+    for (Index i = begin(share); i < end; ++i) body(i);
+  }
+
+ private:
+  Index begin(Index share) const { return count / shares * share + lesser(share, count % shares); }
+};
+
+template <class Integer, class Kernel>
+struct ForEachInShare {
+  Kernel kernel;
+  Shares shares;
+
+  void operator()(Integer share) const {
+    shares.run(share, [&](Index i) { kernel(static_cast<Integer>(i)); });
+  }
+};
+
 /// Calls kernel(i) for each i below `count`.
 template <class Bounds = Kokkos::LaunchBounds<>, class Integer = Index, class Exec, class Kernel>
 void launch_range(const Exec& exec, const char* label, Index count, const Kernel& kernel) {
-  if constexpr (runs_on_host<Exec>) {
-    if (stays_on_calling_thread(exec, count)) {
-      for (Index i = 0; i < count; ++i) kernel(static_cast<Integer>(i));
-      return;
-    }
-  }
   using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Integer>, Bounds, LightWeight>;
-  Kokkos::parallel_for(kernel_label(label), Policy(exec, 0, count), kernel);
+  if constexpr (!runs_on_host<Exec>) {
+    Kokkos::parallel_for(kernel_label(label), Policy(exec, 0, count), kernel);
+  } else if (stays_on_calling_thread(exec, count)) {
+    for (Index i = 0; i < count; ++i) kernel(static_cast<Integer>(i));
+  } else {
+    const Shares all = Shares::of(exec, count);
+    Kokkos::parallel_for(kernel_label(label), Policy(exec, 0, all.shares),
+                         ForEachInShare<Integer, Kernel>{kernel, all});
+  }
 }
+
+template <class Kernel>
+struct ReduceShare : Kernel {
+  Shares shares;
+
+  void operator()(Index share, typename Kernel::value_type& value) const {
+    shares.run(share, [&](Index i) { Kernel::operator()(i, value); });
+  }
+};
 
 /// Calls kernel(i, value) for each i below `count`. `Kernel` is a Reduction. Waits for `exec`.
 template <class Exec, class Kernel>
 auto reduce_range(const Exec& exec, const char* label, Index count, const Kernel& kernel) {
   using Value = typename Kernel::value_type;
-  Value total;
-  if constexpr (runs_on_host<Exec>) {
-    if (stays_on_calling_thread(exec, count)) {
-      for (Index i = 0; i < count; ++i) kernel(i, total);
-      return total;
-    }
-  }
-  // Reducing into a plain variable would fence every instance on older versions of Kokkos.
-  const Kokkos::View<Value, Kokkos::HostSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>> to(&total);
   using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>, LightWeight>;
-  Kokkos::parallel_reduce(kernel_label(label), Policy(exec, 0, count), kernel, to);
+  // Reducing into a plain variable would fence every instance on older versions of Kokkos.
+  using Result = Kokkos::View<Value, Kokkos::HostSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+  Value total;
+  if constexpr (!runs_on_host<Exec>) {
+    Kokkos::parallel_reduce(kernel_label(label), Policy(exec, 0, count), kernel, Result(&total));
+  } else if (stays_on_calling_thread(exec, count)) {
+    for (Index i = 0; i < count; ++i) kernel(i, total);
+    return total;
+  } else {
+    const Shares all = Shares::of(exec, count);
+    Kokkos::parallel_reduce(kernel_label(label), Policy(exec, 0, all.shares),
+                            ReduceShare<Kernel>{kernel, all}, Result(&total));
+  }
   if (!Backend<Exec>::is_synchronous) fence(exec, label);
   return total;
 }
 
-/// Calls kernel(i, sum, is_final) for each i below `count`, as Kokkos::parallel_scan does.
+/// Calls kernel(i, sum, is_final) for each i below `count`, as Kokkos::parallel_scan does. That is
+/// not used on a host, where Kokkos 4.0 to 4.3 let it race with other threads' kernels.
 template <class Exec, class Kernel>
 void scan_range(const Exec& exec, const char* label, Index count, const Kernel& kernel) {
-  if (stays_on_calling_thread(exec, count)) {
-    typename Kernel::value_type sum = 0;
-    for (Index i = 0; i < count; ++i) kernel(i, sum, true);
-  } else {
+  if constexpr (!runs_on_host<Exec>) {
     Kokkos::parallel_scan(kernel_label(label), Range<Exec>(exec, 0, count), kernel);
+  } else {
+    const Shares all = Shares::of(exec, count);
+    std::vector<typename Kernel::value_type> sums(all.shares);
+    const auto pass = [&](bool is_final) {
+      launch_range(exec, label, all.shares, [&](Index share) {
+        auto sum = sums[share];
+        all.run(share, [&](Index i) { kernel(i, sum, is_final); });
+        sums[share] = sum;
+      });
+      if (!Backend<Exec>::is_synchronous) fence(exec, label);
+    };
+    if (all.shares > 1) pass(false);
+    typename Kernel::value_type before = 0;
+    for (auto& sum : sums) {
+      const auto own = std::exchange(sum, before);
+      before += own;
+    }
+    pass(true);
   }
 }
 

@@ -23,8 +23,15 @@ void reduce_axes(const Exec& exec, const char* label, const Rule& rule,
 template <class Exec, class T, class Out = T>
 void sums_along(const Exec& exec, const AxesProblem<T>& problem, const Rounded<Out>& results,
                 Summation summation) {
-  with_sum<T>("viewkit::sum", summation, [&](auto empty) {
-    reduce_axes(exec, "viewkit::sum::along", Elements<decltype(empty), T>(), problem, results);
+  using Wide = SummedAs<T, Out>;
+  with_sum<Wide>("viewkit::sum", summation, [&](auto empty) {
+    constexpr const char* label = "viewkit::sum::along";
+    if constexpr (runs_on_host<Exec> && !std::is_same_v<Wide, T>) {
+      // The SIMD kernels that run across outputs need a block of widened elements.
+      if (!problem.runs_along_memory())
+        return reduce_axes(exec, label, Elements<decltype(empty), Wide>(), problem, results);
+    }
+    reduce_axes(exec, label, Elements<decltype(empty), T>(), problem, results);
   });
 }
 

@@ -29,8 +29,7 @@ struct SumKernels : SumKernel<reduce::FloatSum, float>,
                     RowsKernel<reduce::FloatSum, float>,
                     RowsKernel<reduce::CompensatedSum<double>, double> {};
 
-/// Those of this CPU. It throws Error if VIEWKIT_INSTRUCTION_SET is wrong, so call it before the
-/// threads start, which no exception can leave.
+/// Those of this CPU.
 const SumKernels& sum_kernels();
 
 /// Copies real numbers into contiguous rows of a type that holds them, and may fill each row up to

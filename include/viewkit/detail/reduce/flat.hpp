@@ -79,7 +79,6 @@ struct FlatTeams : Reduction<typename Job::Value, Job> {
 template <class Exec, class Job>
 typename Job::Value reduce_job(const Exec& exec, const char* label, const Job& job) {
   if constexpr (runs_on_host<Exec>) {
-    cpu::sum_kernels();
     const Index pieces = host_threads_for(exec, job.bytes());
     return reduce_range(exec, label, pieces, FlatPieces<Job>{{job}, pieces});
   } else {

@@ -89,8 +89,10 @@ class HostAxes {
       } else {
         add_mixed_rows(rule_, sums, x, y);
       }
-    } else {
+    } else if constexpr (std::is_same_v<X, T>) {
       add_rows(rule_, sums, x, x);
+    } else {
+      add_mixed_rows(rule_, sums, x, x);
     }
   }
 
@@ -112,7 +114,6 @@ template <class Exec, class Rule, class X, class Y, class Results>
 void host_axes(const Exec& exec, const char* label, const Rule& rule,
                const AxesProblem<X, Y>& problem, const Results& results) {
   using Sum = typename Rule::Sum;
-  cpu::sum_kernels();
   const HostAxes<Rule, X, Y, Results> work(rule, problem, results);
   const Index outputs = work.outputs, terms = work.terms;
   const Index bytes = outputs * (Rule::operands * terms + 1) * Index{sizeof(X)};

@@ -112,9 +112,9 @@ void add_rows_by_parts(Sum* sums, const Matrix<const X>& x, const Matrix<const Y
   }
 }
 
-/// add_rows for operands that are narrower than the products. They are widened a block at a time.
-template <class Sum, class T, class X, class Y>
-void add_mixed_rows(const Products<Sum, T>& rule, Sum* sums, const Matrix<const X>& x,
+/// add_rows for operands that are narrower than the rule's. They are widened a block at a time.
+template <class Rule, class Sum, class X, class Y, class T = typename Rule::Element>
+void add_mixed_rows(const Rule& rule, Sum* sums, const Matrix<const X>& x,
                     const Matrix<const Y>& y) {
   constexpr bool has_parts = is_complex<LeftFactor<T, X>> != is_complex<RightFactor<T, X, Y>>;
   using Block = WideBlock<std::conditional_t<has_parts, RealOf<T>, T>>;
@@ -127,7 +127,10 @@ void add_mixed_rows(const Products<Sum, T>& rule, Sum* sums, const Matrix<const 
     const Index rows = lesser(height, x.rows - i), columns = lesser(width, x.columns - j);
     const auto xs = x.block(i, j, rows, columns);
     const auto ys = y.block(i, j, rows, columns);
-    if constexpr (!has_parts) {
+    if constexpr (Rule::operands == 1) {
+      const auto wide = left.of(xs);
+      add_rows(rule, sums + i, wide, wide);
+    } else if constexpr (!has_parts) {
       add_rows(rule, sums + i, left.of(xs), right.of(ys));
     } else {
       add_rows_by_parts<T, most_rows>(sums + i, xs, ys, left, right, rule.conjugates);

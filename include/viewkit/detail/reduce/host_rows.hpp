@@ -137,8 +137,7 @@ void launch_bands(const Exec& exec, const Matrix<const T>& xs, const Matrix<cons
 template <class Sum, class Exec, class T, class Out>
 void host_row_dots(const Exec& exec, const Matrix<const T>& xs, const Matrix<const T>& ys,
                    const Vector<Out>& out) {
-  cpu::sum_kernels();
-  if constexpr (std::is_same_v<Sum, FastSumOf<T>>) {
+  if constexpr (std::is_same_v<Sum, FastSumOf<SummedAs<T, Out>>>) {
     if (is_column_major(xs) && is_column_major(ys)) {
       return launch_bands<DownColumns<Sum, T>>(exec, xs, ys, out);
     }

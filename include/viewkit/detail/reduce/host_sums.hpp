@@ -1,5 +1,5 @@
 // How one CPU thread adds up a vector: with the SIMD kernels of src/cpu/, through a small buffer
-// where the elements are strided, complex or of half precision.
+// where the elements are strided, complex or narrower than the terms.
 #pragma once
 
 #include <viewkit/detail/backend/backend.hpp>
@@ -29,15 +29,27 @@ void add_terms(Sum& sum, const Real* x, const Real* y, Index count) {
   static_cast<const cpu::SumKernel<Sum, Real>&>(cpu::sum_kernels()).add(sum, x, y, count);
 }
 
-template <class T>
+/// The real type in which the parts of Ts enter a Sum.
+template <class Sum, class T>
+using TermOf = std::conditional_t<std::is_same_v<Sum, SumWithParts<T, CompensatedSum<double>>>,
+                                  double, Computed<T>>;
+
+template <class Real, class T>
 bool is_ready_for_simd(const Vector<const T>& v) {
-  return v.stride == 1 && !is_half<T>;
+  return v.stride == 1 && std::is_same_v<RealOf<T>, Real>;
 }
 
 /// The elements of `v`, or their real and imaginary parts in turn, side by side in memory.
-template <class T>
-const Computed<T>* contiguous_reals(const Vector<const T>& v, Computed<T>* buffer) {
-  if (is_ready_for_simd(v)) return reinterpret_cast<const Computed<T>*>(v.data);
+template <class T, class Real>
+const Real* contiguous_reals(const Vector<const T>& v, Real* buffer) {
+  if (is_ready_for_simd<Real>(v)) return reinterpret_cast<const Real*>(v.data);
+  if constexpr (std::is_same_v<RealOf<T>, float> && std::is_same_v<Real, double>) {
+    if (v.stride == 1) {
+      cpu::widen({reinterpret_cast<const float*>(v.data), 1, v.size * reals_in<T>, 0, 1}, buffer,
+                 0);
+      return buffer;
+    }
+  }
   for (Index i = 0; i < v.size; ++i) {
     if constexpr (is_complex<T>) {
       buffer[2 * i] = v[i].real();
@@ -57,11 +69,13 @@ void add_products(Sum& sum, const Vector<const T>& x, const Vector<const T>& y) 
     for (Index i = 0; i < x.size; ++i) add_one(local, product_term<Sum>(x[i], y[i]));
     sum.join(local);
   } else {
-    const bool is_direct = !is_complex<T> && is_ready_for_simd(x) && is_ready_for_simd(y);
+    using Real = TermOf<Sum, T>;
+    const bool is_direct =
+        !is_complex<T> && is_ready_for_simd<Real>(x) && is_ready_for_simd<Real>(y);
     const Index block = is_direct ? x.size : buffer_reals / reals_in<T>;
     for (Index first = 0; first < x.size; first += block) {
-      alignas(64) Computed<T> x_buffer[buffer_reals];
-      alignas(64) Computed<T> y_buffer[buffer_reals];
+      alignas(64) Real x_buffer[buffer_reals];
+      alignas(64) Real y_buffer[buffer_reals];
       const Index count = lesser(block, x.size - first);
       const auto* const xs = contiguous_reals(x.slice(first, count), x_buffer);
       const auto* const ys = contiguous_reals(y.slice(first, count), y_buffer);
@@ -88,7 +102,8 @@ void add_elements(Sum& sum, const Vector<const T>& v) {
     for (Index i = 0; i < v.size; ++i) add_one(local, element_term<Sum>(v[i]));
     sum.join(local);
   } else {
-    const Index block = !is_complex<T> && is_ready_for_simd(v) ? v.size : buffer_reals;
+    using Real = TermOf<Sum, T>;
+    const Index block = !is_complex<T> && is_ready_for_simd<Real>(v) ? v.size : buffer_reals;
     for (Index first = 0; first < v.size; first += block) {
       const Index count = lesser(block, v.size - first);
       if constexpr (is_complex<T>) {
@@ -96,9 +111,8 @@ void add_elements(Sum& sum, const Vector<const T>& v) {
         add_elements(sum.real, Vector<const RealOf<T>>{reals, count, 2 * v.stride});
         add_elements(sum.imaginary, Vector<const RealOf<T>>{reals + 1, count, 2 * v.stride});
       } else {
-        alignas(64) Computed<T> buffer[buffer_reals];
-        add_terms<Sum, Computed<T>>(sum, contiguous_reals(v.slice(first, count), buffer), nullptr,
-                                    count);
+        alignas(64) Real buffer[buffer_reals];
+        add_terms<Sum, Real>(sum, contiguous_reals(v.slice(first, count), buffer), nullptr, count);
       }
     }
   }

@@ -10,7 +10,7 @@ namespace viewkit::detail::reduce {
 template <class Exec, class T, class Out = T>
 void row_dots(const Exec& exec, const Matrix<const T>& xs, const Matrix<const T>& ys,
               const Vector<Out>& out, Summation summation) {
-  with_sum<T>("viewkit::batched_dot", summation, [&](auto empty) {
+  with_sum<SummedAs<T, Out>>("viewkit::batched_dot", summation, [&](auto empty) {
     using Sum = decltype(empty);
     if constexpr (runs_on_host<Exec>) {
       host_row_dots<Sum>(exec, xs, ys, out);

@@ -82,7 +82,6 @@ void sum_tiles(const Exec& exec, const SegmentTiles<Sum, Out>& tiles, const Vect
             exec, label, {tiles.count, Kernel::threads / warp_size, warp_size},
             Kernel{tiles, x, y});
   } else {
-    cpu::sum_kernels();
     launch_range(exec, label, tiles.count, HostSegments<Sum, T, Out>{tiles, x, y});
   }
   using Join = JoinSegments<Exec, Sum, Out>;
@@ -118,7 +117,7 @@ void launch_segments(const Exec& exec, const Vector<const T>& x, const Vector<co
 template <class Exec, class T, class Out = T>
 void segment_dots(const Exec& exec, const Vector<const T>& x, const Vector<const T>& y,
                   const Offsets& offsets, const Vector<Out>& out, Summation summation) {
-  with_sum<T>("viewkit::segmented_dot", summation, [&](auto empty) {
+  with_sum<SummedAs<T, Out>>("viewkit::segmented_dot", summation, [&](auto empty) {
     using Sum = decltype(empty);
     launch_segments<Sum, !runs_on_host<Exec>, has_trial_sums<Exec, Sum, Out>>(
         exec, x, y, offsets, out, is_worth_a_trial(x.size, out.size, longest_segment_for_a_trial));

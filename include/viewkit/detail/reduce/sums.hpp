@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include <viewkit/detail/core/any_number.hpp>
+#include <viewkit/detail/core/environment.hpp>
 #include <viewkit/detail/core/fail.hpp>
 #include <viewkit/detail/kokkos/views.hpp>
 #include <viewkit/detail/reduce/binned_sum.hpp>
@@ -34,7 +35,7 @@ inline constexpr bool have_dot =
 template <class X, class Y, class Out = X>
 class Common {
   template <class T>
-  static constexpr bool is_double = std::is_same_v<RealOf<T>, double>;
+  static constexpr bool is_double = std::is_same_v<RealOf<T>, double> || is_long_double<RealOf<T>>;
   using Real = std::conditional_t<is_double<X> || is_double<Y> || is_double<Out>, double, float>;
   using Wide = std::conditional_t<is_complex<X> || is_complex<Y>, Kokkos::complex<Real>, Real>;
   static constexpr bool x_will_do = !is_floating<X> || widens_to<X, Wide> ||
@@ -47,6 +48,10 @@ class Common {
 /// The same for the elements of Views.
 template <class X, class Y, class Out = X>
 using CommonOf = typename Common<ElementOf<X>, ElementOf<Y>, ElementOf<Out>>::type;
+
+/// The type whose accumulator adds up Ts for an Out: T, or Out's if that is wider.
+template <class T, class Out>
+using SummedAs = KernelType<typename Common<T, T, Out>::type>;
 
 /// Whether Out is of T's kind: integer, real or complex.
 template <class Out, class T>
@@ -196,7 +201,6 @@ struct Total {
       reproducible = sum;
     }
   }
-  bool has_options_of(const Total& other) const { return summation == other.summation; }
   void join(const Total& other) {
     fast.join(other.fast);
     reproducible.join(other.reproducible);
@@ -204,7 +208,9 @@ struct Total {
   template <class Out>
   Out value() const {
     const bool is_fast = summation == Summation::fast || !is_binned<T>;
-    return is_fast ? value_of<Out>(fast) : value_of<Out>(reproducible);
+    Out rounded = is_fast ? value_of<Out>(fast) : value_of<Out>(reproducible);
+    pin(rounded);
+    return rounded;
   }
 };
 

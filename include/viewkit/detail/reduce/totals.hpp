@@ -62,10 +62,10 @@ Total<T> dot_total(const Exec& exec, const Vector<const T>& x, const Vector<cons
   return total;
 }
 
-template <class Exec, class T>
-Total<T> sum_total(const Exec& exec, const Strided<const T>& v, Summation summation) {
-  Total<T> total{summation, {}, {}};
-  with_sum<T>("viewkit::sum", summation, [&](auto empty) {
+template <class Exec, class T, class Wide = T>
+Total<Wide> sum_total(const Exec& exec, const Strided<const T>& v, Summation summation) {
+  Total<Wide> total{summation, {}, {}};
+  with_sum<Wide>("viewkit::sum", summation, [&](auto empty) {
     using Job = SumJob<Elements<decltype(empty), T>>;
     total.set(reduce_job(exec, "viewkit::sum", Job{{}, {Runs<T>(v, false)}}));
   });

@@ -83,7 +83,6 @@ void run_update(const Exec& exec, const char* label, const Update<T>& update) {
   const Index size = axes.size();
   if (size == 0) return;
   if constexpr (runs_on_host<Exec>) {
-    cpu::axpby_kernels();
     const Axis run = axes.take(axes.first_long_axis(8));
     const Index threads = reduce::host_threads_for(exec, 2 * size * Index{sizeof(T)});
     launch_range(exec, label, threads, [&](Index piece) {
@@ -124,6 +123,8 @@ KOKKOS_INLINE_FUNCTION void nested_update(const Threads& threads, const Update<T
     y = formula(formula.u_is_y ? y : x, formula.u_is_y ? x : y);
   });
 #else
+  // The bits are promised in a kernel too.
+  const DefaultEnvironment environment(/*uses_long_double=*/false);
   constexpr Index piece = 256;
   const int last = greater(shape.rank - 1, 0);
   const Index length = greater<Index>(shape.extents[last], 1);

@@ -19,7 +19,7 @@ struct AxpbyKernels : AxpbyKernel<float>,
                       AxpbyKernel<Unaligned<Complex<float>>>,
                       AxpbyKernel<Unaligned<Complex<double>>> {};
 
-/// Those of this CPU. It throws as sum_kernels does.
+/// Those of this CPU.
 const AxpbyKernels& axpby_kernels();
 
 template <class T>

@@ -1,8 +1,7 @@
 // The arithmetic of axpby and of a complex modulus, operation by operation, which is what gives
 // them the same bits everywhere. Needs no Kokkos.
 //
-// A GPU runs it inline. A CPU runs the copies in src/cpu/, out of reach of the caller's flags and
-// floating-point environment.
+// A GPU runs it inline. A CPU runs the copies in src/cpu/, out of reach of the caller's flags.
 #pragma once
 
 #include <viewkit/detail/core/complex.hpp>

@@ -9,21 +9,25 @@
 
 namespace viewkit::detail::vector {
 
+/// The type in which the moduli of Ts are added up for an Out.
+template <class T, class Out>
+using ModulusFor = reduce::SummedAs<ModulusOf<T>, Out>;
+
 /// Returns work(rule), with the rule for that norm of Ts.
 VIEWKIT_RUNS_WHERE_ITS_ARGUMENT_DOES
-template <class T, class Work>
+template <class T, class Modulus = ModulusOf<T>, class Work>
 KOKKOS_FORCEINLINE_FUNCTION auto with_norm(Norm kind, Summation summation, const Work& work) {
   using reduce::BinnedSum;
   const bool is_fast = summation == Summation::fast;
   if (kind == Norm::max) return work(Moduli<Largest<ModulusOf<T>>, T>());
-  if (kind == Norm::one && is_fast) return work(Moduli<reduce::FastSumOf<ModulusOf<T>>, T>());
+  if (kind == Norm::one && is_fast) return work(Moduli<reduce::FastSumOf<Modulus>, T>());
   if (kind == Norm::one) return work(Moduli<BinnedSum, T>());
   if (is_fast) return work(Squares<reduce::CompensatedSum<double>, T>());
   return work(Squares<BinnedSum, T>());
 }
 
 /// A norm of Ts, not yet rounded. Plain data, as MPI needs.
-template <class T>
+template <class T, class Modulus = ModulusOf<T>>
 struct NormTotal {
   Norm kind = Norm::two;
   Summation summation = Summation::fast;
@@ -34,11 +38,8 @@ struct NormTotal {
     static_assert(sizeof(Sum) <= sizeof(sum));
     std::memcpy(sum, &value, sizeof(Sum));
   }
-  bool has_options_of(const NormTotal& other) const {
-    return kind == other.kind && summation == other.summation;
-  }
   void join(const NormTotal& other) {
-    with_norm<T>(kind, summation, [&](auto rule) {
+    with_norm<T, Modulus>(kind, summation, [&](auto rule) {
       auto joined = get(rule);
       joined.join(other.get(rule));
       set(joined);
@@ -46,8 +47,10 @@ struct NormTotal {
   }
   template <class Out>
   Out value() const {
-    return with_norm<T>(kind, summation,
-                        [&](auto rule) { return reduce::value_of<Out>(get(rule)); });
+    Out rounded = with_norm<T, Modulus>(
+        kind, summation, [&](auto rule) { return reduce::value_of<Out>(get(rule)); });
+    pin(rounded);
+    return rounded;
   }
 
  private:
@@ -60,11 +63,11 @@ struct NormTotal {
 };
 
 /// Waits for `exec`.
-template <class Exec, class T>
-NormTotal<T> norm_total(const Exec& exec, const Strided<const T>& x, Norm kind,
-                        Summation summation) {
-  NormTotal<T> total{kind, summation};
-  with_norm<T>(kind, summation, [&](auto rule) {
+template <class Exec, class T, class Modulus = ModulusOf<T>>
+NormTotal<T, Modulus> norm_total(const Exec& exec, const Strided<const T>& x, Norm kind,
+                                 Summation summation) {
+  NormTotal<T, Modulus> total{kind, summation};
+  with_norm<T, Modulus>(kind, summation, [&](auto rule) {
     using Job = reduce::SumJob<decltype(rule)>;
     total.set(reduce::reduce_job(exec, "viewkit::norm", Job{{}, {reduce::Runs<T>(x, false)}}));
   });
@@ -75,7 +78,7 @@ NormTotal<T> norm_total(const Exec& exec, const Strided<const T>& x, Norm kind,
 template <class Exec, class T, class Out = RealOf<T>>
 void norms_along(const Exec& exec, const reduce::AxesProblem<T>& problem,
                  const reduce::Rounded<Out>& results, Norm kind, Summation summation) {
-  with_norm<T>(kind, summation, [&](auto rule) {
+  with_norm<T, ModulusFor<T, Out>>(kind, summation, [&](auto rule) {
     reduce::reduce_axes(exec, "viewkit::norm::along", rule, problem, results);
   });
 }
@@ -91,6 +94,12 @@ struct NestedNorm {
 
   template <class Rule, class Sum = typename Rule::Sum>
   KOKKOS_INLINE_FUNCTION RealOf<T> operator()(const Rule& rule) const {
+#if !VIEWKIT_ON_DEVICE
+    // A complex modulus is rounded, and the bits of a reproducible norm are promised in a kernel
+    // too.
+    constexpr bool rounds = is_complex<T> && std::is_same_v<Rule, Moduli<Sum, T>>;
+    [[maybe_unused]] const std::conditional_t<rounds, DefaultEnvironment, bool> environment{false};
+#endif
     return reduce::value_of<RealOf<T>>(
         threads.template reduce<Sum>(x.shape.size(), [&](Index i, Sum& sum) {
           const T element[] = {x[i]};

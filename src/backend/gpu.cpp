@@ -3,6 +3,10 @@
 
 #include "backend/runtime.hpp"
 
+#ifdef KOKKOS_ENABLE_CUDA
+#include <cudaTypedefs.h>
+#endif
+
 #ifdef VIEWKIT_HAS_GPU
 
 namespace viewkit::detail {
@@ -18,17 +22,29 @@ std::recursive_mutex& turn_on(const Stream& stream) {
 
 auto native_event(void* handle) { return static_cast<VIEWKIT_GPU(Event_t)>(handle); }
 
+/// CUDA's runtime names device 0 for a thread that has none, so this asks the driver.
+bool thread_has_device() {
+#ifdef KOKKOS_ENABLE_CUDA
+  static const auto get_context = driver_function<PFN_cuCtxGetCurrent_v4000>("cuCtxGetCurrent");
+  CUcontext context = nullptr;
+  return get_context(&context) == CUDA_SUCCESS && context;
+#else
+  return true;
+#endif
+}
+
 }  // namespace
 
 CurrentDevice::CurrentDevice(int device) {
-  check_gpu("viewkit", VIEWKIT_GPU(GetDevice)(&callers_));
+  if (thread_has_device()) check_gpu("viewkit", VIEWKIT_GPU(GetDevice)(&callers_.emplace()));
   check_gpu("viewkit", VIEWKIT_GPU(SetDevice)(device));
 }
 
 CurrentDevice::~CurrentDevice() {
-  int current = callers_;
+  if (!callers_) return;
+  int current = *callers_;
   leave_for_next_check(VIEWKIT_GPU(GetDevice)(&current));
-  if (current != callers_) leave_for_next_check(VIEWKIT_GPU(SetDevice)(callers_));
+  if (current != *callers_) leave_for_next_check(VIEWKIT_GPU(SetDevice)(*callers_));
 }
 
 GpuScope::GpuScope(const Stream& stream) : turn_(turn_on(stream)), device_(stream.device) {
@@ -42,7 +58,8 @@ GpuScope::~GpuScope() {
   leave_for_next_check(VIEWKIT_GPU(ThreadExchangeStreamCaptureMode)(&mode));
 }
 
-Event::Event(const char* function, int device, bool is_timed) : function_(function) {
+Event::Event(const char* function, int device, bool is_timed)
+    : function_(function), device_(device), is_timed_(is_timed) {
   const CurrentDevice current(device);
   VIEWKIT_GPU(Event_t) event{};
   check_gpu(function,
@@ -56,6 +73,7 @@ Event::~Event() { leave_for_next_check(VIEWKIT_GPU(EventDestroy)(native_event(ha
 void Event::record(const Stream& stream) {
   const CurrentDevice current(stream.device);  // A null stream means that of the current device.
   check_gpu(function_, VIEWKIT_GPU(EventRecord)(native_event(handle_), native(stream)));
+  if (is_timed_) earlier_error_ = VIEWKIT_GPU(PeekAtLastError)();
 }
 
 bool Event::has_passed() const {
@@ -69,8 +87,13 @@ void Event::hold_up(const Stream& stream) const {
 }
 
 double Event::seconds_since(const Event& start) const {
+  const CurrentDevice current(device_);
   check_gpu(function_, VIEWKIT_GPU(EventSynchronize)(native_event(handle_)));
-  check_gpu(function_, VIEWKIT_GPU(GetLastError)());  // Such a kernel would seem very fast.
+  // A kernel that was not launched would seem very fast. Errors from before the start, and those of
+  // allocations, are the caller's to handle.
+  const auto error = VIEWKIT_GPU(PeekAtLastError)();
+  if (error != start.earlier_error_ && error != VIEWKIT_GPU(ErrorMemoryAllocation))
+    check_gpu(function_, error);
   float milliseconds = 0;
   check_gpu(function_, VIEWKIT_GPU(EventElapsedTime)(&milliseconds, native_event(start.handle_),
                                                      native_event(handle_)));

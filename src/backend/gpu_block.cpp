@@ -1,5 +1,6 @@
 // Workspace on a GPU. It comes straight from the runtime: Kokkos would take the current device and
 // synchronise it, which also ends the capture of a graph.
+#include "backend/capture.hpp"
 #include "backend/runtime.hpp"
 
 #ifdef VIEWKIT_HAS_GPU
@@ -107,7 +108,8 @@ bool GpuBlock::is_free_for(const Stream& stream, std::size_t bytes) const {
   if (stream.device != device_) return false;
   const Queue queue = Queue::of(stream);
   if (queue.capture && bytes > size_) return false;  // The graph may hold its address.
-  if (queue == queue_) return true;
+  // A capture can go on in a parallel branch of its graph.
+  if (queue == queue_) return !queue.capture || (is_recorded_ && comes_after(stream, last_nodes_));
   return queue_.capture ? !*is_in_graph_ : is_recorded_ && last_use_->has_passed();
 }
 
@@ -123,11 +125,14 @@ void GpuBlock::begin_use(const Stream& stream) {
 }
 
 void GpuBlock::end_use(const Stream& stream) noexcept {
-  if (queue_.capture) return;
   try {
-    last_use_->record(stream);
+    if (queue_.capture) {
+      last_nodes_ = last_captured_nodes(stream);
+    } else {
+      last_use_->record(stream);
+    }
     is_recorded_ = true;
-  } catch (const Error&) {
+  } catch (const std::exception&) {
     is_recorded_ = false;
   }
 }

@@ -73,7 +73,10 @@ Measurement measure(Stopwatch& stopwatch, const std::function<void()>& run,
   const Region region("viewkit::measure");
   check_options(options);
   using Clock = std::chrono::steady_clock;
-  const auto deadline = Clock::now() + std::chrono::duration<double>(options.time_limit);
+  const auto start = Clock::now();
+  const auto is_late = [&] {
+    return std::chrono::duration<double>(Clock::now() - start).count() >= options.time_limit;
+  };
   const auto time_one_run = [&] {
     if (flush_cache) flush_cache();
     stopwatch.start();
@@ -90,8 +93,9 @@ Measurement measure(Stopwatch& stopwatch, const std::function<void()>& run,
     times.insert(std::upper_bound(times.begin(), times.end(), time), time);
     result = summarize(times, options.precision);
   } while (result.runs < options.max_runs &&
-           (result.runs < options.min_runs || !(result.settled || Clock::now() >= deadline)));
+           (result.runs < options.min_runs || !(result.settled || is_late())));
 
+  const DefaultEnvironment environment;  // Not before: `run` is the caller's code.
   if (result.median > 0) {
     result.bytes_per_second = options.bytes / result.median;
     result.flops_per_second = options.flops / result.median;
@@ -137,6 +141,7 @@ double CpuTimer::seconds() const {
 }
 
 std::ostream& operator<<(std::ostream& stream, const Measurement& measurement) {
+  const detail::DefaultEnvironment environment;
   std::ostringstream text;
   text.imbue(std::locale::classic());
   text << std::setprecision(4);

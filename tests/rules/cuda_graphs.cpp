@@ -1,5 +1,6 @@
 // Every call that does not block can be captured into a graph.
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 
 #include <thread>
 
@@ -106,6 +107,49 @@ TEST_CASE("a graph keeps its workspace, on any stream and beside other calls") {
   replayed.check(second.exec(), 1, runs);
   launched.check(first.exec(), 2, runs + 1);
 }
+
+#if CUDART_VERSION >= 13000
+TEST_CASE("parallel branches that one stream has captured share no workspace") {
+  const bool is_resumed = GENERATE(false, true);
+  const Instance instance;
+  const Exec& exec = instance.exec();
+  const cudaStream_t stream = exec.cuda_stream();
+  const Step steps[2];
+  for (int i = 0; i < 2; ++i) fill(steps[i].a, constant(i + 1));
+  Kokkos::fence();
+
+  cudaGraph_t graph{};
+  REQUIRE(cudaGraphCreate(&graph, 0) == cudaSuccess);
+  const auto begin = [&] {
+    REQUIRE(cudaStreamBeginCaptureToGraph(stream, graph, nullptr, nullptr, 0,
+                                          cudaStreamCaptureModeRelaxed) == cudaSuccess);
+  };
+  const auto next_workspace = [&] { return detail::Workspace(exec, 0).data<void>(); };
+  begin();
+  steps[0].run(exec);
+  const void* const first = next_workspace();
+  for (int i = 0; i < 3; ++i) Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(exec, 0, 1), Idle());
+  CHECK(next_workspace() == first);  // Calls in sequence do share it.
+  if (is_resumed) {
+    REQUIRE(cudaStreamEndCapture(stream, &graph) == cudaSuccess);
+    begin();
+  } else {
+    REQUIRE(cudaStreamUpdateCaptureDependencies(stream, nullptr, nullptr, 0,
+                                                cudaStreamSetCaptureDependencies) == cudaSuccess);
+  }
+  steps[1].run(exec);
+  CHECK(next_workspace() != first);
+  REQUIRE(cudaStreamEndCapture(stream, &graph) == cudaSuccess);
+
+  cudaGraphExec_t executable{};
+  REQUIRE(cudaGraphInstantiateWithFlags(&executable, graph, 0) == cudaSuccess);
+  constexpr int runs = 20;
+  for (int run = 0; run < runs; ++run) REQUIRE(cudaGraphLaunch(executable, stream) == cudaSuccess);
+  for (int i = 0; i < 2; ++i) steps[i].check(exec, i + 1, runs);
+  cudaGraphExecDestroy(executable);
+  cudaGraphDestroy(graph);
+}
+#endif
 
 TEST_CASE("the workspace of a graph that is gone is used again") {
   const Instance instance;

@@ -5,6 +5,18 @@
 
 #include "every_function.hpp"
 
+// The linker sends cudaGetDevice here, so that one GPU can stand for a thread's default among
+// several.
+thread_local bool names_absent_device = false;
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" cudaError_t __real_cudaGetDevice(int* device);
+extern "C" cudaError_t __wrap_cudaGetDevice(int* device) {
+  if (!std::exchange(names_absent_device, false)) return __real_cudaGetDevice(device);
+  *device = 1000;
+  return cudaSuccess;
+}
+// NOLINTEND(readability-identifier-naming)
+
 namespace viewkit::test {
 namespace {
 
@@ -66,6 +78,25 @@ TEST_CASE("a call leaves the caller's current device and capture mode as they we
     CHECK(mode == cudaStreamCaptureModeGlobal);
   }
   cudaSetDevice(instance.exec().cuda_device());
+}
+
+TEST_CASE("a call from a fresh thread does not go back to a device that the thread never had") {
+  const Instance instance;
+  const Kokkos::View<float*> x("x", 10);
+  Kokkos::fence();
+  cudaError_t error = cudaErrorUnknown;
+  std::thread([&] {
+    const detail::Stream stream(instance.exec());
+    names_absent_device = true;
+    {
+      const detail::GpuScope scope(stream);
+      names_absent_device = false;
+    }
+    error = cudaGetLastError();
+    fill(instance.exec(), x, constant(1));
+  }).join();
+  CHECK(error == cudaSuccess);
+  CHECK(sum(instance.exec(), x) == 10);
 }
 
 }  // namespace

@@ -161,4 +161,21 @@ TEST_CASE("measure raises a failed launch") {
   CHECK_THROWS_AS(viewkit::measure([] { do_nothing<<<1, 4096>>>(); }), viewkit::Error);
   CHECK_NOTHROW(viewkit::measure([] { do_nothing<<<1, 1>>>(); }));
 }
+
+TEST_CASE("an error that the caller has handled is none of the timer's") {
+  const auto fail_to_allocate = [] {
+    void* memory = nullptr;
+    REQUIRE(cudaMalloc(&memory, std::size_t{1} << 50) == cudaErrorMemoryAllocation);
+  };
+  viewkit::Timer timer;
+  REQUIRE(cudaSetDevice(1000) == cudaErrorInvalidDevice);
+  timer.start();
+  timer.stop();
+  CHECK(timer.seconds() >= 0);
+  timer.start();
+  fail_to_allocate();
+  timer.stop();
+  CHECK(timer.seconds() >= 0);
+  CHECK(cudaGetLastError() == cudaErrorMemoryAllocation);
+}
 #endif

@@ -11,19 +11,6 @@ namespace {
 
 constexpr const char* function = "viewkit::gemm";
 
-/// By way of the runtime, so that a program need not link the driver's library.
-PFN_cuTensorMapEncodeTiled_v12000 find_encoder() {
-  constexpr const char* name = "cuTensorMapEncodeTiled";
-  void* entry = nullptr;
-#if CUDART_VERSION >= 12050
-  check_cuda(function, cudaGetDriverEntryPointByVersion(name, &entry, 12000, cudaEnableDefault));
-#else
-  check_cuda(function, cudaGetDriverEntryPoint(name, &entry, cudaEnableDefault));
-#endif
-  if (!entry) fail(function, "the CUDA driver has no ", name);
-  return reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(entry);
-}
-
 /// Matrices of contiguous lines. Distances are in bytes, and that of a single one means nothing.
 struct Lines {
   const void* data;
@@ -45,7 +32,8 @@ struct Lines {
   }
 
   CUtensorMap map(cuuint32_t box_lines) const {
-    static const auto encode = find_encoder();
+    static const auto encode =
+        driver_function<PFN_cuTensorMapEncodeTiled_v12000>("cuTensorMapEncodeTiled");
     const cuuint32_t box[] = {cuuint32_t(line_bytes / element_bytes), box_lines, 1};
     const cuuint32_t every[] = {1, 1, 1};
     CUtensorMap result;

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <type_traits>
+#include <vector>
 
 #include <viewkit/config.hpp>
 #include <viewkit/detail/backend/cuda.hpp>
@@ -41,7 +42,8 @@ struct Stream {
 #endif
 };
 
-/// Makes a device current, and on destruction the caller's again.
+/// Makes a device current, and on destruction the caller's again. A thread that had not used any
+/// keeps this one: going back to device 0 would create a context there.
 class CurrentDevice {
  public:
   explicit CurrentDevice(int device);
@@ -50,7 +52,7 @@ class CurrentDevice {
   CurrentDevice& operator=(const CurrentDevice&) = delete;
 
  private:
-  int callers_ = 0;
+  std::optional<int> callers_;
 };
 
 /// While it lives, the stream's device is current and no other thread's call uses the stream, for
@@ -79,16 +81,20 @@ class Event {
   bool has_passed() const;
   /// Keeps later work on `stream` behind it.
   void hold_up(const Stream& stream) const;
-  /// Waits for it, and also throws for a kernel that could not be launched.
+  /// Waits for it. Also throws for a kernel that could not be launched since `start` was recorded.
   double seconds_since(const Event& start) const;
 
  private:
   const char* function_;
+  int device_;
+  bool is_timed_;
   void* handle_ = nullptr;
+  int earlier_error_ = 0;  // The runtime's last, when a timed event was recorded.
 };
 
 /// Nothing waits for a block. It is free for the stream that last used it at once, and for others
-/// after an event. One that a graph has captured is free when that graph and its copies are gone.
+/// after an event. One that a graph has captured is free for that graph's later nodes, and for
+/// other work when the graph and its copies are gone.
 class GpuBlock {
  public:
   GpuBlock() = default;
@@ -103,7 +109,7 @@ class GpuBlock {
   void end_use(const Stream& stream) noexcept;
 
  private:
-  /// Work with the same Queue runs in the order in which it is given.
+  /// Work with the same Queue runs in the order in which it is given, unless it is captured.
   struct Queue {
     std::uint64_t stream = 0;
     std::optional<std::uint64_t> capture;
@@ -122,8 +128,9 @@ class GpuBlock {
   int device_ = 0;
   Queue queue_;
   std::optional<Event> last_use_;
-  bool is_recorded_ = false;  // If that failed, the block stays with its queue.
+  bool is_recorded_ = false;  // If that failed, the block stays with its stream or graph.
   std::shared_ptr<std::atomic<bool>> is_in_graph_;
+  std::vector<void*> last_nodes_;  // Of that graph, with which the last use ends.
 };
 
 /// The size of the last cache before memory.

@@ -42,8 +42,11 @@ struct CsvOptions {
   std::optional<char> decimal_mark{};  ///< '.' or ','. A save's default is '.'.
   std::optional<int> skip_lines{};     ///< Loading: exactly this many lines precede the numbers.
   /// Loading: only these, in this order, by their numbers from 0 or their names in the header. The
-  /// others may hold anything.
+  /// others may hold anything. Saving: the names for a header.
   std::vector<std::variant<int, std::string>> columns{};
+  std::optional<double> missing{};  ///< Loading: the value of empty cells, and of NA and its like.
+  /// Loading: this many lines follow the numbers, not counting blank ones and comments.
+  std::optional<int> skip_footer{};
 };
 
 /// Of the arrays in a .npz file.
@@ -54,6 +57,9 @@ struct NpyInfo {
   std::string element_type;  ///< NumPy's name: "bool", "int32", "float64", "complex64", ...
   std::vector<std::int64_t> extents;
   bool fortran_order = false;
+  /// False for a member of a .npz file that cannot be loaded. `element_type` then says what it
+  /// holds, such as "strings", and there are no extents.
+  bool holds_numbers = true;
 };
 
 /// Reads only the header. Throws Error for a file that `load_npy` could not load into any View.

@@ -1,6 +1,3 @@
-find_package(CLI11 2 REQUIRED)
-find_package(PNG 1.6.22 REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 viewkit_add_program(viewkit_driver bin/viewkit ${sources})
 target_link_libraries(viewkit_driver PRIVATE CLI11::CLI11 PNG::PNG)

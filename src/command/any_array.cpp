@@ -14,13 +14,15 @@ namespace viewkit::driver {
 namespace io = detail::io;
 using detail::Index;
 
-AnyArray::AnyArray(ArrayFile& file, NumberType type, int rank, const CsvOptions& options)
+AnyArray::AnyArray(ArrayFile& file, NumberType type, int rank, const CsvOptions& options,
+                   bool keeps_integers)
     : path_(file.path()) {
   source_.type = type;
   source_.copy =
       detail::copier_for<Kokkos::HostSpace>(Kokkos::DefaultHostExecutionSpace(), "viewkit");
 
   io::Target target{source_.type, {}, {}, source_.copy};
+  target.keeps_integers = keeps_integers;
   target.required.rank = rank;
   std::fill_n(target.required.extents, target.required.rank, io::Target::any_extent);
   target.allocate = [&](const detail::Shape& extents) {

@@ -12,8 +12,10 @@ namespace viewkit::driver {
 /// Row-major and without gaps, in host memory.
 class AnyArray {
  public:
-  /// Throws Error for a file of another rank, and for text without numbers.
-  AnyArray(ArrayFile& file, NumberType type, int rank, const CsvOptions& options = {});
+  /// Throws Error for a file of another rank, and for text without numbers. With
+  /// `keeps_integers`, it throws Inexact rather than round an integer in text.
+  AnyArray(ArrayFile& file, NumberType type, int rank, const CsvOptions& options = {},
+           bool keeps_integers = false);
 
   NumberType type() const { return source_.type; }
   bool is_complex() const;

@@ -51,7 +51,7 @@ std::shared_ptr<detail::io::Input> open_in_npz(const std::string& path) {
   return nullptr;
 }
 
-std::map<std::string, std::string> arrays_in(const std::string& path) {
+std::map<std::string, std::string> contents_of(const std::string& path) {
   std::map<std::string, std::string> arrays;
   const auto add_npz = [&](const std::string& file, const std::string& prefix) {
     for (const std::string& name : names_in_npz(file)) (arrays[prefix + name] = file + ':') += name;
@@ -61,13 +61,30 @@ std::map<std::string, std::string> arrays_in(const std::string& path) {
     return arrays;
   }
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-    const std::string name = entry.path().lexically_relative(path), extension = extension_of(name);
-    if (entry.is_directory()) continue;
-    if (extension == ".npz") add_npz(entry.path(), name + ':');
-    if (extension == ".npy" || extension == ".csv" || extension == ".tsv")
+    const std::string name = entry.path().lexically_relative(path);
+    if (entry.is_directory() || entry.is_other()) continue;
+    if (is_npz(name)) {
+      add_npz(entry.path(), name + ':');
+    } else {
       arrays[name] = entry.path();
+    }
   }
   return arrays;
+}
+
+bool have_same_bytes(const std::string& path, const std::string& other_path) {
+  const auto open = [](const std::string& name) -> std::shared_ptr<detail::io::Input> {
+    if (auto member = open_in_npz(name)) return member;
+    return std::make_shared<detail::io::InputFile>("viewkit", name, /*is_any_file=*/true);
+  };
+  const auto one = open(path), other = open(other_path);
+  constexpr detail::Index size = 1 << 16;
+  std::string block(size, 0), other_block(size, 0);
+  for (detail::Index count = size; count == size;) {
+    count = one->read(block.data(), size);
+    if (other->read(other_block.data(), size) != count || block != other_block) return false;
+  }
+  return true;
 }
 
 }  // namespace viewkit::driver

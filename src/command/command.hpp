@@ -40,6 +40,10 @@ std::ostream& notes();
 /// the command ends in an error.
 void flush_output();
 
+/// The value of an option's text. Throws Error unless it is a decimal integer in that range.
+std::int64_t whole_number(const std::string& option, const std::string& text, std::int64_t least,
+                          std::int64_t most);
+
 /// An option that takes a decimal integer from `least` to `most`; `value` holds its default.
 CLI::Option* add_integer(CLI::App& app, const std::string& name, std::int64_t& value,
                          std::int64_t least, std::int64_t most, const std::string& help);

@@ -1,5 +1,8 @@
 // viewkit compare: the report of viewkit::compare for two files of any rank and element type, or a
-// line of it for each array in two .npz files or folders.
+// line of it for each file and array in two .npz files or folders.
+#include <fnmatch.h>
+
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 #include <limits>
@@ -13,6 +16,7 @@
 #include "collection.hpp"
 #include "command.hpp"
 #include "half.hpp"
+#include "input_options.hpp"
 
 namespace viewkit::driver {
 namespace {
@@ -27,39 +31,29 @@ struct CompareOptions {
   double atol = 0;
   std::int64_t ulps = -1;
   bool equal_nan = false;
+  InputOptions input;
+  std::vector<std::string> ignored;
 };
 
 bool is_floating(NumberType type) { return type >= NumberType::float16; }
 
 /// Text takes the precision of the other file. Whole numbers stay integers, which lose no digits,
 /// unless steps are to be counted between two texts.
-AnyArray load_text(ArrayFile& file, const ArrayFile& other, bool in_ulps) {
-  std::vector<NumberType> types;
-  if (is_floating(other.type())) {
-    types = {other.type()};
-  } else if (!(in_ulps && other.is_text())) {
-    types = {NumberType::int64, NumberType::uint64};
-  }
-  types.push_back(NumberType::float64);
-  for (const NumberType type : types) {
-    try {
-      return {file, type, 2};
-    } catch (const Error&) {
-      continue;  // If no type fits, the widest one below names the fault.
-    }
-  }
-  return {file, NumberType::complex128, 2};
-}
-
-AnyArray load_beside(ArrayFile& file, const ArrayFile& other, bool in_ulps) {
-  return file.is_text() ? load_text(file, other, in_ulps)
-                        : AnyArray(file, file.type(), file.rank());
+AnyArray load_beside(ArrayFile& file, const ArrayFile& other, const CompareOptions& options) {
+  using Type = NumberType;
+  if (is_floating(other.type()))
+    return load_array(file, options.input,
+                      {{other.type(), Type::float64, Type::complex128}, false});
+  if (options.ulps >= 0 && other.is_text())
+    return load_array(file, options.input, {{Type::float64, Type::complex128}, false});
+  return load_array(file, options.input,
+                    {{Type::int64, Type::uint64, Type::float64, Type::complex128}, true});
 }
 
 /// Text cannot say that it is a vector, so one row or one column is, unless the other is a matrix.
 void fit_text(AnyArray& text, int other_rank) {
   const detail::Shape& shape = text.shape();
-  if (other_rank > 1 || (shape.extents[0] != 1 && shape.extents[1] != 1)) return;
+  if (shape.rank != 2 || other_rank > 1 || (shape.extents[0] != 1 && shape.extents[1] != 1)) return;
   text.flatten(shape.size() == 1 ? other_rank : 1);
 }
 
@@ -101,10 +95,10 @@ Comparison compare_files(const CompareOptions& options) {
   Inputs inputs;
   ArrayFile& actual_file = inputs.open(options.actual);
   ArrayFile& expected_file = inputs.open(options.expected);
-  AnyArray actual = load_beside(actual_file, expected_file, in_ulps);
-  AnyArray expected = load_beside(expected_file, actual_file, in_ulps);
-  if (actual_file.is_text()) fit_text(actual, expected_file.rank());
-  if (expected_file.is_text()) fit_text(expected, actual_file.rank());
+  AnyArray actual = load_beside(actual_file, expected_file, options);
+  AnyArray expected = load_beside(expected_file, actual_file, options);
+  if (actual_file.is_text()) fit_text(actual, expected.shape().rank);
+  if (expected_file.is_text()) fit_text(expected, actual.shape().rank);
 
   detail::Findings findings;
   if (!actual.shape().has_extents_of(expected.shape())) {
@@ -128,34 +122,62 @@ std::string summary_of(const Comparison& result) {
   return std::getline(report >> std::ws, error) ? verdict + "; " + error : verdict;
 }
 
+/// What two files or members of one name have come to.
+struct Verdict {
+  bool is_array;
+  bool is_met;
+  std::string text;
+};
+
+/// What holds no array must have the same bytes. A name such as .csv promises an array.
+Verdict compare_pair(const CompareOptions& pair, const std::string& name) {
+  const std::string extension = extension_of(name);
+  try {
+    const Comparison result = compare_files(pair);
+    return {true, result.ok(), summary_of(result)};
+  } catch (const detail::io::NoNumbers&) {
+    if (extension == ".npy") throw;
+  } catch (const Error&) {
+    if (open_in_npz(pair.actual) || extension == ".npy" || extension == ".csv" ||
+        extension == ".tsv")
+      throw;
+  }
+  const bool is_met = have_same_bytes(pair.actual, pair.expected);
+  return {false, is_met,
+          is_met ? "no array, and the same bytes" : "no array, and the bytes differ"};
+}
+
 bool compare_collections(const CompareOptions& options) {
-  const auto actuals = arrays_in(options.actual), expecteds = arrays_in(options.expected);
+  const auto actuals = contents_of(options.actual), expecteds = contents_of(options.expected);
   auto all = actuals;
   all.insert(expecteds.begin(), expecteds.end());
-  if (all.empty())
-    throw Error("neither '" + options.actual + "' nor '" + options.expected + "' holds an array");
 
-  const auto compare_named = [&](const std::string& name) {
+  std::size_t compared[2] = {}, matched[2] = {};  // Other files, and arrays.
+  for (const auto& entry : all) {
+    const std::string& name = entry.first;
+    const auto covers = [&](const std::string& pattern) {
+      return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+    };
+    if (std::any_of(options.ignored.begin(), options.ignored.end(), covers)) continue;
+    Verdict verdict{
+        true, false,
+        "missing from '" + (actuals.count(name) == 0 ? options.actual : options.expected) + "'"};
     if (actuals.count(name) > 0 && expecteds.count(name) > 0) {
       CompareOptions pair = options;
       pair.actual = actuals.at(name);
       pair.expected = expecteds.at(name);
-      return compare_files(pair);
+      verdict = compare_pair(pair, name);
     }
-    Comparison missing;
-    missing.shape_error =
-        "missing from '" + (actuals.count(name) == 0 ? options.actual : options.expected) + "'";
-    return missing;
-  };
-  std::size_t failures = 0;
-  for (const auto& [name, path] : all) {
-    const Comparison result = compare_named(name);
-    failures += !result.ok();
-    std::cout << (result.ok() ? "PASSED " : "FAILED ") << name << ": " << summary_of(result)
-              << '\n';
+    ++compared[verdict.is_array];
+    matched[verdict.is_array] += verdict.is_met;
+    std::cout << (verdict.is_met ? "PASSED " : "FAILED ") << name << ": " << verdict.text << '\n';
   }
-  notes() << all.size() - failures << " of " << all.size() << " arrays match\n";
-  return failures == 0;
+  if (compared[0] + compared[1] == 0)
+    throw Error("neither '" + options.actual + "' nor '" + options.expected + "' holds an array");
+  notes() << matched[1] << " of " << compared[1] << " arrays match";
+  if (compared[0] > 0) notes() << ", and " << matched[0] << " of " << compared[0] << " others";
+  notes() << '\n';
+  return matched[0] + matched[1] == compared[0] + compared[1];
 }
 
 bool run(const CompareOptions& options) {
@@ -182,6 +204,10 @@ Action define_compare(CLI::App& app) {
       ->default_str("")
       ->excludes(rtol, atol);
   app.add_flag("--equal-nan", options->equal_nan, "Let NaN match NaN");
+  app.add_option("--ignore", options->ignored, "In folders and .npz files, leave out such names")
+      ->type_name("PATTERN")
+      ->allow_extra_args(false);
+  add_input_options(app, options->input);
   return [options] { return run(*options); };
 }
 

@@ -8,17 +8,18 @@ namespace viewkit::driver {
 namespace {
 
 struct ConvertOptions {
+  std::string path;
   InputOptions input;
   std::string output;
 };
 
 Action define_convert(CLI::App& app) {
   const auto options = std::make_shared<ConvertOptions>();
-  add_input(app, options->input);
+  add_input(app, options->path, options->input);
   app.add_option("output", options->output, "The file to write, in the format of its extension")
       ->required();
   return [options] {
-    save(options->output, load_input(options->input).source());
+    save(options->output, load_input(options->path, options->input).source());
     return true;
   };
 }

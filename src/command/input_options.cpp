@@ -4,21 +4,25 @@
 #include <limits>
 
 #include "command.hpp"
-#include "io/csv_dialect.hpp"
+#include "io/csv_cells.hpp"
 #include "io/number.hpp"
 
 namespace viewkit::driver {
 
 namespace io = detail::io;
 
-void add_input(CLI::App& app, InputOptions& input) {
-  app.add_option("file", input.path, "A .npy file, FILE.npz:NAME, or a table of text")->required();
+void add_input(CLI::App& app, std::string& path, InputOptions& input) {
+  app.add_option("file", path, "A .npy file, FILE.npz:NAME, or a table of text")->required();
+  add_input_options(app, input);
+}
+
+void add_input_options(CLI::App& app, InputOptions& input) {
   std::vector<std::string> types;
   for (auto i = int(NumberType::boolean); i <= int(NumberType::complex128); ++i) {
     types.emplace_back(io::name_of(static_cast<NumberType>(i)));
   }
   auto* const type =
-      app.add_option("--type", input.type, "Read as this type; by default the file's, or float64")
+      app.add_option("--type", input.type, "Read as this type; by default the file's own")
           ->check(CLI::IsMember(types).description(""))
           ->type_name("TYPE");
   app.add_flag("--round", input.rounds, "Let --type round what it cannot hold exactly")
@@ -41,9 +45,18 @@ void add_input(CLI::App& app, InputOptions& input) {
   add_character("--separator", input.csv.separator,
                 "Text: what separates the cells; a tab is 'tab'");
   add_character("--decimal-mark", input.csv.decimal_mark, "Text: '.' or ','");
-  add_integer(app, "--skip-lines", input.skip_lines, 0, std::numeric_limits<int>::max(),
-              "Text: how many lines precede the numbers")
-      ->default_str("");
+  const auto add_count = [&](const char* name, std::optional<int>& option, const char* help) {
+    const auto read = [name, &option](const std::string& text) {
+      option = whole_number(name, text, 0, std::numeric_limits<int>::max());
+    };
+    app.add_option_function<std::string>(name, read, help)->type_name("N");
+  };
+  add_count("--skip-lines", input.csv.skip_lines, "Text: how many lines precede the numbers");
+  add_count("--skip-footer", input.csv.skip_footer, "Text: how many lines follow the numbers");
+  app.add_option_function<double>(
+         "--missing", [&input](double value) { input.csv.missing = value; },
+         "Text: the value of empty and NA cells, such as nan")
+      ->type_name("X");
   const auto read_columns = [&input](const std::string& text) {
     io::Cells cells;
     io::split(text, ',', cells);
@@ -61,31 +74,57 @@ void add_input(CLI::App& app, InputOptions& input) {
       ->type_name("LIST");
 }
 
-AnyArray load_input(const InputOptions& input) {
-  ArrayFile file(input.path);
-  const NumberType type = !input.type.empty() ? io::type_named(input.type)
-                          : file.is_text()    ? NumberType::float64
-                                              : file.type();
-  CsvOptions options = input.csv;
-  if (input.skip_lines >= 0) options.skip_lines = static_cast<int>(input.skip_lines);
-  if (!file.is_text() && !options.columns.empty())
-    throw Error("--columns is for text; for '" + input.path + "', use --slice");
+namespace {
 
+/// If no type holds the text, the widest floating-point one names the fault.
+AnyArray load_text(ArrayFile& file, const InputOptions& input, const TextTypes& text) {
+  std::string fault;
+  for (const NumberType type : text.types) {
+    try {
+      return {file, type, input.rank > 0 ? input.rank : 2, input.csv, text.keeps_integers};
+    } catch (const io::Inexact& error) {
+      fault =
+          error.what() + std::string("; --type float64 rounds it, and longdouble has more digits");
+    } catch (const Error& error) {
+      if (type >= NumberType::float64) fault = error.what();
+    }
+  }
+  throw Error(fault);
+}
+
+}  // namespace
+
+AnyArray load_array(ArrayFile& file, const InputOptions& input, const TextTypes& text_types) {
+  const NumberType type = input.type.empty() ? file.type() : io::type_named(input.type);
   // Text is rounded to any floating-point type as it is read.
   const bool rounds = input.rounds && (!file.is_text() || type < NumberType::float16);
   const NumberType first_type = !rounds          ? type
                                 : file.is_text() ? NumberType::long_double
                                                  : file.type();
   AnyArray array = [&] {
+    if (type == NumberType::none) return load_text(file, input, text_types);
     try {
-      return AnyArray(file, first_type, input.rank > 0 ? input.rank : file.rank(), options);
+      return AnyArray(file, first_type, input.rank > 0 ? input.rank : file.rank(), input.csv);
     } catch (const io::Inexact& error) {
       throw Error(error.what() + std::string("; --round takes the nearest value"));
     }
   }();
-  if (file.is_text() && input.rank == 0 && array.shape().extents[1] == 1) array.flatten();
-  if (input.slice) array.keep(*input.slice);
+  if (input.slice) {
+    if (file.is_text() && input.rank == 0 && array.shape().extents[1] == 1) array.flatten();
+    array.keep(*input.slice);
+  }
   if (rounds) array.round_to(type);
+  return array;
+}
+
+AnyArray load_input(const std::string& path, const InputOptions& input) {
+  ArrayFile file(path);
+  if (!file.is_text() && !input.csv.columns.empty())
+    throw Error("--columns is for text; for '" + path + "', use --slice");
+  AnyArray array =
+      load_array(file, input, {{NumberType::float64, NumberType::int64, NumberType::uint64}, true});
+  if (file.is_text() && input.rank == 0 && !input.slice && array.shape().extents[1] == 1)
+    array.flatten();
   return array;
 }
 

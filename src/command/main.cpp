@@ -9,6 +9,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <viewkit/config.hpp>
+#include <viewkit/detail/core/environment.hpp>
 #include <viewkit/device.hpp>
 
 #include "command.hpp"
@@ -28,18 +29,6 @@ int device_count() {
   }
 #endif
   return count;
-}
-
-std::int64_t whole_number(const std::string& option, const std::string& text, std::int64_t least,
-                          std::int64_t most) {
-  std::int64_t value = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc() || stop != end || value < least || value > most) {
-    throw Error(option + " must be a whole number from " + std::to_string(least) + " to " +
-                std::to_string(most) + ", not '" + text + "'");
-  }
-  return value;
 }
 
 /// Given no number, Kokkos aborts or throws an error that names nothing, depending on its version.
@@ -137,6 +126,18 @@ std::vector<const Subcommand*>& Subcommand::all() {
   return subcommands;
 }
 
+std::int64_t whole_number(const std::string& option, const std::string& text, std::int64_t least,
+                          std::int64_t most) {
+  std::int64_t value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc() || stop != end || value < least || value > most) {
+    throw Error(option + " must be a whole number from " + std::to_string(least) + " to " +
+                std::to_string(most) + ", not '" + text + "'");
+  }
+  return value;
+}
+
 CLI::Option* add_integer(CLI::App& app, const std::string& name, std::int64_t& value,
                          std::int64_t least, std::int64_t most, const std::string& help) {
   // CLI11's own conversion would read 010 as eight.
@@ -161,6 +162,7 @@ void require_memory(double bytes, const std::string& purpose) {
 }  // namespace viewkit::driver
 
 int main(int argc, char** argv) {
+  const viewkit::detail::DefaultEnvironment environment;  // It may be linked with -ffast-math.
   try {
     const int status = viewkit::driver::run(argc, argv);
     viewkit::driver::flush_output();

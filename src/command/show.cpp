@@ -17,6 +17,7 @@ namespace {
 using detail::Index;
 
 struct ShowOptions {
+  std::string path;
   InputOptions input;
   std::int64_t precision = 0;
   bool everything = false;
@@ -54,9 +55,14 @@ void print_range(const AnyArray& array, int precision) {
 void list_npz(const std::string& path) {
   std::string lines;
   for (const std::string& name : names_in_npz(path)) {
-    const ArrayFile file((path + ':') += name);
-    lines += '"' + name + "\": " + detail::io::name_of(file.type()) + ", " +
-             detail::extents_text(file.shape()) + '\n';
+    lines += '"' + name + "\": ";
+    try {
+      const ArrayFile file((path + ':') += name);
+      lines +=
+          detail::io::name_of(file.type()) + (", " + detail::extents_text(file.shape())) + '\n';
+    } catch (const detail::io::NoNumbers& other) {
+      lines += other.content + std::string(", which cannot be loaded\n");
+    }
   }
   std::cout << (lines.empty() ? "no arrays\n" : lines);
 }
@@ -66,11 +72,11 @@ bool show(const ShowOptions& options) {
   if (draws && extension_of(options.image) != ".png") {
     throw Error("--image: '" + options.image + "' must end in .png");
   }
-  if (is_npz(options.input.path) && !draws && !options.input.slice) {
-    list_npz(options.input.path);
+  if (is_npz(options.path) && !draws && !options.input.slice) {
+    list_npz(options.path);
     return true;
   }
-  const AnyArray array = load_input(options.input);
+  const AnyArray array = load_input(options.path, options.input);
   const std::string png = draws ? heat_map(array) : "";
   PrintOptions print_options;
   print_options.precision = static_cast<int>(options.precision);
@@ -88,7 +94,7 @@ bool show(const ShowOptions& options) {
 
 Action define_show(CLI::App& app) {
   const auto options = std::make_shared<ShowOptions>();
-  add_input(app, options->input);
+  add_input(app, options->path, options->input);
   add_integer(app, "--precision", options->precision, 0, 40,
               "Significant digits; 0 is the fewest that read back exactly");
   app.add_flag("--all", options->everything, "Leave no element out");

@@ -6,7 +6,7 @@
 
 #include <viewkit/detail/core/fail.hpp>
 
-#include "io/csv_dialect.hpp"
+#include "io/csv_cells.hpp"
 
 namespace viewkit::driver {
 

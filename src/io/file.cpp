@@ -95,12 +95,20 @@ void File::require(bool succeeded, const char* action) const {
   if (!succeeded) fail("cannot ", action, ": ", std::generic_category().message(errno));
 }
 
-InputFile::InputFile(const char* function, std::string path) : Input(function, std::move(path)) {
+InputFile::InputFile(const char* function, std::string path, bool is_any_file)
+    : Input(function, std::move(path)) {
   descriptor_ = Descriptor(::open(path_.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
   require(descriptor_ >= 0 && ::fstat(descriptor_, &status) == 0, "open the file");
   if (S_ISDIR(status.st_mode)) fail("is a directory");
-  if (S_ISREG(status.st_mode)) size_ = status.st_size;
+  if (!S_ISREG(status.st_mode)) return;
+  size_ = status.st_size;
+  if (char first = 0; !is_any_file && ::pread(descriptor_, &first, 1, 0) == 1 && first == 0) {
+    fail(
+        "begins with a NUL byte, as no table or NumPy file does; if a save was cut off, all that "
+        "it "
+        "saved is in a .viewkit-*.tmp file beside this one");
+  }
 }
 
 Index InputFile::read(char* data, Index bytes) {
@@ -211,10 +219,16 @@ void OutputFile::copy_over_old_file() {
   // From here on a failure spoils the old contents, so the new ones are kept.
   const std::string kept = std::exchange(temporary_path_, {});
   const std::string action = "copy its new contents from " + kept;
+  // Until the last step the file begins with a NUL byte, so that no load takes half a copy.
+  char first = 0;
+  const Index head = complete.read(&first, 1);
+  require(write_all(descriptor_, {"", 1}), action.c_str());
   for_each_block(complete, [&](std::string_view bytes) {
     require(write_all(descriptor_, bytes), action.c_str());
   });
-  require(::ftruncate(descriptor_, size) == 0 && descriptor_.close(), action.c_str());
+  require(::ftruncate(descriptor_, size) == 0 && ::pwrite(descriptor_, &first, head, 0) == head &&
+              descriptor_.close(),
+          action.c_str());
   temporary_path_ = kept;
 }
 

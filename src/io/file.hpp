@@ -41,9 +41,9 @@ class File {
   const std::string& path() const { return path_; }
 
   /// Throws Error("<function>: <path>: <parts...>").
-  template <class... Parts>
+  template <class Kind = Error, class... Parts>
   [[noreturn]] void fail(const Parts&... parts) const {
-    detail::fail(function_, path_, ": ", parts...);
+    detail::fail<Kind>(function_, path_, ": ", parts...);
   }
 
  protected:
@@ -82,7 +82,8 @@ class Input : public File {
 
 class InputFile final : public Input {
  public:
-  InputFile(const char* function, std::string path);
+  /// Unless it may be any file, throws for one that a save has left unfinished.
+  InputFile(const char* function, std::string path, bool is_any_file = false);
 
   int descriptor() const { return descriptor_; }
   Index read(char* data, Index bytes) override;

@@ -21,25 +21,30 @@ class Lines {
   /// The number of the line that `next` last gave, from 1.
   Index number() const { return number_; }
 
+  /// Whether that line is sure to have no quote and no '#', which spares a search for them.
+  bool is_plain() const { return is_plain_; }
+
   /// Valid until the next call.
   std::optional<std::string_view> next() {
     std::size_t length = 0;
     for (;; read_block()) {
-      const char* const first = text_.data() + start_;
-      const char* const last = text_.data() + text_.size();
-      length =
-          std::find_if(first + length, last, [](char c) { return c == '\n' || c == '\r'; }) - first;
+      const std::string_view rest = std::string_view(text_).substr(start_);
+      length = has_returns_
+                   ? std::find_if(rest.begin() + length, rest.end(), is_line_end) - rest.begin()
+                   : lesser(rest.find('\n', length), rest.size());
       // The byte after a CR must be there too.
       if (at_end_ || start_ + length + 1 < text_.size()) break;
     }
     if (start_ >= text_.size()) return std::nullopt;
     const std::string_view rest = std::string_view(text_).substr(start_);
-    start_ += length + (rest.substr(length, 2) == "\r\n" ? 2 : 1);
+    start_ += lesser(length + (rest.substr(length, 2) == "\r\n" ? 2 : 1), rest.size());
     ++number_;
     return rest.substr(0, length);
   }
 
  private:
+  static constexpr auto is_line_end = [](char c) { return c == '\n' || c == '\r'; };
+
   void read_block() {
     constexpr Index block = 1 << 16;
     text_.erase(0, start_);
@@ -49,6 +54,8 @@ class Lines {
     const Index count = file_.read(text_.data() + kept, block);
     text_.resize(kept + count);
     at_end_ = count < block;
+    has_returns_ = text_.find('\r') != std::string::npos;
+    is_plain_ = text_.find('"') == std::string::npos && text_.find('#') == std::string::npos;
     if (text_.find('\0', kept) == std::string::npos) return;
     if (text_.rfind("\xff\xfe", 0) == 0 || text_.rfind("\xfe\xff", 0) == 0) {
       file_.fail("the text is UTF-16; save it as UTF-8");
@@ -61,6 +68,8 @@ class Lines {
   std::size_t start_ = 0;
   Index number_ = 0;
   bool at_end_ = false;
+  bool has_returns_ = false;
+  bool is_plain_ = false;
 };
 
 }  // namespace viewkit::detail::io

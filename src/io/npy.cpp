@@ -12,6 +12,15 @@
 namespace viewkit::detail::io {
 namespace {
 
+/// NumPy has one name for x86's 80-bit numbers, which are padded to 16 bytes, and for the 128-bit
+/// ones of other machines. An x86 number has its leading bit set if and only if it has an exponent.
+bool is_foreign_long_double(const char* bytes) {
+  const bool has_leading_bit = (bytes[7] & 0x80) != 0;
+  const bool has_exponent = (read_as<std::uint16_t>(bytes + 8) & 0x7fff) != 0;
+  if (std::numeric_limits<long double>::digits == 64) return has_leading_bit != has_exponent;
+  return has_leading_bit && has_exponent && read_as<std::uint32_t>(bytes + 12) == 0;
+}
+
 /// Reads pieces of the elements of `shape`, which begin at a row of the file, as another type.
 class ElementReader {
  public:
@@ -28,15 +37,16 @@ class ElementReader {
 
   void operator()(char* data, Index first, Index count) const {
     if (header_.type == type_) return read_stored(data, count);
+    const DefaultEnvironment environment;  // The conversion is by way of long double.
     read_stored(stored_.get(), count);
     const Index done = convert(header_.type, stored_.get(), type_, data, count);
     if (done == count) return;
     std::vector<Index> indices = indices_of(first + done, shape_, header_.fortran_order);
     if (!indices.empty()) indices[0] += first_row_;
-    throw Inexact(
-        file_.function() + (": " + file_.path()) + ": element " + tuple_text(indices) + " is " +
-        number_text(header_.type, stored_.get() + done * size_of(header_.type), 0) + " (" +
-        name_of(header_.type) + "), which " + name_of(type_) + " cannot hold exactly");
+    file_.fail<Inexact>("element ", tuple_text(indices), " is ",
+                        number_text(header_.type, stored_.get() + done * size_of(header_.type), 0),
+                        " (", name_of(header_.type), "), which ", name_of(type_),
+                        " cannot hold exactly");
   }
 
  private:
@@ -47,6 +57,10 @@ class ElementReader {
     if (header_.swapped) {
       const Index word = size_of(header_.type) / (is_complex_type(header_.type) ? 2 : 1);
       for (Index i = 0; i < bytes; i += word) std::reverse(data + i, data + i + word);
+    }
+    for (Index i = 0; header_.type == NumberType::long_double && i < bytes; i += 16) {
+      if (sizeof(long double) == 16 && is_foreign_long_double(data + i))
+        file_.fail("holds the longdouble of another kind of machine; save it as float64 there");
     }
     if (header_.type == NumberType::boolean) {  // Any other byte in a bool is undefined behaviour.
       for (Index i = 0; i < bytes; ++i) data[i] = data[i] != 0 ? 1 : 0;
@@ -80,7 +94,7 @@ void read_elements(Input& file, const NpyHeader& header, const RawView& view, co
 void read_npy(Input& file, const Target& target) {
   const NpyHeader header = read_npy_header(file);
   require_fit(file, target, header.shape);
-  if (file.needs_checking_first() || (target.exists && header.type != target.type)) {
+  if (file.needs_checking_first() || (target.exists && may_refuse_values(header, target.type))) {
     check_elements(file, header, header.shape, target.type);
     file.finish();
     file.rewind();

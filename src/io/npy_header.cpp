@@ -19,6 +19,15 @@ std::string type_code(NumberType type) {
   return initial + std::to_string(size_of(type));
 }
 
+template <class... Parts>
+[[noreturn]] void refuse(const File& file, const char* content, const Parts&... parts) {
+  try {
+    file.fail(parts...);
+  } catch (const Error& error) {
+    throw NoNumbers(error, content);
+  }
+}
+
 /// Reads the Python literal {'descr': '<f8', 'fortran_order': False, 'shape': (2, 3), }.
 class Dictionary {
  public:
@@ -90,7 +99,8 @@ class Dictionary {
   }
 
   void type() {
-    if (accept("[")) file_.fail("holds records (a structured dtype); save each field by itself");
+    if (accept("["))
+      refuse(file_, "records", "holds records (a structured dtype); save each field by itself");
     const std::string_view descr = string();
     const bool has_order = descr.find_first_of("<>|=") == 0;
     const std::string_view code = descr.substr(has_order ? 1 : 0);
@@ -102,17 +112,21 @@ class Dictionary {
     const char* content = code.find('O') == 0             ? "pickled Python objects"
                           : code.find_first_of("US") == 0 ? "strings"
                           : code.find_first_of("Mm") == 0 ? "dates or times"
+                          : code == "V2"                  ? "raw pairs of bytes"
                           : code.find('V') == 0           ? "raw records"
                                                           : "an unsupported type";
-    file_.fail("holds ", content, " (dtype ", quoted_excerpt(descr),
-               "); only bool, integer, float and complex arrays can be loaded");
+    refuse(file_, content, "holds ", content, " (dtype ", quoted_excerpt(descr), "); ",
+           code == "V2" ? "if they are bfloat16, which .npy cannot name, save them as float32"
+                        : "only bool, integer, float and complex arrays can be loaded");
   }
 
   void shape() {
     Shape& shape = header_.shape = {};
     expect("(");
     for_each_item(")", [&] {
-      if (shape.rank == max_rank) file_.fail("the array's rank is above the limit of ", max_rank);
+      if (shape.rank == max_rank)
+        refuse(file_, "an array of too high a rank", "the array's rank is above the limit of ",
+               max_rank);
       Index& extent = shape.extents[shape.rank++];
       const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), extent);
       if (error != std::errc() || extent < 0) malformed("an extent from 0 to 2^63 - 1");
@@ -153,12 +167,13 @@ NpyHeader read_npy_header(Input& file) {
   const std::optional<Index> size = file.size();
   if (!size) file.fail("is not a regular file, so its length cannot be checked");
   const std::string start = read_text(file, magic.size() + 2);
-  if (start.empty()) file.fail("the file is empty");
+  if (start.empty()) refuse(file, "no array", "the file is empty");
   if (start.rfind("PK", 0) == 0) {
-    file.fail("is a zip archive (.npz), not a .npy file; each of its arrays has a name");
+    refuse(file, "no array",
+           "is a zip archive (.npz), not a .npy file; each of its arrays has a name");
   }
   if (start.compare(0, magic.size(), magic, 0, start.size()) != 0) {
-    file.fail("is not a .npy file: it starts with ", quoted_excerpt(start));
+    refuse(file, "no array", "is not a .npy file: it starts with ", quoted_excerpt(start));
   }
   if (start.size() < magic.size() + 2) file.fail("the file is cut off in its header");
   const int major = static_cast<unsigned char>(start[magic.size()]);

@@ -11,6 +11,13 @@
 
 namespace viewkit::detail::io {
 
+/// For a file that is sound, but holds something other than an array that a View can take.
+struct NoNumbers : Error {
+  NoNumbers(const Error& error, const char* what_it_holds) : Error(error), content(what_it_holds) {}
+
+  const char* content;  ///< Such as "strings".
+};
+
 /// Leaves the file at the first element, having checked that it is long enough to hold them all.
 NpyHeader read_npy_header(Input& file);
 

@@ -1,5 +1,6 @@
 #include <viewkit/detail/io/npy_rows.hpp>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -64,7 +65,7 @@ NpyDraft::NpyDraft(const char* function, const std::string& path, NumberType typ
 
 NpyDraft::~NpyDraft() = default;
 
-std::string NpyDraft::path() const { return std::filesystem::absolute(file_->temporary_path()); }
+std::string NpyDraft::path() const { return absolute_path(file_->temporary_path()); }
 
 void NpyDraft::commit() { file_->commit(); }
 
@@ -73,11 +74,16 @@ NpyHeader read_npy_header(const char* function, const std::string& path) {
   return read_npy_header(file);
 }
 
-void require_access(const char* function, const std::string& path, bool to_write) {
-  if (::access(path.c_str(), to_write ? W_OK : R_OK) == 0) return;
+std::string absolute_path(const std::string& path) { return std::filesystem::absolute(path); }
+
+ShortName::ShortName(const char* function, const std::string& path, bool to_write)
+    : descriptor_(::open(path.c_str(), (to_write ? O_WRONLY : O_RDONLY) | O_CLOEXEC)) {
+  if (descriptor_ >= 0) return;
   fail(function, path, ": cannot open the file: ", std::generic_category().message(errno),
        "; every rank must see the same folder");
 }
+
+ShortName::~ShortName() { ::close(descriptor_); }
 
 void NpyRows::write(const Source& source, const WriteAt& write_at) const {
   const Shape& own = source.view.shape;
@@ -89,7 +95,7 @@ void NpyRows::write(const Source& source, const WriteAt& write_at) const {
 }
 
 void NpyRows::check(const Target& target, const ReadAt& read_at) const {
-  if (target.required.size() == 0 || header.type == target.type) return;
+  if (target.required.size() == 0 || !may_refuse_values(header, target.type)) return;
   RowsInput input(*this, target.required, read_at);
   check_elements(input, header, target.required, target.type, first_row);
 }

@@ -124,4 +124,7 @@ enum class Parsed { ok, not_a_number, does_not_fit };
 /// nearest; a value that an integer type lacks, or that overflows a float, does not fit.
 Parsed parse_number(std::string_view text, NumberType type, void* address);
 
+/// Whether `text` spells an integer, and parse_number has given it another value at `address`.
+bool is_rounded_integer(std::string_view text, NumberType type, const char* address);
+
 }  // namespace viewkit::detail::io

@@ -128,7 +128,7 @@ std::string_view without_spaces(std::string_view text) {
   return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
-/// The real and the imaginary part of 1, 2j, 1+2j, (1+2j) or (1,2); also with i.
+/// The real and the imaginary part of 1, 2j, 1+2j, (1+-2j) or (1,2); also with i.
 std::pair<std::string_view, std::string_view> parts_of_complex(std::string_view text) {
   if (text.size() > 2 && text.front() == '(' && text.back() == ')') {
     text = text.substr(1, text.size() - 2);
@@ -142,7 +142,9 @@ std::pair<std::string_view, std::string_view> parts_of_complex(std::string_view 
   };
   std::size_t sign = text.size() - 1;
   while (sign > 0 && (!is_among(sign, "+-") || is_among(sign - 1, "eEdDqQ"))) --sign;
-  return {sign == 0 ? "0" : text.substr(0, sign), text.substr(sign, text.size() - 1 - sign)};
+  const std::string_view imaginary = text.substr(sign, text.size() - 1 - sign);
+  if (sign > 1 && text.substr(sign - 1, 2) == "+-") --sign;  // As older NumPy writes it.
+  return {sign == 0 ? "0" : text.substr(0, sign), imaginary};
 }
 
 template <class T>
@@ -169,6 +171,16 @@ Parsed parse_number(std::string_view text, NumberType type, void* address) {
     std::memcpy(address, &value, sizeof value);
     return result;
   });
+}
+
+bool is_rounded_integer(std::string_view text, NumberType type, const char* address) {
+  constexpr std::size_t exact_digits = std::numeric_limits<double>::digits10;
+  if (text.size() <= exact_digits || text.find_first_not_of("+-0123456789") != text.npos)
+    return false;
+  std::complex<Wide> rounded;
+  widen(type, address, &rounded, 1);
+  Wide exact = 0;
+  return read_float(text, exact) == Parsed::ok && rounded != exact;
 }
 
 }  // namespace io

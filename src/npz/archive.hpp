@@ -15,7 +15,7 @@ class Archive {
  public:
   Archive(const char* function, const std::string& path);
 
-  /// Without ".npy". Other members are left out.
+  /// Of all members, without ".npy" where they have that.
   const std::vector<std::string>& names() const { return names_; }
 
   /// It must not outlive this. If `is_checked`, damage is found before anything is allocated or
@@ -26,6 +26,7 @@ class Archive {
   InputFile file_;
   std::shared_ptr<zip> zip_;
   std::vector<std::string> names_;
+  std::vector<Index> indices_;  // In the archive, for each name.
 };
 
 }  // namespace viewkit::detail::io

@@ -17,12 +17,11 @@ constexpr std::string_view suffix = ".npy";
 
 class MemberInput : public Input {
  public:
-  MemberInput(const InputFile& file, zip_t* archive, const std::string& name, bool is_checked)
-      : Input(file.function(), file.path() + ':' + name), archive_(archive) {
+  MemberInput(const InputFile& file, zip_t* archive, const std::string& name, zip_uint64_t index,
+              bool is_checked)
+      : Input(file.function(), file.path() + ':' + name), archive_(archive), index_(index) {
     zip_stat_t status;
-    if (zip_stat(archive, (name + suffix.data()).c_str(), 0, &status) != 0)
-      fail(zip_strerror(archive));
-    index_ = status.index;
+    if (zip_stat_index(archive, index, 0, &status) != 0) fail(zip_strerror(archive));
     const bool is_stored = status.comp_method == ZIP_CM_STORE;
     if (status.encryption_method != ZIP_EM_NONE) fail("is encrypted");
     if (!is_stored && status.comp_method != ZIP_CM_DEFLATE)
@@ -106,9 +105,12 @@ Archive::Archive(const char* function, const std::string& path) : file_(function
 
   for (zip_int64_t index = 0; index < zip_get_num_entries(opened, 0); ++index) {
     const char* const text = zip_get_name(opened, index, 0);
-    const std::string name = text ? text : "";
+    std::string name = text ? text : "";
+    if (name.empty() || name.back() == '/') continue;  // A folder.
     if (name.size() > suffix.size() && name.substr(name.size() - suffix.size()) == suffix)
-      names_.push_back(name.substr(0, name.size() - suffix.size()));
+      name.resize(name.size() - suffix.size());
+    names_.push_back(name);
+    indices_.push_back(index);
   }
 }
 
@@ -123,7 +125,8 @@ std::unique_ptr<Input> Archive::open(const std::string& name, bool is_checked) c
     file_.fail("no array is called ", quoted_excerpt(name), "; it has", others,
                names_.size() > listed ? " and more" : "");
   }
-  return std::make_unique<MemberInput>(file_, zip_.get(), name, is_checked);
+  const auto place = std::find(names_.begin(), names_.end(), name) - names_.begin();
+  return std::make_unique<MemberInput>(file_, zip_.get(), name, indices_[place], is_checked);
 }
 
 void load_npz(const std::string& path, const std::string& name, const Target& target) {
@@ -137,7 +140,12 @@ std::vector<std::pair<std::string, viewkit::NpyInfo>> viewkit::npz_info(const st
   namespace io = detail::io;
   const io::Archive archive("viewkit::npz_info", path);
   std::vector<std::pair<std::string, NpyInfo>> arrays;
-  for (const std::string& name : archive.names())
-    arrays.emplace_back(name, io::info_of(io::read_npy_header(*archive.open(name))));
+  for (const std::string& name : archive.names()) {
+    try {
+      arrays.emplace_back(name, io::info_of(io::read_npy_header(*archive.open(name))));
+    } catch (const io::NoNumbers& other) {
+      arrays.emplace_back(name, NpyInfo{other.content, {}, false, /*holds_numbers=*/false});
+    }
+  }
   return arrays;
 }

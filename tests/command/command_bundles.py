@@ -93,11 +93,56 @@ class Bundles(CommandTest):
             "FAILED y: missing from 'a/f.npz'",
             "1 of 4 arrays match"])
         self.assertRegex(self.output("compare a b --atol 0.5", 1),
-                         r"(?s)PASSED f.npz:p.*PASSED late/t.csv.*3 of 5 arrays")
+                         r"(?s)PASSED f.npz:p.*PASSED late/t.csv.*FAILED log.txt.*3 of 5 arrays")
         self.assertIn("4 of 4 arrays", self.output("compare a a/"))
         (self.folder / "none").mkdir()
         self.assert_refused("compare none none", "holds an array")
         self.assert_refused("compare a a/late/t.csv", "is a directory")
+
+    def test_members_without_numbers_are_named(self) -> None:
+        for name, title in [("a", "one"), ("b", "one"), ("c", "two")]:
+            np.savez(self.folder / f"{name}.npz", title=title, u=np.eye(2))
+        self.assertEqual(self.output("show a.npz"),
+                         '"title": strings, which cannot be loaded\n"u": float64, 2 x 2\n')
+        self.assertIn("1 of 1 arrays match, and 1 of 1 others", self.output("compare a.npz b.npz"))
+        self.assertIn("FAILED title: no array", self.output("compare a.npz c.npz", 1))
+        self.output("compare a.npz c.npz --ignore tit*")
+
+
+class Comparisons(CommandTest):
+    def test_no_file_of_a_folder_is_passed_over(self) -> None:
+        for name, value in [("a", 1.0), ("b", 1.25)]:
+            (self.folder / name).mkdir()
+            np.save(self.folder / name / "u.npy", np.eye(2))
+            np.savetxt(self.folder / name / "r.txt", [value])
+            (self.folder / name / "image.png").write_bytes(b"\0PNG")
+        self.assertIn("FAILED r.txt: 1 of 1 elements", self.output("compare a b", 1))
+        self.output("compare a b --atol 0.5")
+        (self.folder / "a/image.png").write_bytes(b"\0GIF")
+        self.assertIn("FAILED image.png", self.output("compare a b --atol 0.5", 1))
+        self.output("compare --ignore *.png a b --ignore r.txt")
+
+    def test_compare_has_the_options_of_show(self) -> None:
+        (self.folder / "a.csv").write_text("n,x,y\na,1,2\nb,3,\nTotal,4,2\n")
+        self.save(a=np.array([[1, 2], [3, -1.0]]), b=np.array([[1, 2], [3, 9.0]]))
+        options = "--columns x,y --missing=-1 --skip-footer 1"
+        self.output(f"compare a.csv a.npy {options}")
+        self.output(f"compare a.csv a.csv {options}")
+        self.output(f"compare a.csv b.npy {options}", 1)
+        self.output(f"compare a.csv b.npy {options} --slice 0")
+
+    def test_text_keeps_its_integers_or_is_refused(self) -> None:
+        big = 2**53 + 1
+        for name, text in [("a", f"{big},1"), ("b", f"{big},0.5"), ("c", f"{big - 1},0.5"),
+                           ("d", f"{2**64 - 1},1")]:
+            (self.folder / f"{name}.csv").write_text(text)
+        for name, expected in [("a", [big, 1]), ("c", [big - 1, 0.5]), ("d", [2**64 - 1, 1])]:
+            self.output(f"convert {name}.csv out.npy")
+            self.assertEqual(self.load("out").tolist(), [expected])
+        self.assert_refused("convert b.csv out.npy", f"cannot hold {big}", "--type float64")
+        self.assert_refused("compare b.csv c.csv", f"cannot hold {big}")
+        self.output("compare b.csv c.csv --type longdouble", 1)
+        self.output("convert b.csv out.npy --type float64")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Random tables, which viewkit must read as numpy.loadtxt does. VIEWKIT names the program."""
+"""Random tables, which viewkit must read as NumPy does. VIEWKIT names the program."""
 
 import random
 import unittest
@@ -6,7 +6,7 @@ from typing import Optional
 
 import numpy as np
 
-from command_products import CommandTest
+from command_products import Array, CommandTest
 
 COMMENTS = ["# restart", "#note", "#5 7", "#5,7", "# x,y", "#", "## 3; 4", "# N/A"]
 
@@ -32,16 +32,47 @@ def random_table(dice: random.Random, delimiter: Optional[str]) -> list[str]:
 
 
 class Tables(CommandTest):
+    def check(self, text: str, options: str, expected: Array) -> None:
+        with self.subTest(text=text, options=options):
+            self.output(f"convert a.txt a.npy --rank 2 {options}")
+            self.assertEqual(repr(self.load("a").tolist()), repr(expected.tolist()))
+
     def test_what_numpy_reads_has_the_same_values(self) -> None:
         dice = random.Random(1)
-        for _ in range(200):
+        for _ in range(120):
             delimiter = dice.choice([None, None, ",", ";", "|"])
             text = dice.choice(["\n", "\r\n"]).join(random_table(dice, delimiter))
             (self.folder / "a.txt").write_bytes(text.encode())
             expected = np.loadtxt(self.folder / "a.txt", delimiter=delimiter, ndmin=2)
-            with self.subTest(text=text):
-                self.output("convert a.txt a.npy --rank 2")
-                self.assertEqual(repr(self.load("a").tolist()), repr(expected.tolist()))
+            chosen = dice.choices(range(expected.shape[1]), k=dice.randint(1, 2))
+            self.check(text, "", expected)
+            self.check(text, "--columns " + ",".join(map(str, chosen)), expected[:, chosen])
+
+    def test_labels_missing_values_and_footers_are_as_in_genfromtxt(self) -> None:
+        dice = random.Random(3)
+        for _ in range(80):
+            gap, names = dice.choice(",;|\t"), dice.sample(["t", "x", "y", "z"], dice.randint(2, 4))
+            label = [dice.choice(["a", "New York", "2024-01-05"])] * dice.randint(0, 1)
+            lines = [gap.join(["name"] * len(label) + names)]
+            for _ in range(dice.randint(1, 5)):
+                cells = [dice.choice(["", "NA"]) if dice.random() < 0.2 else random_number(dice)
+                         for _ in names]
+                lines.append(gap.join(label + cells[:-1] + [cells[-1] or "NA"]))
+                lines += dice.sample(["", "# restart", "#note"], dice.randint(0, 1))
+            footer = [gap.join(["Done"] * (len(label) + len(names)))] * dice.randint(0, 2)
+            text = "\n".join(lines + footer)
+            (self.folder / "a.txt").write_text(text)
+            chosen = dice.sample(names, dice.randint(1, 2))
+            options = f"--decimal-mark . --missing=-7 --skip-footer {len(footer)}"
+            expected = np.genfromtxt(
+                self.folder / "a.txt", delimiter=gap, skip_header=1, skip_footer=len(footer),
+                missing_values="NA", filling_values=-7,
+                usecols=range(len(label), len(label + names)),
+            ).reshape(-1, len(names))
+            if not label:
+                self.check(text, options, expected)
+            self.check(text, f"{options} --columns {','.join(chosen)}",
+                       expected[:, [names.index(name) for name in chosen]])
 
     def test_a_row_with_a_placeholder_is_refused(self) -> None:
         dice = random.Random(2)

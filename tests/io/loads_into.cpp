@@ -1,7 +1,6 @@
-// Loads into a View that exists, and of chosen columns.
+// Loads into a View that exists.
 #include <viewkit/catch2.hpp>
 #include <viewkit/csv.hpp>
-#include <viewkit/describe.hpp>
 #include <viewkit/fill.hpp>
 #include <viewkit/npy.hpp>
 
@@ -11,7 +10,6 @@ namespace viewkit::test {
 namespace {
 
 using Catch::Matchers::ContainsSubstring;
-using Columns = decltype(CsvOptions::columns);
 
 TEST_CASE("a load fills a subview, and nothing around it") {
   const Scratch folder;
@@ -51,61 +49,6 @@ TEST_CASE("a load that throws has written nothing") {
   CHECK_THAT(floats, Matches(0));
   CHECK_THAT(doubles, Matches(0));
   CHECK_THAT(two, Matches(0));
-}
-
-auto load_columns(const std::string& text, const Columns& columns,
-                  std::optional<int> skip_lines = {}) {
-  const Scratch folder;
-  return load_csv<Kokkos::View<double**>>(folder.write("a.csv", text),
-                                          {{}, {}, skip_lines, columns});
-}
-
-TEST_CASE("chosen columns leave out labels and text") {
-  const std::vector<double> expected{2, 1.5, 4, 3.5};
-  for (const std::string text : {
-           ",x,y\n0,1.5,2\n1,3.5,4\n",                            // pandas
-           "\"\",\"x\",\"y\"\r\n\"1\",1.5,2\r\n\"2\",3.5,4\r\n",  // R's write.csv
-           "\"x\" \"y\"\n\"a b\" 1.5 2\n\"c\" 3.5 4\n",           // write.table
-           "\"\";\"x\";\"y\"\n\"1\";1,5;2\n\"2\";3,5;4\n",        // write.csv2
-           "\xef\xbb\xbfname\tx\ty\nNew York, NY\t1.5\t2\n\t3.5\t4",
-           "Run 3 results\n\n# in m\nname, x, y\n#1, 1.5, 2\n# a, 7, 7\n5\" (pipe, 3.5, 4 # end\n",
-           "note,x,y\n\"one, \"\"two\"\",\n3,4\",1.5,2\nsee #2; or 3,3.5,4\n",
-           "n,x,y,\na,1.5,2,\nb,3.5,4,\n",
-           "# t x y\n0 1.5 2\n1 3.5 4\n",  // numpy.savetxt
-       }) {
-    CAPTURE(text);
-    CHECK_THAT(load_columns(text, {"y", "x"}), Matches(expected));
-    CHECK_THAT(load_columns(text, {2, 1}), Matches(expected));
-    CHECK_THAT(load_columns(text, {2, "x"}), Matches(expected));
-  }
-  CHECK_THAT(load_columns(",0,1\n0,1.5,2\n1,3.5,4\n", {2, 1}), Matches(expected));
-  CHECK_THAT(load_columns(",0,1\n0,1.5,2\n1,3.5,4\n", {"1", "0"}), Matches(expected));
-  CHECK_THAT(load_columns("a,1.5,2\nb,3.5,4\n", {2, 1}), Matches(expected));
-  CHECK_THAT(load_columns("n,x,y\n,m,s\na,1.5,2\nb,3.5,4\n", {"y", "x"}, 2), Matches(expected));
-  CHECK_THAT(load_columns("Title,,\nn,x,y\na,1.5,2\nb,3.5,4\n", {2, 1}), Matches(expected));
-  CHECK_THAT(load_columns("x\n1\n2\n", {"x"}), Matches(std::vector{1, 2}));
-  CHECK(describe(load_columns("n,x,y\n", {"x", "y"})).extents == std::vector<std::int64_t>{0, 2});
-}
-
-TEST_CASE("chosen columns lose no row, and name what is wrong") {
-  const auto refuses = [](const std::string& text, const Columns& columns,
-                          const std::string& cause) {
-    CAPTURE(text);
-    CHECK_THROWS_WITH(load_columns(text, columns), ContainsSubstring(cause));
-  };
-  refuses("n,x,y\na,1,2\n", {"z"}, "no column is called \"z\": line 1 has \"n\" \"x\" \"y\"");
-  refuses("n,x,x\na,1,2\n", {"x"}, "2 columns are called \"x\"");
-  refuses("a,1,2\n", {3}, "there is no column 3: the rows have 3");
-  refuses("a,1,2\n", {-1}, "there is no column -1");
-  refuses("n,x,y\na,NA,2\nb,3,4\n", {1}, "line 2, column 2: \"NA\" is not a number");
-  refuses("n,x,y\na,,\nb,3,4\n", {1, 2}, "line 2, column 2: the cell is empty");
-  refuses("n,x,y\na,oops,?\nb,3,4\n", {1}, "line 2, column 2");
-  refuses("n,x,y\na,1,2\nb,,\n", {"x"}, "line 3, column 2: the cell is empty");
-  refuses("n,x,y\na,1\nb,3,4\nc,5,6\n", {1}, "line 2: the row has 2 cells");
-  refuses("n,x,y\na,1,2\nSmith, J.,3,4\nc,5,6\n", {"y"}, "line 3: the row has 4 cells");
-  refuses(",2019,2020\na,1,2\n", {1}, "line 1 may be a header or a row; set skip_lines to 1");
-  refuses("n,x\n\"a,1\nb,2\n", {1}, "line 2: a quote is not closed");
-  refuses("a,b\nc,d\n", {1}, "not a number");
 }
 
 }  // namespace

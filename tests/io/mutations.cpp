@@ -92,6 +92,7 @@ TEST_CASE("a damaged table gives an error or a value") {
       "1\t2\n3\t4\n",
       "(1+2j),3i\n",
       "\t(1, 2)\t3.5-114 # c\n\t1\t0\n",
+      "n,x\n\"a\nb\",1\n#1,NA\nTotal,2\n",
       "a;b;\n1;0;\n;;\n#N/B;1;\n"};
   const std::vector<std::string> tokens{",",
                                         ";",
@@ -120,8 +121,15 @@ TEST_CASE("a damaged table gives an error or a value") {
         scratch.write("a", mutated(tables[random() % tables.size()], tokens, random));
     const NumberType type = random_type(random);
     CAPTURE(round);
-    values +=
-        error_of([&] { io::load_csv(path, Loaded().target(type, 1 + round % 2), {}); }).empty();
+    viewkit::CsvOptions options;
+    if (random() % 4 == 0) options.columns.emplace_back(static_cast<int>(random() % 2));
+    if (random() % 8 == 0) options.columns.emplace_back("x");
+    if (random() % 4 == 0) options.missing = 0;
+    if (random() % 8 == 0) options.skip_lines = random() % 3;
+    if (random() % 4 == 0) options.skip_footer = random() % 2;
+    values += error_of([&] {
+                io::load_csv(path, Loaded().target(type, 1 + round % 2), options);
+              }).empty();
   }
   CHECK((values > rounds / 50 && values < rounds / 2));
 }

@@ -122,6 +122,9 @@ TEST_CASE("load_csv reads a table however it was saved") {
            "1.5,-2, # a, b\n3,40 #c\n",
            "1.5\t-2\t#a\n3\t40\t# N/A\n",
            "x;y\n1,5;-2\n#5;7\n##5;7\n#nan;7\n#INF;7\n# N/B;7\n#TODO\n#####\n3;40\n",
+           "#DT,0.01\n1.5,-2\n#word,7\n3,40\n#END\n",
+           "Run 3 #5\n1.5 -2\n3 40\n",
+           "\"A title with one quote\n\"1.5\",-2\n3,40\n",
            "#rate,100\n#ID,X\n1.5,-2\n3,40\n",
            "#T/K P/PA\n#STEP 1\n1.5 -2\n#STEP 2\n#t 0.5\n3 40\n",
        }) {
@@ -171,6 +174,10 @@ TEST_CASE("load_csv names line and column, and never drops or shifts a row") {
       {"x y z\nnone none 3\n1 2 3\n", "line 2, column 1"},
       {"x y z\nfailed failed 3\n1 2 3\n", "line 2, column 1"},
       {"# x y z\nfailed failed 3\n1 2 3\n", "line 2, column 1"},
+      {"y\nOVERFLOW\n1\n3\n", "line 2, column 1"},
+      {"y\nsaturated\n1\n3\n", "line 2, column 1"},
+      {"x,y\nfailed,error\n1,2\n", "line 2, column 1"},
+      {"1\n#####\n2\n", "line 2, column 1"},
       {"x,y\n<NA>,<NA>\n1,2\n", "line 2, column 1"},
       {"x,y\n<NA>,\n1,2\n", "line 2, column 1"},
       {"x;y\nErr:502;n.a.\n1;2\n", "line 2, column 1"},
@@ -222,6 +229,8 @@ TEST_CASE("a spreadsheet's error value is no comment, in any language") {
   }
   CHECK_THAT(load_error("1;2\n#Fehler;7\n"), ContainsSubstring("line 2, column 1"));
   CHECK_THAT(load_error("#####;7\n1;2\n"), ContainsSubstring("line 1, column 1"));
+  CHECK(load_vector<double>("#T/K\n1\n2\n3\n#END\n") == Values{1, 2, 3});
+  CHECK(load_vector<double>("1\n#####\n# Second run\n#####\n2\n") == Values{1, 2});
   CHECK(load_vector<double>("#TIME\n1\n#note\n#5\n#####\n#время\n2\n") == Values{1, 2});
 }
 
@@ -233,7 +242,7 @@ TEST_CASE("an error names the way out") {
   }
   CHECK_THAT(load_error("1\t\t2\n"), ContainsSubstring("set separator to ' '"));
   CHECK(load_vector<double>("1\t\t2\n", {' '}) == Values{1, 2});
-  CHECK_THAT(load_error("x,y\n1,\n"), ContainsSubstring("set skip_lines to 1"));
+  CHECK_THAT(load_error("x,y\n1,\n"), ContainsSubstring("set missing"));
   CHECK(load_vector<double>("x,y\n1,\n", {{}, {}, 1}) == Values{1});
   CHECK_THAT(load_error("(1.5,2) (3,-4)\n"), ContainsSubstring("load a complex type"));
 }
@@ -244,9 +253,10 @@ TEST_CASE("numbers as Fortran and C++ write them") {
     CHECK_THAT(load_error(text), ContainsSubstring("column 2"));
   }
   using Complex = Kokkos::complex<double>;
-  for (const char* text : {"(1.5,2) (3,-4)", "(1.5,2),(3,-4)", "z\n(1.5,2)\n(3,-4)",
-                           "  ( 0.15D+01 , 2.0 )  (3.0, -4.0)", "(1,5;2,0) (3,0;-4,0)",
-                           "(1,5;2,0);(3,0;-4,0)", "(1,5;2,0)\n(3,0;-4,0)", "(1,5+2j);(3-4i)"}) {
+  for (const char* text :
+       {"(1.5,2) (3,-4)", "(1.5,2),(3,-4)", "z\n(1.5,2)\n(3,-4)",
+        "  ( 0.15D+01 , 2.0 )  (3.0, -4.0)", "(1,5;2,0) (3,0;-4,0)", "(1,5;2,0);(3,0;-4,0)",
+        "(1,5;2,0)\n(3,0;-4,0)", "(1,5+2j);(3-4i)", " (1.5e+00+2.0e+00j)  (3.0e+00+-4.0e+00j)"}) {
     CAPTURE(text);
     CHECK((load_vector<Complex>(text) == std::vector<Complex>{{1.5, 2}, {3, -4}}));
   }
@@ -267,6 +277,8 @@ TEST_CASE("options settle what a file leaves open") {
 
 TEST_CASE("a vector is one column or one row") {
   CHECK(load_vector<double>("value\n1\n2\n") == Values{1, 2});
+  CHECK(load_vector<double>("Results\nvalue\n1\n2\n") == Values{1, 2});
+  CHECK(load_vector<double>("y\nmm\n1\n2\n") == Values{1, 2});
   CHECK(load_vector<double>("1,2\n") == Values{1, 2});
   CHECK(load_vector<double>("# nothing\n").empty());
   CHECK_THAT(load_error<Kokkos::View<double*>>("1,2\n3,4\n"), ContainsSubstring("table is 2 x 2"));
@@ -294,7 +306,7 @@ TEST_CASE("write_csv writes rows in logical order, without gaps") {
   CHECK_THAT(csv_text(cube_slice()), StartsWith("30,31,32,33,34,35,36,37\n130,"));
   CHECK_THAT(csv_text(padded_matrix()),
              EndsWith("96\n100,101,102,103,104,105,106\n") && !ContainsSubstring("nan"));
-  CHECK(csv_text(memory_holding(Values{0.5, std::nan("")}), {{}, ','}) == "0,5\nnan\n");
+  CHECK(csv_text(memory_holding(Values{0.5, std::nan("")}), {{}, ','}) == "\"0,5\"\nnan\n");
   std::ostream broken(nullptr);
   CHECK_THAT(error_of([&] { viewkit::write_csv(broken, cube_slice()); }),
              ContainsSubstring("stream"));

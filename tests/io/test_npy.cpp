@@ -139,6 +139,21 @@ TEST_CASE("load_npy converts only where no value changes") {
              ContainsSubstring("(1, 0) is 4"));
 }
 
+TEST_CASE("the long double of another machine is refused, and two raw bytes may be bfloat16") {
+  const Scratch scratch;
+  const auto file = [&](const std::string& type, const std::string& data) {
+    return scratch.write(
+        "a", npy_file("{'descr':'" + type + "','fortran_order':False,'shape':(1,1)}", data));
+  };
+  // A third, in IEEE's 128 bits and in x86's 80.
+  const std::string quadruple = std::string(14, '\x55') + "\xfd\x3f";
+  const std::string extended = "\xab" + std::string(7, '\xaa') + "\xfd\x3f" + std::string(6, '\0');
+  const bool is_x86 = std::numeric_limits<long double>::digits == 64;
+  CHECK_THAT(load_error<Right<double>>(file("<f16", is_x86 ? quadruple : extended)),
+             ContainsSubstring("another kind of machine"));
+  CHECK_THAT(load_error<Right<float>>(file("|V2", "ab")), ContainsSubstring("bfloat16"));
+}
+
 TEST_CASE("load_npy names what is wrong with a file") {
   const Scratch scratch;
   const auto with_shape = [&](const std::string& shape) {

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -56,6 +57,34 @@ auto access_to(const std::string& path) {
 }
 
 }  // namespace
+
+// A copy over an old file ends with this call. A test can make it fail, as if the process had died.
+bool cuts_copy_off = false;
+extern "C" int ftruncate(int descriptor, off_t length) noexcept {
+  return cuts_copy_off ? -1 : static_cast<int>(syscall(SYS_ftruncate, descriptor, length));
+}
+
+TEST_CASE("a copy over a colleague's file that is cut off does not load") {
+  if (geteuid() != 0) SKIP("only root can be several users");
+  const Scratch scratch;
+  REQUIRE(chmod(scratch.path("").c_str(), 0777) == 0);
+  for (const bool is_npy : {true, false}) {
+    const std::string path = scratch.path(is_npy ? "a.npy" : "a.csv");
+    const auto save = [&](const Vector& v) {
+      is_npy ? save_npy(path, v) : viewkit::save_csv(path, v);
+    };
+    save(Vector("old", 9));
+    REQUIRE(chmod(path.c_str(), 0666) == 0);
+    REQUIRE(seteuid(colleague) == 0);
+    cuts_copy_off = true;
+    const std::string error = error_of([&] { save(Vector("new", 5)); });
+    cuts_copy_off = false;
+    REQUIRE(seteuid(0) == 0);
+    CHECK_THAT(error, ContainsSubstring("cannot copy its new contents from"));
+    CHECK_THROWS_WITH(is_npy ? viewkit::load_npy<Vector>(path) : viewkit::load_csv<Vector>(path),
+                      ContainsSubstring("if a save was cut off"));
+  }
+}
 
 TEST_CASE("a save that fails leaves the previous file and no other") {
   const Scratch scratch;

@@ -1,4 +1,5 @@
 target_sources(viewkit_test_saves PRIVATE io/loads_into.cpp)
+target_sources(viewkit_test_csv PRIVATE io/csv_options.cpp)
 target_compile_definitions(viewkit_test_npy PRIVATE
   VIEWKIT_PYTHON="${VIEWKIT_PYTHON}"
   VIEWKIT_NUMPY_SCRIPT="${CMAKE_CURRENT_LIST_DIR}/numpy_peer.py")

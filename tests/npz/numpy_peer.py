@@ -37,6 +37,12 @@ def write(folder):
     for name, saver in SAVERS.items():
         saver(folder / name, u=np.arange(1.2e6).reshape(1200, 1000), é=small)
 
+    np.savez(folder / "mixed.npz", title="Run 3", u=np.ones(2))
+    with zipfile.ZipFile(folder / "mixed.npz", "a") as archive:
+        archive.writestr("bare", bytes(bytes_of(np.save, np.arange(3.0))))
+        archive.writestr("notes/", "")
+        archive.writestr("notes/meta.json", "{}")
+
     a = np.arange(1e5)
     plain = bytes_of(np.save, a)
     claiming = zipped([plain], zipfile.ZIP_DEFLATED)

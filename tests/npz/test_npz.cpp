@@ -59,6 +59,13 @@ TEST_CASE("load_npz reads what NumPy writes, and names the damage in the rest") 
     CHECK(info[1].second.fortran_order);
   }
 
+  std::string members;
+  for (const auto& [name, info] : npz_info(folder.path("mixed.npz")))
+    members += name + (info.holds_numbers ? ": " : " holds ") + info.element_type + "; ";
+  CHECK(members ==
+        "title holds strings; u: float64; bare: float64; notes/meta.json holds no array; ");
+  CHECK_THAT(load_npz<Vector>(folder.path("mixed.npz"), "bare"), Matches(counting<Vector>(3)));
+
   const std::pair<const char*, const char*> faults[] = {
       {"stored.npz", "no array is called \"a\"; it has \"u\""},
       {"missing.npz", "cannot open"},

@@ -31,8 +31,9 @@ struct Target {
   Shape required;  ///< The rank, and the extents that are fixed.
   std::function<RawView(const Shape&)> allocate;
   Copier copy;
-  bool has_any_rank = false;  ///< Whether a lower rank than the required one will do too.
-  bool exists = false;        ///< Then nothing is written until the whole file is known to fit.
+  bool has_any_rank = false;    ///< Whether a lower rank than the required one will do too.
+  bool exists = false;          ///< Then nothing is written until the whole file is known to fit.
+  bool keeps_integers = false;  ///< Then text that spells an integer is never rounded.
 };
 
 void save_npy(const std::string& path, const Source& source);

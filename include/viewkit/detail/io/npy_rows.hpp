@@ -33,8 +33,23 @@ class NpyDraft {
 
 NpyHeader read_npy_header(const char* function, const std::string& path);
 
-/// Throws unless this process can open the file.
-void require_access(const char* function, const std::string& path, bool to_write);
+std::string absolute_path(const std::string& path);
+
+/// A name in /proc for a file, valid while this lives. MPI-IO cannot be given the user's: Open MPI
+/// 4 overflows a buffer on a long path, and ROMIO takes all before a colon for a file system.
+class ShortName {
+ public:
+  /// Throws unless this process can open the file.
+  ShortName(const char* function, const std::string& path, bool to_write);
+  ~ShortName();
+  ShortName(const ShortName&) = delete;
+  ShortName& operator=(const ShortName&) = delete;
+
+  std::string text() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
+
+ private:
+  int descriptor_;
+};
 
 // Offsets count bytes from the start of the file. Both throw unless they move them all.
 using WriteAt = std::function<void(Index offset, std::string_view bytes)>;

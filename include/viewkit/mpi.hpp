@@ -1,11 +1,13 @@
 // Reductions and files for Views that are spread across MPI ranks. Link viewkit::mpi.
 //
-// Each reduction is one MPI_Allreduce of host memory, treats the ranks' Views as one, joined in
-// rank order, waits for `exec` and gives every rank the same result. A rank's View may be empty. An
-// Error on one rank is thrown on all. With Summation::reproducible, the bits are those of one
-// process. Where there is an output View, the ranks each hold some rows, and must agree on the
-// other extents.
+// Each reduction treats the ranks' Views as one, joined in rank order, waits for `exec` and gives
+// every rank the same result. A rank's View may be empty. An Error on one rank is thrown on all,
+// and so is one for ranks that disagree in types, options or the extents of an output. With
+// Summation::reproducible, the bits are those of one process. A scalar result takes one
+// MPI_Allreduce of host memory, and any other at most two.
 #pragma once
+
+#include <viewkit/detail/core/prologue.hpp>
 
 #include <viewkit/compare.hpp>
 #include <viewkit/detail/mpi/comparison.hpp>
@@ -27,8 +29,10 @@ auto dot(MPI_Comm comm, const Exec& exec, const X& x, const Y& y,
   VIEWKIT_ASSERT_DOT_OPERANDS("viewkit::mpi::dot", X, Y);
   VIEWKIT_ASSERT_REACHES("viewkit::mpi::dot", "x and y", Exec, X, Y);
   constexpr const char* function = "viewkit::mpi::dot";
-  const detail::Call call(exec, function, x, y);
-  return detail::total_over_ranks<reduce::ResultOf<reduce::CommonOf<X, Y>>>(function, comm, [&] {
+  using T = reduce::CommonOf<X, Y>;
+  const detail::Exchange exchange(function, comm, detail::request_for<T>(summation));
+  return detail::total_over_ranks<reduce::ResultOf<T>>(exchange, [&] {
+    const detail::Call call(exec, "viewkit::dot", x, y);
     reduce::require_same_extents(function, x, y);
     return reduce::WholeDot<X, Y>(x, y).total(exec, summation);
   });
@@ -51,7 +55,9 @@ void dot(MPI_Comm comm, const Exec& exec, const X& x, const Y& y, const Along& a
   VIEWKIT_ASSERT_REACHES("viewkit::mpi::dot", "x and y", Exec, X, Y);
   using T = detail::KernelType<reduce::CommonOf<X, Y, Out>>;
   constexpr const char* function = "viewkit::mpi::dot";
-  const detail::Call call(exec, function, x, y, out);
+  const detail::Exchange exchange(function, comm,
+                                  detail::request_for<reduce::CommonOf<X, Y, Out>>(summation) +
+                                      detail::request_into(out, axes));
   const auto launch = [&](const detail::Shape& shape, const reduce::Rounded<T>& results) {
     detail::require_first_axis(function, axes);
     reduce::require_same_extents(function, x, y);
@@ -60,10 +66,7 @@ void dot(MPI_Comm comm, const Exec& exec, const X& x, const Y& y, const Along& a
     reduce::dots_along(exec, function, reduce::problem_along(axes, shape, x, y), results,
                        summation);
   };
-  reduce::with_sum<T>(function, summation, [&](auto empty) {
-    detail::sums_over_ranks<decltype(empty), T>(function, comm, exec, detail::rest_of(x, axes), out,
-                                                launch);
-  });
+  detail::sums_over_ranks_by<T>(summation, exchange, exec, out, launch, x, y);
 }
 
 template <class X, class Y, class Out>
@@ -82,16 +85,15 @@ void inner_products(MPI_Comm comm, const Exec& exec, const X& x, const Y& y, con
   VIEWKIT_ASSERT_REACHES("viewkit::mpi::inner_products", "X and Y", Exec, X, Y);
   using T = detail::KernelType<reduce::CommonOf<X, Y, Out>>;
   constexpr const char* function = "viewkit::mpi::inner_products";
-  const detail::Call call(exec, function, x, y, out);
+  const detail::Exchange exchange(
+      function, comm,
+      detail::request_for<reduce::CommonOf<X, Y, Out>>(summation) + detail::request_into(out));
   const auto launch = [&](const detail::Shape& shape, const reduce::Rounded<T>& results) {
     reduce::require_inner_products(function, x, y, out);
     reduce::dots_along(exec, function, reduce::inner_products_problem(x, y, shape), results,
                        summation);
   };
-  reduce::with_sum<T>(function, summation, [&](auto empty) {
-    detail::sums_over_ranks<decltype(empty), T>(function, comm, exec,
-                                                reduce::inner_products_shape(x, y), out, launch);
-  });
+  detail::sums_over_ranks_by<T>(summation, exchange, exec, out, launch, x, y);
 }
 
 template <class X, class Y, class Out, detail::IfNotExecutionSpace<X> = 0>
@@ -106,10 +108,12 @@ auto sum(MPI_Comm comm, const Exec& exec, const View& v, Summation summation = S
   namespace reduce = detail::reduce;
   VIEWKIT_ASSERT_NUMBERS("viewkit::mpi::sum", View);
   VIEWKIT_ASSERT_REACHES("viewkit::mpi::sum", "v", Exec, View);
-  constexpr const char* function = "viewkit::mpi::sum";
-  const detail::Call call(exec, function, v);
-  return detail::total_over_ranks<reduce::ResultOf<detail::ElementOf<View>>>(
-      function, comm, [&] { return reduce::sum_total(exec, reduce::terms_of(v), summation); });
+  using T = detail::ElementOf<View>;
+  const detail::Exchange exchange("viewkit::mpi::sum", comm, detail::request_for<T>(summation));
+  return detail::total_over_ranks<reduce::ResultOf<T>>(exchange, [&] {
+    const detail::Call call(exec, "viewkit::sum", v);
+    return reduce::sum_total(exec, reduce::terms_of(v), summation);
+  });
 }
 
 template <class View>
@@ -126,19 +130,18 @@ void sum(MPI_Comm comm, const Exec& exec, const View& v, const Along& axes, cons
   VIEWKIT_ASSERT_OUTPUT("viewkit::mpi::sum", "out", Out, View, View);
   VIEWKIT_ASSERT_DELIVERS("viewkit::mpi::sum", "out", Exec, Out);
   VIEWKIT_ASSERT_REACHES("viewkit::mpi::sum", "v", Exec, View);
-  using T = detail::KernelElementOf<View>;
+  using T = reduce::SummedAs<detail::KernelElementOf<View>, detail::ElementOf<Out>>;
   constexpr const char* function = "viewkit::mpi::sum";
-  const detail::Call call(exec, function, v, out);
+  const detail::Exchange exchange(
+      function, comm,
+      detail::request_for<detail::ElementOf<View>>(summation) + detail::request_into(out, axes));
   const auto launch = [&](const detail::Shape& shape, const reduce::Rounded<T>& results) {
     detail::require_first_axis(function, axes);
     reduce::require_reduction(function, axes, detail::Argument("out", out),
                               detail::Argument("v", v));
     reduce::sums_along(exec, reduce::problem_along(axes, shape, v), results, summation);
   };
-  reduce::with_sum<T>(function, summation, [&](auto empty) {
-    detail::sums_over_ranks<decltype(empty), T>(function, comm, exec, detail::rest_of(v, axes), out,
-                                                launch);
-  });
+  detail::sums_over_ranks_by<T>(summation, exchange, exec, out, launch, v);
 }
 
 template <class View, class Out>
@@ -153,9 +156,11 @@ auto norm(MPI_Comm comm, const Exec& exec, const X& x, Norm kind = Norm::two,
           Summation summation = Summation::fast) {
   VIEWKIT_ASSERT_BLAS_VIEW("viewkit::mpi::norm", "x", X);
   VIEWKIT_ASSERT_REACHES("viewkit::mpi::norm", "x", Exec, X);
-  constexpr const char* function = "viewkit::mpi::norm";
-  const detail::Call call(exec, function, x);
-  return detail::total_over_ranks<detail::RealOf<detail::ElementOf<X>>>(function, comm, [&] {
+  using T = detail::ElementOf<X>;
+  const detail::Exchange exchange("viewkit::mpi::norm", comm,
+                                  detail::request_for<T>(kind, summation));
+  return detail::total_over_ranks<detail::RealOf<T>>(exchange, [&] {
+    const detail::Call call(exec, "viewkit::norm", x);
     return detail::vector::norm_total(exec, detail::reduce::terms_of(x), kind, summation);
   });
 }
@@ -175,9 +180,11 @@ void norm(MPI_Comm comm, const Exec& exec, const X& x, const Along& axes, const 
   VIEWKIT_ASSERT_DELIVERS("viewkit::mpi::norm", "out", Exec, Out);
   VIEWKIT_ASSERT_REACHES("viewkit::mpi::norm", "x", Exec, X);
   using T = detail::KernelElementOf<X>;
-  using Real = detail::RealOf<T>;
+  using Real = reduce::SummedAs<detail::RealOf<T>, detail::ElementOf<Out>>;
   constexpr const char* function = "viewkit::mpi::norm";
-  const detail::Call call(exec, function, x, out);
+  const detail::Exchange exchange(
+      function, comm,
+      detail::request_for<detail::ElementOf<X>>(kind, summation) + detail::request_into(out, axes));
   const auto launch = [&](const detail::Shape& shape, const reduce::Rounded<Real>& results) {
     detail::require_first_axis(function, axes);
     reduce::require_reduction(function, axes, detail::Argument("out", out),
@@ -185,10 +192,10 @@ void norm(MPI_Comm comm, const Exec& exec, const X& x, const Along& axes, const 
     detail::vector::norms_along(exec, reduce::problem_along(axes, shape, x), results, kind,
                                 summation);
   };
-  detail::vector::with_norm<T>(kind, summation, [&](auto rule) {
-    detail::sums_over_ranks<typename decltype(rule)::Sum, Real>(
-        function, comm, exec, detail::rest_of(x, axes), out, launch);
-  });
+  detail::vector::with_norm<T, detail::vector::ModulusFor<T, Real>>(
+      kind, summation, [&](auto rule) {
+        detail::sums_over_ranks<typename decltype(rule)::Sum, Real>(exchange, exec, out, launch, x);
+      });
 }
 
 template <class X, class Out>
@@ -223,9 +230,9 @@ auto minmax(MPI_Comm comm, const Exec& exec, const View& v, const How& how = Nan
   using T = detail::ElementOf<View>;
   static_assert(std::is_trivially_destructible_v<T> && std::is_default_constructible_v<T>,
                 "viewkit::mpi::minmax: the elements of v must be plain data");
-  const detail::Region region("viewkit::mpi::minmax");
   const auto elements = reduce::elements_of(v);
   const detail::Index size = elements.shape.size();
+  const detail::Exchange exchange("viewkit::mpi::minmax", comm, detail::request_for<T>(how));
 
   if constexpr (!std::is_same_v<How, NanPolicy>) {
     const auto own = [&] {
@@ -234,7 +241,7 @@ auto minmax(MPI_Comm comm, const Exec& exec, const View& v, const How& how = Nan
       return detail::RankExtremes<T>{
           size, {{{local.min, local.min_index}, {local.max, local.max_index}}, {}}};
     };
-    const auto found = detail::extremes_over_ranks(comm, own, how).numbers;
+    const auto found = detail::extremes_over_ranks(exchange, own, how).numbers;
     return MinMax<T>{found.min.held, found.max.held, found.min.position, found.max.position};
   } else if constexpr (reduce::is_ordered_number<T>) {
     const auto own = [&] {
@@ -242,8 +249,8 @@ auto minmax(MPI_Comm comm, const Exec& exec, const View& v, const How& how = Nan
       return detail::RankExtremes<detail::Computed<T>>{size,
                                                        reduce::number_extremes(exec, elements)};
     };
-    const auto found =
-        detail::extremes_over_ranks(comm, own, reduce::Less()).result(how == NanPolicy::propagate);
+    const auto found = detail::extremes_over_ranks(exchange, own, reduce::Less())
+                           .result(how == NanPolicy::propagate);
     if (!found.min.exists()) {
       detail::fail("viewkit::mpi::minmax", "v holds only NaN, which NanPolicy::skip leaves out");
     }
@@ -264,9 +271,10 @@ template <class Exec, class Actual, class Expected, detail::IfExecutionSpace<Exe
 Comparison compare(MPI_Comm comm, const Exec& exec, const Actual& actual, const Expected& expected,
                    const Tolerance& tolerance = Tolerance::exact()) {
   static_assert(detail::is_view<Actual>, "viewkit::mpi::compare: actual must be a Kokkos::View");
-  const detail::Region region("viewkit::mpi::compare");
+  const detail::Exchange exchange("viewkit::mpi::compare", comm,
+                                  " with the tolerance " + detail::option_text(tolerance));
   return detail::compare_over_ranks(
-      comm, detail::shape_of(actual), detail::origin_of(actual), tolerance, [&] {
+      exchange, detail::shape_of(actual), detail::origin_of(actual), tolerance, [&] {
         const detail::Call call(exec, "viewkit::compare", actual, expected);
         return detail::examine(exec, actual, expected, tolerance);
       });
@@ -285,9 +293,7 @@ void save_npy(MPI_Comm comm, const Exec& exec, const std::string& path, const Vi
   VIEWKIT_ASSERT_ARRAY("viewkit::mpi::save_npy", "view", View);
   static_assert(detail::is_view_of_ranks<View, 1>,
                 "viewkit::mpi::save_npy: view must have rank 1 or more");
-  constexpr const char* function = "viewkit::mpi::save_npy";
-  const detail::Call call(exec, function, view);
-  detail::save_over_ranks(detail::Exchange(function, comm), exec, path, view);
+  detail::save_over_ranks(detail::Exchange("viewkit::mpi::save_npy", comm), exec, path, view);
 }
 
 template <class View>
@@ -295,17 +301,15 @@ void save_npy(MPI_Comm comm, const std::string& path, const View& view) {
   mpi::save_npy(comm, detail::default_instance<View>(), path, view);
 }
 
-/// Fills the ranks' Views, which stacked must have the file's extents. If it throws for the file's
-/// shape, length or values, no rank has written anything.
+/// Fills the ranks' Views from rank 0's `path`. Stacked, they must have the file's extents. If it
+/// throws for the file's shape, length or values, no rank has written anything.
 template <class Exec, class View, detail::IfExecutionSpace<Exec> = 0>
 void load_npy(MPI_Comm comm, const Exec& exec, const std::string& path, const View& view) {
   VIEWKIT_ASSERT_ARRAY("viewkit::mpi::load_npy", "view", View);
   static_assert(detail::is_view_of_ranks<View, 1>,
                 "viewkit::mpi::load_npy: view must have rank 1 or more");
   static_assert(detail::is_writable<View>, "viewkit::mpi::load_npy: view must not be const");
-  constexpr const char* function = "viewkit::mpi::load_npy";
-  const detail::Call call(exec, function, view);
-  detail::load_over_ranks(detail::Exchange(function, comm), exec, path, view);
+  detail::load_over_ranks(detail::Exchange("viewkit::mpi::load_npy", comm), exec, path, view);
 }
 
 template <class View>
@@ -314,3 +318,5 @@ void load_npy(MPI_Comm comm, const std::string& path, const View& view) {
 }
 
 }  // namespace viewkit::mpi
+
+#include <viewkit/detail/core/epilogue.hpp>

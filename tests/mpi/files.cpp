@@ -76,6 +76,22 @@ TEST_CASE_METHOD(Ranks, "any number of ranks read a file of either order, as ano
   }
 }
 
+TEST_CASE_METHOD(Ranks, "the path is rank 0's, however long it is and wherever the others work") {
+  const auto before = std::filesystem::current_path();
+  std::filesystem::current_path(folder.path(""));
+  const auto saved = counting<Right>(23, 5);
+  for (const std::string& name : {std::string("run_12:30"), std::string(250, 'd')}) {
+    std::filesystem::create_directory(name);
+    const std::string relative = name + '/' + name + ".npy";
+    save_npy(relative, Right("decoy", 23, 5, 3));
+    mpi::save_npy(MPI_COMM_WORLD, relative, rows_of(saved));
+    const Right whole("whole", 23, 5, 3);
+    mpi::load_npy(MPI_COMM_WORLD, relative, rows_of(whole));
+    CHECK_THAT(rows_of(whole), Matches(rows_of(saved)));
+  }
+  std::filesystem::current_path(before);
+}
+
 TEST_CASE_METHOD(Ranks, "a load that fails on one rank throws on all, and none has written") {
   const auto saved = counting<Right>(20, 5);
   fill(Kokkos::subview(saved, 19, 4, 2), constant(0.5));

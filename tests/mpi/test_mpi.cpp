@@ -100,8 +100,8 @@ TEST_CASE("reproducible sums have the bits of one process") {
         viewkit::dot(whole, whole, Summation::reproducible));
 }
 
-TEMPLATE_TEST_CASE("columns and norms have the bits of one process, from one collective", "", float,
-                   ComplexDouble) {
+TEMPLATE_TEST_CASE("columns and norms have the bits of one process, from few collectives", "",
+                   float, ComplexDouble) {
   using T = TestType;
   using viewkit::along, viewkit::Norm;
   constexpr Summation how = Summation::reproducible;
@@ -113,7 +113,7 @@ TEMPLATE_TEST_CASE("columns and norms have the bits of one process, from one col
     const auto expected = Kokkos::create_mirror(Exec(), found);
     all_reduces = 0;
     over_ranks(found);
-    CHECK(all_reduces == 1);
+    CHECK(all_reduces <= (found.size() == 1 ? 1 : 2));
     alone(expected);
     CHECK(viewkit::compare(found, expected).ok());
   };
@@ -129,7 +129,9 @@ TEMPLATE_TEST_CASE("columns and norms have the bits of one process, from one col
       Kokkos::View<T**, Kokkos::LayoutLeft>("products", 7, 7),
       [&](const auto& out) { mpi::inner_products(MPI_COMM_WORLD, mine, mine, out, how); },
       [&](const auto& out) { viewkit::inner_products(whole, whole, out, how); });
+  all_reduces = 0;
   CHECK(mpi::dot(MPI_COMM_WORLD, mine, mine, how) == viewkit::dot(whole, whole, how));
+  CHECK(all_reduces == 1);
   for (const Norm kind : {Norm::one, Norm::two, Norm::max}) {
     check(
         Kokkos::View<RealOf<T>*>("norms", 7),
@@ -217,7 +219,7 @@ TEST_CASE("a mistake on one rank reaches all") {
   if (ranks > 1) {
     CHECK_THROWS_WITH(
         mpi::sum(MPI_COMM_WORLD, x, rank == 0 ? Summation::fast : Summation::reproducible),
-        ContainsSubstring("the same Summation"));
+        ContainsSubstring("rank 1 calls viewkit::mpi::sum of double with Summation::reproducible"));
   }
   const Kokkos::View<double**> a("a", 3, 3);
   CHECK_THROWS_WITH(mpi::inner_products(MPI_COMM_WORLD, a, y, x),
@@ -226,6 +228,68 @@ TEST_CASE("a mistake on one rank reaches all") {
   CHECK_THROWS_WITH(mpi::sum(MPI_COMM_WORLD, a, viewkit::along(1), x),
                     ContainsSubstring("must include axis 0"));
   CHECK_THROWS_WITH(mpi::sum(MPI_COMM_NULL, x), ContainsSubstring("MPI_COMM_NULL"));
+  CHECK(mpi::sum(MPI_COMM_WORLD, share<double>({1, 2, 3})) == 6);
+}
+
+TEST_CASE("a rank without rows adds nothing, whatever its other extents") {
+  using Matrix = Kokkos::View<float**>;
+  for (const int columns : {3, 500}) {
+    const Matrix ones("ones", 4, columns);
+    viewkit::fill(ones, viewkit::constant(0x1p127F));
+    const Matrix x = rank % 2 == 0 ? ones : Matrix();
+    const double rows = (ranks + 1) / 2 * 4;
+    const Kokkos::View<double*> out("out", columns);
+    const Kokkos::View<double**> products("products", columns, columns);
+    mpi::sum(MPI_COMM_WORLD, x, viewkit::along(0), out);
+    CHECK(viewkit::compare(out, rows * 0x1p127).ok());
+    mpi::dot(MPI_COMM_WORLD, x, x, viewkit::along(0), out);
+    CHECK(viewkit::compare(out, rows * 0x1p254).ok());
+    mpi::norm(MPI_COMM_WORLD, x, viewkit::along(0), out, viewkit::Norm::one);
+    CHECK(viewkit::compare(out, rows * 0x1p127).ok());
+    mpi::inner_products(MPI_COMM_WORLD, x, x, products);
+    CHECK(viewkit::compare(products, rows * 0x1p254).ok());
+  }
+}
+
+TEST_CASE("ranks that disagree all get an error, and nothing is written") {
+  using viewkit::along, viewkit::Norm;
+  for (int odd = 0; odd < ranks && ranks > 1; ++odd) {
+    const bool is_odd = rank == odd;
+    const auto refuses = [&](const std::string& cause, const auto& call) {
+      CAPTURE(odd, cause);
+      CHECK_THROWS_WITH(call(),
+                        ContainsSubstring("must make the same call") && ContainsSubstring(cause));
+    };
+    MPI_Comm world = MPI_COMM_WORLD;
+    const Kokkos::View<double***> cube("cube", 2, is_odd ? 3 : 2, is_odd ? 2 : 3),
+        even("even", 2, 3, 3);
+    const Kokkos::View<double**> plane("plane", is_odd ? 3 : 2, is_odd ? 2 : 3),
+        wide("wide", 2, is_odd ? 5000 : 3), a("a", 2, 3);
+    const Kokkos::View<double*> row("row", wide.extent(1)), out("out", 3);
+    const Kokkos::View<float*> floats("floats", 3);
+    viewkit::fill(out, viewkit::constant(7));
+    const Summation how = is_odd ? Summation::reproducible : Summation::fast;
+    const Norm kind = is_odd ? Norm::max : Norm::two;
+
+    refuses("into 3 x 2", [&] { mpi::sum(world, cube, along(0), plane); });
+    refuses("into 5000", [&] { mpi::dot(world, wide, wide, along(0), row); });
+    refuses("along 0 and 2", [&] { mpi::sum(world, even, along(0, is_odd ? 2 : 1), out); });
+    refuses("reproducible", [&] { mpi::sum(world, a, along(0), out, how); });
+    refuses("Norm::max", [&] { mpi::norm(world, a, along(0), out, kind); });
+    refuses("Norm::max", [&] { mpi::norm(world, a, kind); });
+    refuses("of float", [&] { is_odd ? mpi::sum(world, floats) : mpi::sum(world, out); });
+    refuses("mpi::norm", [&] { is_odd ? mpi::norm(world, out) : mpi::sum(world, out); });
+    refuses("skip",
+            [&] { mpi::minmax(world, out, is_odd ? NanPolicy::skip : NanPolicy::propagate); });
+    refuses("atol 1",
+            [&] { return mpi::compare(world, out, out, viewkit::Tolerance::absolute(is_odd)); });
+    CHECK(viewkit::compare(out, 7).ok());
+
+    const Kokkos::View<long double**, Kokkos::HostSpace> longs("longs", 2, 3);
+    const Kokkos::View<long double*, Kokkos::HostSpace> sums("sums", 3);
+    CHECK_THROWS_WITH(mpi::sum(world, longs, along(0), sums, how),
+                      ContainsSubstring("not offered"));
+  }
   CHECK(mpi::sum(MPI_COMM_WORLD, share<double>({1, 2, 3})) == 6);
 }
 

@@ -37,6 +37,11 @@ foreach(ranks RANGE 1 4)
   set(launcher ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS})
   set(names test_mpi_${ranks}_ranks)
   add_test(NAME ${names} COMMAND ${launcher} $<TARGET_FILE:viewkit_test_mpi> ${MPIEXEC_POSTFLAGS})
+  if(ranks EQUAL 3)  # Open MPI's other implementation of MPI-IO, which MPICH has too.
+    add_test(NAME test_mpi_romio COMMAND ${CMAKE_COMMAND} -E env OMPI_MCA_io=^ompio
+             ${launcher} $<TARGET_FILE:viewkit_test_mpi> ${MPIEXEC_POSTFLAGS} "the path*")
+    list(APPEND names test_mpi_romio)
+  endif()
   if(VIEWKIT_BUILD_EXAMPLES)
     viewkit_add_solver_tests(_${ranks}_ranks ${launcher})
     list(APPEND names poisson_cg_${ranks}_ranks gmres_${ranks}_ranks)

@@ -5,6 +5,7 @@
 
 #include <viewkit/detail/compare/driver.hpp>
 #include <viewkit/detail/mpi/exchange.hpp>
+#include <viewkit/detail/mpi/request.hpp>
 
 namespace viewkit::detail {
 
@@ -69,9 +70,8 @@ struct RankFindings {
 
 /// `examine()` returns this rank's Findings. Only the text of a failure takes further messages.
 template <class Examine>
-Comparison compare_over_ranks(MPI_Comm comm, const Shape& shape, const Origin& origin,
+Comparison compare_over_ranks(const Exchange& exchange, const Shape& shape, const Origin& origin,
                               const Tolerance& tolerance, const Examine& examine) {
-  const Exchange exchange("viewkit::mpi::compare", comm);
   Findings own;
   const RankFindings found = exchange.join_one(
       [&] { return RankFindings(exchange.rank(), shape, origin, own = examine()); },

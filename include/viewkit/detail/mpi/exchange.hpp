@@ -1,14 +1,20 @@
-// How ranks join their partial results, and tell each other their errors: in one MPI_Allreduce of
-// host memory.
+// How ranks join their partial results, and tell each other their errors, by MPI_Allreduce of host
+// memory.
+//
+// MPI cannot report ranks whose messages differ in size, so every step begins with a Letter of one
+// fixed size. It tells whether all ranks ask for the same, and carries the results if they are few.
+// More results follow in a second message, once all ranks are known to agree on its size.
 #pragma once
 
 #include <mpi.h>
 
 #include <climits>
+#include <cstdint>
 #include <cstring>
 #include <exception>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <type_traits>
 
@@ -16,10 +22,13 @@
 
 namespace viewkit::detail {
 
-/// The collective steps of one call. Every rank makes the same ones, whatever goes wrong locally.
+/// The collective steps of one call. Every rank makes the same ones, whatever goes wrong locally:
+/// all that can throw, a Call too, belongs inside a step.
 class Exchange {
  public:
-  Exchange(const char* function, MPI_Comm comm) : function_(function), comm_(comm) {
+  /// `request` says in words all else on which the ranks must agree: types, options and extents.
+  Exchange(const char* function, MPI_Comm comm, const std::string& request = {})
+      : region_(function), function_(function), comm_(comm), request_(function + request) {
     int started = 0;
     int finished = 0;
     MPI_Initialized(&started);
@@ -33,48 +42,48 @@ class Exchange {
   }
 
   const char* function() const { return function_; }
-  MPI_Comm comm() const { return comm_; }
   int rank() const { return rank_; }
 
   /// Each rank sets `count` Parts by compute(parts). They are joined one by one, in rank order, by
   /// join(earlier, later) into `earlier`, and every rank gets use(parts). If `compute` throws on
-  /// any rank, this throws the first such rank's message on all.
+  /// any rank, this throws the first such rank's message on all. So it does if the requests differ.
   template <class Part, class Compute, class Join, class Use>
   auto join_each(Index count, const Compute& compute, const Join& join, const Use& use) const {
     static_assert(std::is_trivially_destructible_v<Part>);
-    // The parts, and then the first rank that has failed.
-    const Index parts_bytes = count * Index{sizeof(Part)};
-    const Index bytes = parts_bytes + Index{sizeof(int)};
-    if (bytes > INT_MAX) fail(function_, count, " results are more than one message can hold");
-    const Workspace letter(Kokkos::DefaultHostExecutionSpace(), bytes);
-    Part* const parts = letter.template data<Part>();
-    std::uninitialized_value_construct_n(parts, count);
-
+    const Index bytes = count * Index{sizeof(Part)};
+    const bool fits = bytes <= Letter::capacity && alignof(Part) <= alignof(Letter);
+    const std::uint64_t request = std::hash<std::string>()(request_) + bytes;
+    Letter letter{{}, {request, rank_}};
+    std::optional<Workspace<Kokkos::DefaultHostExecutionSpace>> room;
+    auto* parts = reinterpret_cast<Part*>(letter.parts);
     std::string message;
-    int failed = nobody;
     try {
+      if (bytes > INT_MAX) fail(function_, count, " results are more than one message can hold");
+      if (!fits)
+        parts = room.emplace(Kokkos::DefaultHostExecutionSpace(), bytes).template data<Part>();
+      std::uninitialized_value_construct_n(parts, count);
       compute(parts);
     } catch (const std::exception& error) {
       message = error.what();
-      failed = rank_;
+      letter.header.failed = rank_;
     }
-    store(letter.template data<char>(parts_bytes), failed);
 
-    all_reduce(parts, static_cast<int>(bytes), [&](const char* earlier, char* later) {
-      const int first = lesser(load<int>(earlier + parts_bytes), load<int>(later + parts_bytes));
-      store(later + parts_bytes, first);
-      for (Index at = 0; at < parts_bytes && first == nobody; at += sizeof(Part)) {
+    const auto join_parts = [&](const char* earlier, char* later) {
+      for (Index at = 0; at < bytes; at += sizeof(Part)) {
         Part joined = load<Part>(earlier + at);
         join(joined, load<Part>(later + at));
         store(later + at, joined);
       }
+    };
+    all_reduce(&letter, sizeof(Letter), [&](const char* earlier, char* later) {
+      Header header = load<Header>(earlier + Letter::capacity);
+      header.join(load<Header>(later + Letter::capacity));
+      store(later + Letter::capacity, header);
+      // This rank may be given the letters of others that agree, though not with itself.
+      if (fits && header.is_sound() && header.request == request) join_parts(earlier, later);
     });
-
-    failed = load<int>(letter.template data<char>(parts_bytes));
-    if (failed != nobody) {
-      broadcast(message, failed);
-      throw Error(message + " (on rank " + std::to_string(failed) + ")");
-    }
+    require_sound(letter.header, message);
+    if (!fits) all_reduce(parts, static_cast<int>(bytes), join_parts);
     return use(parts);
   }
 
@@ -120,9 +129,44 @@ class Exchange {
   }
 
  private:
-  using JoinLetters = std::function<void(const char* earlier, char* later)>;
+  using JoinMessages = std::function<void(const char* earlier, char* later)>;
 
   static constexpr int nobody = INT_MAX;
+
+  /// For one rank, or several in a row.
+  struct Header {
+    std::uint64_t request;  ///< A hash of that of the first.
+    int first;
+    int failed = nobody;     ///< The first that has thrown.
+    int dissenter = nobody;  ///< The first with another request.
+
+    bool is_sound() const { return failed == nobody && dissenter == nobody; }
+    void join(const Header& later) {
+      failed = lesser(failed, later.failed);
+      dissenter = lesser(dissenter, request == later.request ? later.dissenter : later.first);
+    }
+  };
+
+  struct alignas(16) Letter {
+    static constexpr Index capacity = 480;  ///< Enough for any one sum, and for a comparison.
+
+    char parts[capacity];
+    Header header;
+  };
+
+  /// `message` is that of this rank's failure, if any.
+  void require_sound(const Header& all, std::string message) const {
+    if (all.failed != nobody) {
+      broadcast(message, all.failed);
+      throw Error(message + " (on rank " + std::to_string(all.failed) + ")");
+    }
+    if (all.dissenter == nobody) return;
+    std::string first = request_, other = request_;
+    broadcast(first, 0);
+    broadcast(other, all.dissenter);
+    fail(function_, "every rank must make the same call, but rank 0 calls ", first, ", and rank ",
+         all.dissenter, " calls ", other);
+  }
 
   // MPI's own buffers have the alignment of bytes.
   template <class Plain>
@@ -136,23 +180,34 @@ class Exchange {
     std::memcpy(address, static_cast<const void*>(&value), sizeof(Plain));
   }
 
-  /// A letter is one element, so MPI never cuts it. An operation has no state but its datatype, so
+  /// A message is one element, so MPI never cuts it. An operation has no state but its datatype, so
   /// `join` is an attribute of that.
-  void all_reduce(void* letter, int bytes, JoinLetters join) const {
-    MPI_Datatype type = MPI_DATATYPE_NULL;
-    MPI_Op operation = MPI_OP_NULL;
-    check(MPI_Type_contiguous(bytes, MPI_BYTE, &type));
-    check(MPI_Type_commit(&type));
+  void all_reduce(void* message, int bytes, JoinMessages join) const {
+    // To make these takes a third as long as to send a Letter, so they are kept.
+    static MPI_Op operation = new_operation();
+    thread_local MPI_Datatype letter_type = new_type(sizeof(Letter));
+    MPI_Datatype type = bytes == sizeof(Letter) ? letter_type : new_type(bytes);
     check(MPI_Type_set_attr(type, attribute_key(), &join));
-    check(MPI_Op_create(&apply, /*commute=*/0, &operation));
-    const int status = MPI_Allreduce(MPI_IN_PLACE, letter, 1, type, operation, comm_);
-    MPI_Op_free(&operation);
-    MPI_Type_free(&type);
+    const int status = MPI_Allreduce(MPI_IN_PLACE, message, 1, type, operation, comm_);
+    if (type != letter_type) MPI_Type_free(&type);
     check(status);
   }
 
+  MPI_Datatype new_type(int bytes) const {
+    MPI_Datatype type = MPI_DATATYPE_NULL;
+    check(MPI_Type_contiguous(bytes, MPI_BYTE, &type));
+    check(MPI_Type_commit(&type));
+    return type;
+  }
+
+  MPI_Op new_operation() const {
+    MPI_Op operation = MPI_OP_NULL;
+    check(MPI_Op_create(&apply, /*commute=*/0, &operation));
+    return operation;
+  }
+
   static void apply(void* earlier, void* later, int* count, MPI_Datatype* type) {
-    JoinLetters* join = nullptr;
+    JoinMessages* join = nullptr;
     int is_found = 0;
     MPI_Type_get_attr(*type, attribute_key(), static_cast<void*>(&join), &is_found);
     if (*count == 1) (*join)(static_cast<const char*>(earlier), static_cast<char*>(later));
@@ -171,8 +226,11 @@ class Exchange {
     if (status != MPI_SUCCESS) fail(function_, "MPI reports: ", text_of(status));
   }
 
+  Region region_;
+  DefaultEnvironment environment_;
   const char* function_;
   MPI_Comm comm_;
+  std::string request_;
   int rank_ = 0;
 };
 

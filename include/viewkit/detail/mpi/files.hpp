@@ -11,20 +11,16 @@
 
 namespace viewkit::detail {
 
-/// Every rank opens and closes it together, and moves its own bytes alone.
+/// One rank's access to the file, in which it moves its own bytes.
 class SharedFile {
  public:
   /// `name` is what messages call it.
-  SharedFile(const Exchange& exchange, const std::string& path, std::string name, bool to_write)
-      : exchange_(exchange), name_(std::move(name)) {
-    // A collective open that fails on some ranks only would leave the others unable to close.
-    exchange.agree([&] { io::require_access(exchange.function(), path, to_write); });
-    exchange.agree([&] {
-      check(MPI_File_open(exchange.comm(), path.c_str(),
-                          to_write ? MPI_MODE_WRONLY : MPI_MODE_RDONLY, MPI_INFO_NULL, &file_),
-            "open");
-      MPI_File_set_errhandler(file_, MPI_ERRORS_RETURN);
-    });
+  SharedFile(const char* function, const std::string& path, std::string name, bool to_write)
+      : function_(function), name_(std::move(name)), short_name_(function, path, to_write) {
+    check(MPI_File_open(MPI_COMM_SELF, short_name_.text().c_str(),
+                        to_write ? MPI_MODE_WRONLY : MPI_MODE_RDONLY, MPI_INFO_NULL, &file_),
+          "open");
+    MPI_File_set_errhandler(file_, MPI_ERRORS_RETURN);
   }
   ~SharedFile() {
     if (file_ != MPI_FILE_NULL) MPI_File_close(&file_);
@@ -50,26 +46,24 @@ class SharedFile {
   }
 
   void close() {
-    exchange_.agree([&] {
-      MPI_File open = std::exchange(file_, MPI_FILE_NULL);
-      check(MPI_File_close(&open), "close");
-    });
+    MPI_File open = std::exchange(file_, MPI_FILE_NULL);
+    check(MPI_File_close(&open), "close");
   }
 
  private:
   void check(int status, const char* action) const {
     if (status != MPI_SUCCESS)
-      fail(exchange_.function(), name_, ": cannot ", action,
-           " the file: ", Exchange::text_of(status));
+      fail(function_, name_, ": cannot ", action, " the file: ", Exchange::text_of(status));
   }
   void require_all(const MPI_Status& status, int bytes, const char* action) const {
     int moved = 0;
     MPI_Get_count(&status, MPI_BYTE, &moved);
-    if (moved != bytes) fail(exchange_.function(), name_, ": cannot ", action);
+    if (moved != bytes) fail(function_, name_, ": cannot ", action);
   }
 
-  const Exchange& exchange_;
+  const char* function_;
   std::string name_;
+  io::ShortName short_name_;
   MPI_File file_ = MPI_FILE_NULL;
 };
 
@@ -127,8 +121,11 @@ void save_over_ranks(const Exchange& exchange, const Exec& exec, const std::stri
                      const View& view) {
   const char* const function = exchange.function();
   Shape own;
-  const Stacked all = stacked_over_ranks(exchange, number_type_of<ElementOf<View>>(),
-                                         [&] { return own = rows_of(function, view); });
+  std::optional<Call<Exec>> call;
+  const Stacked all = stacked_over_ranks(exchange, number_type_of<ElementOf<View>>(), [&] {
+    call.emplace(exec, function, view);
+    return own = rows_of(function, view);
+  });
   io::NpyRows rows{function, path, {}, exchange.sum_before(own.extents[0])};
   std::optional<io::NpyDraft> draft;
   std::string draft_path;
@@ -140,11 +137,12 @@ void save_over_ranks(const Exchange& exchange, const Exec& exec, const std::stri
   exchange.broadcast(rows.header, 0);
   exchange.broadcast(draft_path, 0);
 
-  SharedFile file(exchange, draft_path, path, /*to_write=*/true);
   exchange.agree([&] {
-    if (own.size() > 0) rows.write(source_of(exec, view, function), file.writer());
+    if (own.size() == 0) return;
+    SharedFile file(function, draft_path, path, /*to_write=*/true);
+    rows.write(source_of(exec, view, function), file.writer());
+    file.close();
   });
-  file.close();
   exchange.agree([&] {
     if (draft) draft->commit();
   });
@@ -155,18 +153,24 @@ void load_over_ranks(const Exchange& exchange, const Exec& exec, std::string pat
                      const View& view) {
   const char* const function = exchange.function();
   Shape own;
+  std::optional<Call<Exec>> call;
   std::optional<io::Target> target;
   const Stacked all = stacked_over_ranks(exchange, number_type_of<ElementOf<View>>(), [&] {
+    call.emplace(exec, function, view);
     own = rows_of(function, view);
     if (own.size() > 0) target = target_of(exec, view, function);
     return own;
   });
   exchange.broadcast(path, 0);
   io::NpyRows rows{function, path, {}, exchange.sum_before(own.extents[0])};
+  std::string absolute_path;  // The other ranks may be in other working folders.
   exchange.agree([&] {
-    if (exchange.rank() == 0) rows.header = io::read_npy_header(function, path);
+    if (exchange.rank() != 0) return;
+    rows.header = io::read_npy_header(function, path);
+    absolute_path = io::absolute_path(path);
   });
   exchange.broadcast(rows.header, 0);
+  exchange.broadcast(absolute_path, 0);
   const Shape& stored = rows.header.shape;
   if (!stored.has_extents_of(all.shape) &&
       (all.has_rows() || stored.rank == 0 || stored.extents[0] > 0)) {
@@ -174,13 +178,14 @@ void load_over_ranks(const Exchange& exchange, const Exec& exec, std::string pat
          ", but the ranks' Views together are ", extents_text(all.shape));
   }
 
-  SharedFile file(exchange, path, path, /*to_write=*/false);
-  for (const auto step : {&io::NpyRows::check, &io::NpyRows::read}) {
-    exchange.agree([&] {
-      if (target) (rows.*step)(*target, file.reader());
-    });
-  }
-  file.close();
+  std::optional<SharedFile> file;
+  exchange.agree([&] {
+    if (!target) return;
+    rows.check(*target, file.emplace(function, absolute_path, path, /*to_write=*/false).reader());
+  });
+  exchange.agree([&] {
+    if (target) rows.read(*target, file->reader());
+  });
 }
 
 }  // namespace viewkit::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <viewkit/detail/mpi/exchange.hpp>
+#include <viewkit/detail/mpi/request.hpp>
 #include <viewkit/detail/reduce/extremes.hpp>
 #include <viewkit/detail/reduce/store.hpp>
 
@@ -9,34 +10,34 @@ namespace viewkit::detail {
 
 /// `local()` returns this rank's Total or NormTotal.
 template <class Result, class Local>
-Result total_over_ranks(const char* function, MPI_Comm comm, const Local& local) {
-  struct Part {
-    decltype(local()) total;
-    bool has_mixed_options;
-  };
-  const Part all =
-      Exchange(function, comm)
-          .join_one([&] { return Part{local(), false}; },
-                    [](Part& earlier, const Part& later) {
-                      earlier.has_mixed_options |=
-                          later.has_mixed_options || !earlier.total.has_options_of(later.total);
-                      if (!earlier.has_mixed_options) earlier.total.join(later.total);
-                    });
-  if (all.has_mixed_options) fail(function, "every rank must ask for the same Summation and Norm");
-  return all.total.template value<Result>();
+Result total_over_ranks(const Exchange& exchange, const Local& local) {
+  return exchange.join_one(local, [](auto& earlier, const auto& later) { earlier.join(later); })
+      .template value<Result>();
 }
 
-/// Fills `out` with sums of the extents of `shape`. launch(Shape, Rounded<Precompiled>) checks this
-/// rank's arguments and starts its share, into an output of that Shape. Waits for `exec`.
-template <class Sum, class Precompiled, class Exec, class Out, class Launch>
-void sums_over_ranks(const char* function, MPI_Comm comm, const Exec& exec, const Shape& shape,
-                     const Out& out, const Launch& launch) {
+/// Such a View adds nothing to a sum, whatever its other extents.
+template <class View>
+bool has_no_rows(const View& view) {
+  return rank_in(view) == 0 ? !data_of(view) : shape_of(view).extents[0] == 0;
+}
+
+/// Fills `out` with the Sums over all ranks. launch(Shape, Rounded<Precompiled>) checks this rank's
+/// `inputs` and starts its share, into an output of that Shape. Waits for `exec`.
+template <class Sum, class Precompiled, class Exec, class Out, class Launch, class... Inputs>
+void sums_over_ranks(const Exchange& exchange, const Exec& exec, const Out& out,
+                     const Launch& launch, const Inputs&... inputs) {
   using Element = KernelElementOf<Out>;
+  const char* const function = exchange.function();
+  const Shape shape = packed(shape_of(out));
   const Index count = shape.size();
+  std::optional<Call<Exec>> call;
   const auto compute = [&](Sum* sums) {
+    call.emplace(exec, function, inputs..., out);
+    if ((has_no_rows(inputs) && ...))
+      return require_separate_output(function, Argument("out", out));
     reduce::fetch_sums<Precompiled>(
         exec, function, sums, count,
-        [&](const reduce::Rounded<Precompiled>& results) { launch(packed(shape), results); });
+        [&](const reduce::Rounded<Precompiled>& results) { launch(shape, results); });
   };
   const auto deliver = [&](const Sum* sums) {
     const Workspace rounded(Kokkos::DefaultHostExecutionSpace(), count * sizeof(Element));
@@ -46,15 +47,15 @@ void sums_over_ranks(const char* function, MPI_Comm comm, const Exec& exec, cons
     copy_raw(exec, to, to.packed_at(rounded.template data<char>()));
     wait_for(exec, function);
   };
-  Exchange(function, comm)
-      .join_each<Sum>(
-          count, compute, [](Sum& earlier, const Sum& later) { earlier.join(later); }, deliver);
+  exchange.join_each<Sum>(
+      count, compute, [](Sum& earlier, const Sum& later) { earlier.join(later); }, deliver);
 }
 
-/// The extents that a reduction over the ranks' rows leaves.
-template <class View>
-Shape rest_of(const View& view, const Along& axes) {
-  return reduce::part_of(shape_of(view), ~(reduce::set_of(axes) | 1));
+/// The same with the accumulator that T and `summation` ask for. If there is none, `launch` throws.
+template <class T, class... Arguments>
+void sums_over_ranks_by(Summation summation, const Arguments&... arguments) {
+  if (summation == Summation::fast) return sums_over_ranks<reduce::FastSumOf<T>, T>(arguments...);
+  sums_over_ranks<reduce::ReproducibleSumOf<T>, T>(arguments...);
 }
 
 inline void require_first_axis(const char* function, const Along& axes) {
@@ -71,18 +72,16 @@ struct RankExtremes {
 
 /// `local()` returns this rank's RankExtremes. Throws if there are no elements at all.
 template <class Local, class Order>
-auto extremes_over_ranks(MPI_Comm comm, const Local& local, const Order& less) {
+auto extremes_over_ranks(const Exchange& exchange, const Local& local, const Order& less) {
   using Part = decltype(local());
-  const Part all =
-      Exchange("viewkit::mpi::minmax", comm).join_one(local, [&](Part& earlier, Part later) {
-        for (auto* candidate :
-             {&later.found.numbers.min, &later.found.numbers.max, &later.found.nan}) {
-          if (candidate->exists()) candidate->position += earlier.size;
-        }
-        earlier.found.numbers.join(later.found.numbers, less);
-        if (!earlier.found.nan.exists()) earlier.found.nan = later.found.nan;
-        earlier.size += later.size;
-      });
+  const Part all = exchange.join_one(local, [&](Part& earlier, Part later) {
+    for (auto* candidate : {&later.found.numbers.min, &later.found.numbers.max, &later.found.nan}) {
+      if (candidate->exists()) candidate->position += earlier.size;
+    }
+    earlier.found.numbers.join(later.found.numbers, less);
+    if (!earlier.found.nan.exists()) earlier.found.nan = later.found.nan;
+    earlier.size += later.size;
+  });
   if (all.size == 0) fail("viewkit::mpi::minmax", "v must not be empty on every rank");
   return all.found;
 }

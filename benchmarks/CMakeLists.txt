@@ -1,6 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 viewkit_add_program(viewkit_bench bin/viewkit-bench ${sources})
 target_link_libraries(viewkit_bench PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
@@ -10,7 +7,8 @@ if(VIEWKIT_WITH_NPZ)
 endif()
 
 if(VIEWKIT_WITH_MPI)
-  viewkit_add_program(viewkit_bench_mpi bin/viewkit-bench-mpi mpi/files.cpp)
+  viewkit_add_program(viewkit_bench_mpi bin/viewkit-bench-mpi mpi/main.cpp mpi/files.cpp
+                      mpi/reductions.cpp)
   target_link_libraries(viewkit_bench_mpi PRIVATE viewkit::mpi)
 endif()
 

@@ -1,10 +1,14 @@
 // Views in Catch2 3 assertions. Link viewkit::catch2, which also brings a main that starts Kokkos.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <sstream>
 #include <string>
 #include <utility>
 
+#include <Kokkos_DynRankView.hpp>
+#include <Kokkos_OffsetView.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/catch_tostring.hpp>
 #include <catch2/matchers/catch_matchers_templated.hpp>
@@ -21,17 +25,21 @@ template <class... Parts>
 class ViewMatcher : public Catch::Matchers::MatcherGenericBase {
  public:
   explicit ViewMatcher(Expectation<Parts...> expectation) : expectation_(std::move(expectation)) {}
+  ViewMatcher(const ViewMatcher&) = default;
+  ~ViewMatcher() override { just_reported = nullptr; }  // Under `!`, nothing was printed.
 
   template <class Actual>
   bool match(const Actual& actual) const {
     std::ostringstream report;
     const bool is_met = expectation_.is_met_by(actual, &(report << ": "));
     report_ = report.str();
-    m_cachedToString.clear();  // Or a matcher that is used twice would repeat its first report.
     return is_met;
   }
 
   std::string describe() const override { return "matches the expected values" + report_; }
+
+  /// Before Catch2 3.15 the base's would repeat its first text for a matcher that is used twice.
+  std::string toString() const { return describe(); }  // NOLINT(readability-identifier-naming)
 
  private:
   Expectation<Parts...> expectation_;
@@ -62,20 +70,12 @@ struct Catch::StringMaker<View, std::enable_if_t<viewkit::detail::is_adapted<Vie
   static std::string convert(const View& view) { return viewkit::detail::assertion_text(view); }
 };
 
-/// What CHECK_THAT makes of a View and Matches. Catch2's own would bury the report under the
-/// values.
-template <class Actual, class... Parts>
-class Catch::MatchExpr<Actual, viewkit::detail::ViewMatcher<Parts...>>
-    : public ITransientExpression {
- public:
-  MatchExpr(const Actual& actual, const viewkit::detail::ViewMatcher<Parts...>& matcher)
-      : ITransientExpression(true, matcher.match(actual)), actual_(actual), matcher_(matcher) {}
+// <Kokkos_StdAlgorithms.hpp> gives Views a `begin`. Catch2 would then want to print them as ranges.
+template <class Data, class... Properties>
+struct Catch::is_range<Kokkos::View<Data, Properties...>> : std::false_type {};
+template <class Data, class... Properties>
+struct Catch::is_range<Kokkos::DynRankView<Data, Properties...>> : std::false_type {};
+template <class Data, class... Properties>
+struct Catch::is_range<Kokkos::Experimental::OffsetView<Data, Properties...>> : std::false_type {};
 
-  void streamReconstructedExpression(std::ostream& out) const override {
-    out << viewkit::detail::argument_text("View", actual_) << ' ' << matcher_.toString();
-  }
-
- private:
-  const Actual& actual_;
-  const viewkit::detail::ViewMatcher<Parts...>& matcher_;
-};
+#include <viewkit/detail/core/epilogue.hpp>

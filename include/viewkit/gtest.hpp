@@ -2,6 +2,8 @@
 // Kokkos.
 #pragma once
 
+#include <viewkit/detail/core/prologue.hpp>
+
 #include <ostream>
 #include <utility>
 
@@ -14,10 +16,6 @@ namespace viewkit {
 
 namespace detail {
 
-/// GoogleTest prints the actual value between asking for a report and showing it, which would bury
-/// the report. So the matcher leaves the View's address here, and the printer gives only its name.
-inline thread_local const void* just_reported = nullptr;
-
 // NOLINTBEGIN(readability-identifier-naming): GoogleTest gives the names.
 template <class... Parts>
 struct GtestMatcher {
@@ -27,9 +25,7 @@ struct GtestMatcher {
 
   template <class Actual>
   bool MatchAndExplain(const Actual& actual, std::ostream* report) const {
-    const bool is_met = expectation.is_met_by(actual, report);
-    just_reported = report && !is_met ? &actual : nullptr;
-    return is_met;
+    return expectation.is_met_by(actual, report);
   }
   void DescribeTo(std::ostream* out) const {
     *out << "matches the expected values (" << expectation.tolerance << ')';
@@ -66,9 +62,7 @@ namespace Kokkos {
 template <template <class, class...> class Container, class Data, class... Properties,
           std::enable_if_t<viewkit::detail::is_adapted<Container<Data, Properties...>>, int> = 0>
 void PrintTo(const Container<Data, Properties...>& view, std::ostream* out) {
-  namespace detail = viewkit::detail;
-  const bool is_reported = std::exchange(detail::just_reported, nullptr) == &view;
-  *out << (is_reported ? detail::argument_text("View", view) : detail::assertion_text(view));
+  *out << viewkit::detail::assertion_text(view);
 }
 
 namespace Experimental {
@@ -77,3 +71,5 @@ using Kokkos::PrintTo;
 
 }  // namespace Kokkos
 // NOLINTEND(readability-identifier-naming)
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -114,6 +114,13 @@ class Consumer(unittest.TestCase):
         self.assertEqual(message.count("CMake Error"), 1)
         self.assertRegex(message, "viewkit needs: Kokkos 3.4 .* 3.3.1 CUDA 12 .* 11.8.89 libstdc")
 
+    def test_without_the_libraries_of_the_programs(self) -> None:
+        hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
+                  for name in ["CLI11", "PNG", "nlohmann_json"]]
+        message = self.configure(str(CHECKOUT), f"-DKokkos_DIR={SETTINGS['kokkos']}",
+                                 "-DVIEWKIT_BUILD_TESTS=OFF", "-DVIEWKIT_WITH_MPI=OFF", *hidden)
+        self.assertRegex(message, "leaves out the viewkit command, .* and viewkit-bench, ")
+
     def test_fetch_content(self) -> None:
         # A new repository, so that what is tested is the tree as it stands, committed or not.
         repository = self.folder / "repository"

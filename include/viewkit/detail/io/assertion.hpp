@@ -4,14 +4,20 @@
 #include <sstream>
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include <viewkit/detail/compare/examine.hpp>
 #include <viewkit/detail/io/views.hpp>
 
 namespace viewkit::detail {
 
+/// A test framework prints the actual value before the matcher's report, which that would bury. So
+/// a matcher that fails leaves the View's address here, and the printer then gives only its name.
+inline thread_local const void* just_reported = nullptr;
+
 template <class View>
 std::string assertion_text(const View& view) {
+  if (std::exchange(just_reported, nullptr) == &view) return argument_text("View", view);
   if constexpr (has_text<ElementOf<View>>) {
     std::ostringstream out;
     const auto exec = default_instance<View>();
@@ -39,6 +45,7 @@ struct Expectation {
     const auto exec = std::get<0>(std::tuple_cat(instance, std::tuple(default_instance<Actual>())));
     const Comparison result = compare_views(exec, actual, expected, tolerance);
     if (report) *report << result;
+    just_reported = report && !result.ok() ? &actual : nullptr;
     return result.ok();
   }
 };

@@ -222,7 +222,7 @@ void OutputFile::copy_over_old_file() {
   // Until the last step the file begins with a NUL byte, so that no load takes half a copy.
   char first = 0;
   const Index head = complete.read(&first, 1);
-  require(write_all(descriptor_, {"", 1}), action.c_str());
+  require(write_all(descriptor_, std::string(1, '\0')), action.c_str());
   for_each_block(complete, [&](std::string_view bytes) {
     require(write_all(descriptor_, bytes), action.c_str());
   });

@@ -50,9 +50,11 @@ void on_every_thread(const Body& body) {
 template <class Work>
 void run_in(Mode mode, const Work& work) {
   std::vector<std::array<int, 4>> before(Host().concurrency()), after(before);
+  set_mode(mode);  // LLVM's OpenMP undoes what the calling thread sets inside a region.
   on_every_thread([&](int thread) { set_mode(mode), before[thread] = state(); });
   const std::string error = error_of(work);
   on_every_thread([&](int thread) { after[thread] = state(), set_mode(Mode::usual); });
+  set_mode(Mode::usual);
   CHECK(error.empty());
   CHECK(after == before);
 }

@@ -151,7 +151,7 @@ VIEWKIT_INLINE void add_in_chains(T (&sums)[width], int first, int end, const Ad
   add_chain(lesser(+chain_rows, end));
   if (first >= end) return;
   T earlier[width] = {};
-  while (first < end) {
+  while (first < end) {  // NOLINT(bugprone-infinite-loop): add_chain moves `first`.
     VIEWKIT_UNROLL
     for (int s = 0; s < width; ++s) {  // What is rounded off starts the next chain.
       const T total = earlier[s] + sums[s];

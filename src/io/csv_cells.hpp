@@ -15,6 +15,7 @@ inline constexpr std::string_view separators = ",;|\t ";  // In the order in whi
 inline constexpr std::string_view digits = "0123456789";
 
 inline bool is_among(char c, std::string_view set) { return set.find(c) != npos; }
+inline bool is_space(char c) { return c == ' ' || c == '\t'; }
 
 inline bool consists_of(std::string_view text, std::string_view set) {
   return text.find_first_not_of(set) == npos;
@@ -34,8 +35,6 @@ bool all(const Range& range, const Test& test) {
 }
 
 void check_options(const char* function, const CsvOptions& options);
-
-inline bool is_space(char c) { return c == ' ' || c == '\t'; }
 
 inline std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);

@@ -56,7 +56,8 @@ void Layout::read_head() {
     next_ += record.line <= skipped;
     if (record.line <= skipped || !record.is_text() || is_empty_row(record.text)) continue;
     texts += 1 + lesser<std::size_t>(record.text.size() / 1000, 19);  // Fewer of a wide table.
-    if ((head_.back().separator = separator_of_numbers(record.text, options_)) == 0) continue;
+    head_.back().separator = separator_of_numbers(record.text, options_);
+    if (head_.back().separator == 0) continue;
     const bool is_full = !is_among('#', record.text) && is_among(record.text[0], digits) &&
                          is_among(record.text.back(), digits);
     rows += is_full && options_.columns.empty() ? 2 : 1;  // Then a second row would tell no more.
@@ -146,7 +147,8 @@ void Layout::find_places(const Cells& names) {
     places_.push_back(c);
   for (std::size_t c = 0; c < options_.columns.size(); ++c) {
     if (const int* const number = std::get_if<int>(&options_.columns[c])) {
-      if ((places_[c] = *number) < width) continue;
+      places_[c] = *number;
+      if (places_[c] < width) continue;
       file_.fail("there is no column ", *number, ": the rows have ", width, ", numbered from 0");
     }
     const std::string& name = std::get<1>(options_.columns[c]);

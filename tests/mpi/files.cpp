@@ -82,7 +82,7 @@ TEST_CASE_METHOD(Ranks, "the path is rank 0's, however long it is and wherever t
   const auto saved = counting<Right>(23, 5);
   for (const std::string& name : {std::string("run_12:30"), std::string(250, 'd')}) {
     std::filesystem::create_directory(name);
-    const std::string relative = name + '/' + name + ".npy";
+    const std::string relative = std::filesystem::path(name) / (name + ".npy");
     save_npy(relative, Right("decoy", 23, 5, 3));
     mpi::save_npy(MPI_COMM_WORLD, relative, rows_of(saved));
     const Right whole("whole", 23, 5, 3);

@@ -105,9 +105,8 @@ InputFile::InputFile(const char* function, std::string path, bool is_any_file)
   size_ = status.st_size;
   if (char first = 0; !is_any_file && ::pread(descriptor_, &first, 1, 0) == 1 && first == 0) {
     fail(
-        "begins with a NUL byte, as no table or NumPy file does; if a save was cut off, all that "
-        "it "
-        "saved is in a .viewkit-*.tmp file beside this one");
+        "begins with a NUL byte, as no table or NumPy file does; if a save was cut off, "
+        "all that it saved is in a .viewkit-*.tmp file beside this one");
   }
 }
 

@@ -237,7 +237,7 @@ TEST_CASE("a rank without rows adds nothing, whatever its other extents") {
     const Matrix ones("ones", 4, columns);
     viewkit::fill(ones, viewkit::constant(0x1p127F));
     const Matrix x = rank % 2 == 0 ? ones : Matrix();
-    const double rows = (ranks + 1) / 2 * 4;
+    const int rows = (ranks + 1) / 2 * 4;
     const Kokkos::View<double*> out("out", columns);
     const Kokkos::View<double**> products("products", columns, columns);
     mpi::sum(MPI_COMM_WORLD, x, viewkit::along(0), out);

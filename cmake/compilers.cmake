@@ -51,10 +51,27 @@ endfunction()
 # the GPU too, which the CPU's vector types and tables of functions do not survive.
 function(viewkit_compile_without_kokkos target)
   viewkit_compile_settings(${target})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)  # They have no long header to share.
   if(VIEWKIT_HAS_NVCC_WRAPPER)
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:--host-only>)
   elseif(Kokkos_ENABLE_HIP AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
     target_compile_options(${target} PRIVATE -xc++ -Qunused-arguments)
+  endif()
+endfunction()
+
+# The driver unpacks an object's kernels when a program first launches one of them.
+function(viewkit_compress_device_code target)
+  if(Kokkos_ENABLE_CUDA)
+    get_property(redirection TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE)  # By Kokkos, if any.
+    set_property(TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE
+                 "sh \"${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compress.sh\" ${redirection}")
+  endif()
+endfunction()
+
+# target_precompile_headers, which the compilers for GPUs lack.
+function(viewkit_precompile_headers target)
+  if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+    target_precompile_headers(${target} ${ARGN})
   endif()
 endfunction()
 

@@ -6,10 +6,23 @@ if(Kokkos_ENABLE_CUDA)
 endif()
 configure_file(config.hpp.in ${PROJECT_BINARY_DIR}/include/viewkit/config.hpp)
 
-# Each of these folders compiles one subject's templates for the common types.
+# The linker takes an object whole, with its device code. So that a program gets only what it calls,
+# each subject's for_scalar.cpp becomes an object for each VIEWKIT_SCALAR.
 file(GLOB sources CONFIGURE_DEPENDS
-  backend/*.cpp copy/*.cpp random/*.cpp reduce/*.cpp vector/*.cpp gemm/batch*.cpp gemm/gem?.cpp
-  gemm/reproducible.cpp compare/*.cpp timer/*.cpp)
+  backend/*.cpp copy/*.cpp random/*.cpp reduce/*.cpp vector/*.cpp gemm/*.cpp solve/*.cpp
+  compare/*.cpp timer/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(for_scalar|cuda_[a-z]+|kokkos_kernels)[.]cpp$")
+file(GLOB templates CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */for_scalar.cpp)
+foreach(template IN LISTS templates)
+  cmake_path(GET template PARENT_PATH subject)
+  foreach(scalar IN ITEMS float double ComplexFloat ComplexDouble)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/${subject}_${scalar}.cpp)
+    file(CONFIGURE OUTPUT ${source} CONTENT
+      "#define VIEWKIT_SCALAR ${scalar}\n#include \"${template}\"\n#undef VIEWKIT_SCALAR\n")
+    list(APPEND sources ${source})
+  endforeach()
+endforeach()
+
 add_library(viewkit ${sources})
 add_library(viewkit::viewkit ALIAS viewkit)
 target_include_directories(viewkit PUBLIC
@@ -25,14 +38,17 @@ if(Kokkos_ENABLE_CUDA AND CMAKE_CXX_FLAGS MATCHES use_fast_math)
   # Kokkos sends these sources to nvcc, whose wrapper in 3.4 passes on no option that undoes this one.
   string(REGEX REPLACE "--?use_fast_math" "" CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS}")
 endif()
-# nvcc takes twenty seconds over the headers of Kokkos, so several sources share one reading.
-set_target_properties(viewkit PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
-target_sources(viewkit PRIVATE gemm/mixed.cpp solve/batch.cpp)
-set_source_files_properties(gemm/mixed.cpp solve/batch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+viewkit_compress_device_code(viewkit)
+viewkit_precompile_headers(viewkit PRIVATE <Kokkos_Core.hpp>)
 if(VIEWKIT_WITH_KOKKOS_KERNELS)
   target_sources(viewkit PRIVATE gemm/kokkos_kernels.cpp)
-  set_source_files_properties(gemm/kokkos_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(viewkit PUBLIC Kokkos::kokkoskernels)
+endif()
+if(NOT CMAKE_UNITY_BUILD)
+  # These hold no kernel, and share one reading of Kokkos's headers.
+  file(GLOB common backend/*.cpp gemm/batch.cpp gemm/kokkos_kernels.cpp reduce/axes_plan.cpp)
+  set_source_files_properties(${common} PROPERTIES UNITY_GROUP common)
+  set_target_properties(viewkit PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endif()
 
 # Adds sources that do not depend on Kokkos to the library. A CUDA Kokkos would send them through
@@ -40,7 +56,7 @@ endif()
 function(viewkit_add_objects target)
   add_library(${target} OBJECT ${ARGN})
   target_include_directories(${target} PRIVATE
-    ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   viewkit_compile_without_kokkos(${target})
   viewkit_use_exact_arithmetic(${target})
   target_sources(viewkit PRIVATE $<TARGET_OBJECTS:${target}>)
@@ -51,7 +67,7 @@ add_subdirectory(cpu)
 add_subdirectory(io)
 if(VIEWKIT_WITH_CUDA_KERNELS)
   add_subdirectory(cuda)
-  target_sources(viewkit PRIVATE gemm/cuda.cpp solve/cuda.cpp)
+  target_sources(viewkit PRIVATE gemm/cuda_mixed.cpp gemm/cuda_split.cpp)
 endif()
 add_subdirectory(catch2)
 add_subdirectory(gtest)

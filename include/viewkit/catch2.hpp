@@ -39,7 +39,8 @@ class ViewMatcher : public Catch::Matchers::MatcherGenericBase {
   std::string describe() const override { return "matches the expected values" + report_; }
 
   /// Before Catch2 3.15 the base's would repeat its first text for a matcher that is used twice.
-  std::string toString() const { return describe(); }  // NOLINT(readability-identifier-naming)
+  // NOLINTNEXTLINE(readability-identifier-naming, bugprone-derived-method-shadowing-base-method)
+  std::string toString() const { return describe(); }
 
  private:
   Expectation<Parts...> expectation_;

@@ -5,7 +5,6 @@
 
 namespace viewkit::detail {
 
-VIEWKIT_FOR_SCALARS(template, launch_compare)
 VIEWKIT_FOR_SPACES_WITH(template, launch_compare, float, double)
 VIEWKIT_FOR_SPACES_WITH(template, launch_compare, ComplexFloat, ComplexDouble)
 VIEWKIT_FOR_SPACES(template, tally)

@@ -62,7 +62,8 @@ void multiply_part_in_order(const GemmJob<T>& job, const GemmProblem<T>& whole, 
   const GemmPlan& plan = job.plan;
   const auto multiply = [&](const GemmProblem<T>& own) {
     multiply_in_order(own, {}, plan, a_buffer, b_buffer,
-                      reinterpret_cast<T*>(b_buffer + plan.b_bytes / sizeof(Real)), plan.sum_bytes);
+                      reinterpret_cast<T*>(reinterpret_cast<char*>(b_buffer) + plan.b_bytes),
+                      plan.sum_bytes);
   };
   if (plan.span == 0) return multiply(part.of(whole));
   const Interval depth = std::exchange(part.depth, {0, plan.span});

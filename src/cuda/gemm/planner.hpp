@@ -22,6 +22,9 @@ class Planner {
   /// batch would need too much workspace, which takes more than one group of terms.
   GemmPlan plan(const BatchLayout& batch, int device) const;
 
+  /// The same for a described GPU, which has one capacity for each kernel.
+  GemmPlan search(const BatchLayout& batch, const std::vector<Capacity>& capacities) const;
+
   const std::vector<Kernel>& kernels() const { return kernels_; }
 
   /// One for each kernel. From then on they can be launched there.
@@ -36,8 +39,6 @@ class Planner {
     std::vector<Capacity> capacities;
     std::optional<Memo> memos[251];  ///< By a hash of the batch; a search outlasts a launch.
   };
-
-  GemmPlan search(const BatchLayout& batch, const std::vector<Capacity>& capacities) const;
 
   std::vector<Kernel> kernels_;
   int shared_limit_;

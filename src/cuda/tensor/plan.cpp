@@ -68,10 +68,10 @@ int places_in_clusters(const TensorKernel& kernel, unsigned size) {
 
 }  // namespace
 
-const TensorPlanner::Device& TensorPlanner::prepared(int device) const {
+const TensorCapacity& TensorPlanner::prepare(int device) const {
   const std::lock_guard lock(mutex_);
   if (const auto known = devices_.find(device); known != devices_.end()) return known->second;
-  Device gpu{device_attribute(cudaDevAttrMultiProcessorCount, device)};
+  TensorCapacity gpu{device_attribute(cudaDevAttrMultiProcessorCount, device)};
   for (const TensorKernel& kernel : kernels_) {
     auto& places = gpu.places.emplace_back();
     cudaFuncAttributes loaded{};
@@ -87,9 +87,8 @@ const TensorPlanner::Device& TensorPlanner::prepared(int device) const {
   return devices_[device] = gpu;
 }
 
-void TensorPlanner::for_each_plan(const TensorProduct& product, int device,
+void TensorPlanner::for_each_plan(const TensorProduct& product, const TensorCapacity& gpu,
                                   const std::function<void(const TensorPlan&)>& visit) const {
-  const Device& gpu = prepared(device);
   const auto count = [](Index size, Index step) { return static_cast<int>(divide_up(size, step)); };
   const int stages = count(product.k, slab_side);
   const std::size_t slice_bytes =
@@ -123,9 +122,9 @@ void TensorPlanner::for_each_plan(const TensorProduct& product, int device,
   }
 }
 
-TensorPlan TensorPlanner::plan(const TensorProduct& product, int device) const {
+TensorPlan TensorPlanner::search(const TensorProduct& product, const TensorCapacity& gpu) const {
   TensorPlan best{};
-  for_each_plan(product, device, [&best](const TensorPlan& plan) {
+  for_each_plan(product, gpu, [&best](const TensorPlan& plan) {
     if (!best.kernel || plan.nanoseconds < best.nanoseconds) best = plan;
   });
   return best;

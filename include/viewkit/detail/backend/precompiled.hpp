@@ -1,6 +1,6 @@
 // Kernels for the default spaces and the BLAS types are compiled once, into the library. A header
-// names them in these lists after `extern template`, and a source in src/ after `template`. Any
-// other space or type is instantiated in the caller's file.
+// names them in these lists after `extern template`, and a source in src/ after `template`: see
+// src/CMakeLists.txt. Any other space or type is instantiated in the caller's file.
 #pragma once
 
 #include <viewkit/detail/backend/gpu.hpp>

@@ -42,6 +42,10 @@ struct [[gnu::may_alias]] alignas(alignment) Complex {
 template <class T>
 using KernelType = std::conditional_t<is_complex<T>, Complex<RealOf<T>, alignof(T)>, T>;
 
+/// As the CUDA kernels and Kokkos Kernels need a T.
+template <class T>
+using Aligned = std::conditional_t<is_complex<T>, Complex<RealOf<T>>, T>;
+
 /// Where the reals of a number begin. The members of std::complex cannot be called on a GPU.
 template <class T>
 VIEWKIT_INLINE auto* parts_of(T& value) {

@@ -12,10 +12,6 @@
 
 namespace viewkit::detail {
 
-/// As the CUDA kernels and Kokkos Kernels need a T.
-template <class T>
-using Aligned = std::conditional_t<is_complex<T>, Complex<RealOf<T>>, T>;
-
 // Compiled into the library, for the spaces that has_path names and for Aligned types.
 template <class Exec, class Operand, class T>
 void gemm_cuda(const Exec& exec, const char* label, const GemmBatch<Operand, T, T>& batch);

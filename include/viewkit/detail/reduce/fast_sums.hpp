@@ -89,7 +89,7 @@ struct CompensatedSum : PlainTerms<Real> {
   template <class Out>
   VIEWKIT_INLINE Out value() const {
     // The error is NaN once the total has been infinite.
-    return static_cast<Out>(error <= 0 || error > 0 ? total + error : total);
+    return static_cast<Out>(error == error ? total + error : total);
   }
 };
 

@@ -46,7 +46,7 @@ void run_on_host(const Exec& exec, const char* label, const Batch<T>& batch) {
   if (!Backend<Exec>::is_synchronous) fence(exec, label);
 }
 
-/// False if a problem does not fit shared memory. src/solve/cuda.cpp defines it.
+/// False if a problem does not fit shared memory. src/solve/cuda.hpp defines it.
 template <class Exec, class T>
 bool ran_on_cuda_kernels(const Exec& exec, const char* label, const Batch<T>& batch);
 

@@ -1,4 +1,6 @@
 // Puts the CUDA kernels on a Kokkos instance's stream, with its workspace.
+#pragma once
+
 #include <optional>
 
 #include <viewkit/detail/solve/dispatch.hpp>
@@ -16,10 +18,5 @@ bool ran_on_cuda_kernels(const Exec& exec, const char* label, const Batch<T>& ba
   solver.launch(workspace ? workspace->template data<void>() : nullptr, exec.cuda_stream());
   return true;
 }
-
-template bool ran_on_cuda_kernels(const Kokkos::Cuda&, const char*, const Batch<float>&);
-template bool ran_on_cuda_kernels(const Kokkos::Cuda&, const char*, const Batch<double>&);
-template bool ran_on_cuda_kernels(const Kokkos::Cuda&, const char*, const Batch<Complex<float>>&);
-template bool ran_on_cuda_kernels(const Kokkos::Cuda&, const char*, const Batch<Complex<double>>&);
 
 }  // namespace viewkit::detail::solve

@@ -3,11 +3,6 @@
 namespace viewkit::detail::cuda {
 
 template <>
-const SolveTable& solve_table<Complex<float>>() {
-  return solve_table_for<Complex<float>, 4, 8>();
-}
-
-template <>
 const SolveTable& solve_table<Complex<double>>() {
   return solve_table_for<Complex<double>, 4, 6>();
 }

@@ -1,6 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 viewkit_add_program(viewkit_bench bin/viewkit-bench ${sources})
 target_link_libraries(viewkit_bench PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+set_target_properties(viewkit_bench PROPERTIES UNITY_BUILD OFF)  # The suites use the same names.
+viewkit_precompile_headers(viewkit_bench PRIVATE <Kokkos_Core.hpp>)
 
 if(VIEWKIT_WITH_NPZ)
   target_link_libraries(viewkit_bench PRIVATE viewkit::npz)

@@ -69,8 +69,14 @@ class Parts(CommandTest):
         self.assert_refused("gemm cube.npy a.npy -o out.npy", "a matrix or a vector")
 
 
-@unittest.skipUnless(reads_npz(), "built without libzip")
 class Bundles(CommandTest):
+    @classmethod
+    def setUpClass(cls) -> None:
+        if not reads_npz():
+            print("SKIP: .npz files, in a build without libzip")
+            raise unittest.SkipTest
+        super().setUpClass()
+
     def test_show_lists_and_a_name_chooses(self) -> None:
         np.savez_compressed(self.folder / "a.npz", u=np.eye(3), step=np.int32(7))
         self.assertEqual(self.output("show a.npz"), '"u": float64, 3 x 3\n"step": int32, scalar\n')

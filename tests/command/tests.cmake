@@ -1,5 +1,6 @@
 # The viewkit command, end to end, on files that NumPy writes and reads.
 if(NOT TARGET viewkit_driver)
+  viewkit_skip_test(command "the viewkit command, which is not built")
   return()
 endif()
 add_dependencies(viewkit_tests viewkit_driver)

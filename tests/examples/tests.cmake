@@ -1,5 +1,6 @@
 # The manual's programs run to the end, and those that check their own result pass.
 if(NOT VIEWKIT_BUILD_EXAMPLES)
+  viewkit_skip_test(examples "the examples, which are not built")
   return()
 endif()
 

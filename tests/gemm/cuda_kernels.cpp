@@ -9,6 +9,7 @@
 #include <viewkit/fill.hpp>
 
 #include "cuda/gemm/gemm.hpp"
+#include "cuda/tensor/tensor.hpp"
 
 #include "written_order.hpp"
 
@@ -51,12 +52,15 @@ TEMPLATE_TEST_CASE("every CUDA kernel is exact, and has the written order if it 
   const cuda::Planner& planner = cuda::planner<detail::Aligned<TestType>>();
   const auto capacities = planner.prepare(Kokkos::Cuda().cuda_device());
   std::mt19937 random(1);
+  bool has_run_all = true;
   for (std::size_t row = 0; row < capacities.size(); ++row) {
     const cuda::Kernel& kernel = planner.kernels()[row];
     cuda::Capacity gpu = capacities[row];
     if (gpu.resident(kernel.most_threads,
-                     std::max(kernel.shared_bytes, kernel.bytes_with_totals)) == 0)
+                     std::max(kernel.shared_bytes, kernel.bytes_with_totals)) == 0) {
+      has_run_all = false;
       continue;
+    }
     CAPTURE(row);
     for (int draw = 0; draw < 2 * storage_count; ++draw) {
       // On a GPU of few multiprocessors, some tiles are whole and some sliced.
@@ -68,6 +72,7 @@ TEMPLATE_TEST_CASE("every CUDA kernel is exact, and has the written order if it 
       if (gpu.has_chains_in(kernel)) check_kernel<TestType>(random, kernel, gpu, storage, true);
     }
   }
+  if (!has_run_all || !capacities[0].is_hopper) SKIP("the kernels and the order that need Hopper");
 }
 
 TEMPLATE_TEST_CASE("a GPU with 99 KiB of shared memory still gets large tiles", "[kernels]", float,
@@ -122,7 +127,9 @@ TEMPLATE_TEST_CASE("another GPU keeps the order without tensor cores, in 99 KiB"
 }
 
 TEST_CASE("on Hopper, a large emulated product takes the split path", "[split]") {
-  if (!cuda::planner<float>().prepare(Kokkos::Cuda().cuda_device())[0].is_hopper) return;
+  // Code that the driver compiles from PTX lacks wgmma, without which FP32 is as fast.
+  if (cuda::split_planner().prepare(Kokkos::Cuda().cuda_device()).places[0][0] == 0)
+    SKIP("the wgmma kernels, which need machine code for Hopper");
   constexpr Index n = 2500;
   const Kokkos::View<float***, Kokkos::LayoutRight> as("as", 2, n, n), cs("cs", 2, n, n);
   const Kokkos::View<float**, Kokkos::LayoutRight> expected("expected", n, n), c("c", n, n);

@@ -39,7 +39,7 @@ void check_tensor_plans(std::mt19937& random, const MixedCase& given) {
       const cuda::HalfBatch batch = mixed_batch(arguments...);
       std::vector<cuda::TensorPlan> plans;
       cuda::half_planner().for_each_plan(
-          batch.product(), Kokkos::Cuda().cuda_device(),
+          batch.product(), cuda::half_planner().prepare(Kokkos::Cuda().cuda_device()),
           [&](const cuda::TensorPlan& plan) { plans.push_back(plan); });
       turns = plans.size();
       cuda::TensorPlan plan = plans[(turn + given.k) % turns];
@@ -64,6 +64,8 @@ TEST_CASE("every plan for the 16-bit tensor cores is right", "[kernels]") {
     if (draw % 3 == 1) check_tensor_plans<BFloat16, BFloat16>(random, given);
     if (draw % 3 == 2) check_tensor_plans<Float16, float>(random, given);
   }
+  if (cuda::half_planner().prepare(Kokkos::Cuda().cuda_device()).places[0][0] == 0)
+    SKIP("the wgmma kernels, which need machine code for Hopper");
 }
 
 TEST_CASE("every kernel for float into double is right", "[kernels]") {

@@ -10,10 +10,11 @@
 
 #include <viewkit/gemm.hpp>
 
+#include "support/wide.hpp"
+
 namespace viewkit::test {
 
 using detail::Index;
-using Wide = std::complex<long double>;
 
 template <class T>
 Wide widen(const T& x) {
@@ -126,25 +127,6 @@ class TestMatrix {
   Index start_ = 4;
   std::vector<T> host_;
   Buffer device_;
-};
-
-/// One entry of a product, and the sum of its terms' magnitudes.
-struct ReferenceEntry {
-  Wide value;
-  long double scale = 0;
-
-  void add(Wide x, Wide y) {
-    const Wide term(x.real() * y.real() - x.imag() * y.imag(),
-                    x.real() * y.imag() + x.imag() * y.real());
-    value += term;
-    scale += std::abs(term.real()) + std::abs(term.imag());
-  }
-
-  /// Relative to the scale; infinite for NaN.
-  long double error_of(Wide actual) const {
-    const long double error = actual == value ? 0 : std::abs(actual - value) / scale;
-    return std::isnan(error) ? INFINITY : error;
-  }
 };
 
 /// Entry (i, j) of A B, where a(i, p) and b(p, j) give elements.

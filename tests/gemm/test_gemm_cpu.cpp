@@ -13,6 +13,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <viewkit/detail/gemm/cpu.hpp>
+#include <viewkit/device.hpp>
 
 namespace {
 
@@ -158,6 +159,13 @@ GemmPlan plan_for(const Extents& size, int threads) {
       1, {nullptr, m, k, 1, m}, {nullptr, k, n, n, 1}, 0, {nullptr, m, n, n, 1}};
   return viewkit::detail::cpu::plan_gemm(problem, threads);
 }
+
+#ifdef __x86_64__
+TEST_CASE("tests that name no instruction set run on AVX-512") {
+  if (!__builtin_cpu_supports("avx512vl")) SKIP("the kernels for avx512, which this CPU lacks");
+  CHECK(viewkit::detail::host_info().instruction_set == "avx512");
+}
+#endif
 
 }  // namespace
 

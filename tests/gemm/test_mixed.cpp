@@ -323,11 +323,13 @@ void check_own_type() {
 
 TEST_CASE("the 16-bit types of Kokkos and of the compiler are added in float") {
   check_own_type<Kokkos::Experimental::half_t>();
-#ifdef KOKKOS_BHALF_T_IS_FLOAT
-  check_own_type<Kokkos::Experimental::bhalf_t>();
-#endif
 #if defined(__FLT16_MANT_DIG__) && defined(__x86_64__) && !defined(VIEWKIT_HAS_GPU)
   check_own_type<_Float16>();
+#endif
+#ifdef KOKKOS_BHALF_T_IS_FLOAT
+  check_own_type<Kokkos::Experimental::bhalf_t>();
+#else
+  SKIP("bhalf_t, which this Kokkos lacks");
 #endif
 }
 

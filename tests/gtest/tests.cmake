@@ -1,4 +1,5 @@
 if(NOT TARGET viewkit_gtest)
+  viewkit_skip_test(test_gtest "the matcher for GoogleTest, which was not found")
   return()
 endif()
 

@@ -65,7 +65,7 @@ extern "C" int ftruncate(int descriptor, off_t length) noexcept {
 }
 
 TEST_CASE("a copy over a colleague's file that is cut off does not load") {
-  if (geteuid() != 0) SKIP("only root can be several users");
+  if (geteuid() != 0) SKIP("files of several users, which need root");
   const Scratch scratch;
   REQUIRE(chmod(scratch.path("").c_str(), 0777) == 0);
   for (const bool is_npy : {true, false}) {
@@ -199,17 +199,17 @@ TEST_CASE("nobody gains or loses access by a save") {
     check_save(geteuid());
   }
   SECTION("an ACL") {
-    if (!share_with_colleague(path, acl_name)) SKIP("the file system has no ACLs");
+    if (!share_with_colleague(path, acl_name)) SKIP("ACLs, which the file system lacks");
     check_save(geteuid());
   }
   SECTION("an ACL that the folder gives to new files") {
     if (!share_with_colleague(scratch.path(""), "system.posix_acl_default")) {
-      SKIP("the file system has no ACLs");
+      SKIP("ACLs, which the file system lacks");
     }
     check_save(geteuid());
   }
   SECTION("other users' files") {
-    if (geteuid() != 0) SKIP("only root can be several users");
+    if (geteuid() != 0) SKIP("files of several users, which need root");
     REQUIRE(chmod(scratch.path("").c_str(), 0777) == 0);
     REQUIRE(chmod(path.c_str(), 0646) == 0);
     const uid_t owner = GENERATE(colleague, colleague + 1);

@@ -17,13 +17,12 @@ if(VIEWKIT_BUILD_EXAMPLES)
   endif()
 endif()
 if(NOT VIEWKIT_WITH_MPI)
+  viewkit_skip_test(test_mpi "viewkit::mpi, in a build without MPI")
   return()
 endif()
 
-viewkit_add_program(viewkit_test_mpi tests/test_mpi mpi/test_mpi.cpp mpi/files.cpp)
-target_link_libraries(viewkit_test_mpi PRIVATE viewkit::mpi Catch2::Catch2)
-target_compile_options(viewkit_test_mpi PRIVATE -O1)
-add_dependencies(viewkit_tests viewkit_test_mpi)
+viewkit_add_test_program(test_mpi mpi/test_mpi.cpp mpi/files.cpp)
+target_link_libraries(viewkit_test_mpi PRIVATE viewkit::mpi)
 
 # Containers run tests as root and on fewer cores than ranks, which Open MPI refuses by default.
 # It also leaves memory allocated at exit, which a sanitizer would report.

@@ -1,4 +1,5 @@
 if(NOT VIEWKIT_WITH_NPZ)
+  viewkit_skip_test(test_npz ".npz files, in a build without libzip")
   return()
 endif()
 

@@ -171,8 +171,8 @@ TEST_CASE("the workspace of a graph that is gone is used again") {
   CHECK(address_in_new_graph() == first);
 }
 
-#if KOKKOS_VERSION >= 40700
 TEST_CASE("calls can be a node of a Kokkos::Graph") {
+#if KOKKOS_VERSION >= 40700
   const Instance instance;
   const Exec& exec = instance.exec();
   const Step step;
@@ -183,8 +183,10 @@ TEST_CASE("calls can be a node of a Kokkos::Graph") {
   });
   for (int run = 0; run < 3; ++run) graph.submit(exec);
   step.check(exec, 1, 3);
-}
+#else
+  SKIP("a node of a Kokkos::Graph, which needs Kokkos 4.7");
 #endif
+}
 
 }  // namespace
 }  // namespace viewkit::test

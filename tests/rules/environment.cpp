@@ -118,7 +118,8 @@ TEST_CASE("subnormal numbers, rounding and squares that overflow, in any environ
 }
 
 TEST_CASE("the threads of Kokkos Kernels keep subnormal numbers too") {
-  if (!has_gemm_path<float, Host>(GemmPath::kokkos_kernels)) SKIP("built without Kokkos Kernels");
+  if (!has_gemm_path<float, Host>(GemmPath::kokkos_kernels))
+    SKIP("GemmPath::kokkos_kernels, in a build without Kokkos Kernels");
   const Kokkos::View<float**, Host> a("a", 300, 300), c("c", 300, 300);
   fill(a, constant(0x1p-70F));
   run_in(Mode::flush_to_zero, [&] { gemm(1, a, a, 0, c, GemmPath::kokkos_kernels); });

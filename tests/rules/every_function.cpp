@@ -1,11 +1,13 @@
 #include "every_function.hpp"
 
+#include <map>
 #include <memory>
 #include <sstream>
 
 namespace viewkit::test {
 namespace {
 
+using Bytes = Kokkos::View<char*>;
 using Loaded = Kokkos::View<float**>;
 
 template <class View>
@@ -14,14 +16,14 @@ std::string bytes_of(const View& view) {
   return {reinterpret_cast<const char*>(host.data()), host.span() * sizeof(*host.data())};
 }
 
+}  // namespace
+
 /// What the last call has returned.
 struct Returned {
   double number = 0;
   std::string text;
   Loaded view;
 };
-
-}  // namespace
 
 template <class Space>
 std::vector<Call> every_function(const Space& exec) {
@@ -43,13 +45,22 @@ std::vector<Call> every_function(const Space& exec) {
   static const Scratch scratch;
   const std::string npy = scratch.path("instances.npy"), csv = scratch.path("instances.csv");
 
+  // Copying the drawn numbers back takes a fraction of the time to draw them again.
+  const auto drawn = std::make_shared<std::map<double, std::vector<Bytes>>>();
   const auto refill = [=](double size) {
-    std::uint64_t seed = 0;
-    const auto draw = [&](const auto&... views) {
-      (fill(views, uniform(-size, size, ++seed)), ...);
+    std::vector<Bytes>& copies = (*drawn)[size];
+    std::size_t number = 0;
+    const auto draw = [&](const auto& view, double bound) {
+      const Bytes bytes(reinterpret_cast<char*>(view.data()), view.span() * sizeof(*view.data()));
+      if (number == copies.size()) {
+        fill(view, uniform(-bound, bound, number + 1));
+        copy(copies.emplace_back("drawn", bytes.size()), bytes);
+      }
+      copy(bytes, copies[number++]);
     };
-    draw(a, b, c, as, cs, x, out, result, complex_b, complex_c, bs);
-    fill(narrow, uniform(-1.0, 1.0, 1));
+    const auto draw_all = [&](const auto&... views) { (draw(views, size), ...); };
+    draw_all(a, b, c, as, cs, x, out, result, complex_b, complex_c, bs);
+    draw(narrow, 1);
     const auto clear = [](const auto&... views) { (fill(views, constant(0)), ...); };
     clear(rounded, pivots, status, whole_numbers);
     copy(host, a);

@@ -254,6 +254,8 @@ TEST_CASE("an mdspan's own elements are read and written") {
   STATIC_CHECK(
       !detail::has_plain_accessor<Kokkos::mdspan<double, Three, Kokkos::layout_right, EveryOther>>);
 }
+#else
+TEST_CASE("mdspan") { SKIP("mdspan, which this Kokkos lacks"); }
 #endif
 
 }  // namespace viewkit::test

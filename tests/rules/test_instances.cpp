@@ -66,22 +66,35 @@ bool is_kokkos_scratch(const std::string& label) {
   return label.rfind("Kokkos::", 0) == 0 || (detail::runs_on_host<Exec> && label == "[unlabeled]");
 }
 
-TEST_CASE("profilers see labelled work on the caller's instance, and no other fence") {
+/// Tells from a profiler's events whether work kept to an instance.
+class Place {
+ public:
+  explicit Place(const OwnExec& exec)
+      : own_(number_of(exec)),
+        packer_(detail::runs_on_host<OwnExec> ? own_
+                                              : number_of(Kokkos::DefaultHostExecutionSpace())) {
+    if (!std::is_same_v<OwnExec, Exec>) REQUIRE(own_ != number_of(Exec()));
+  }
+
+  bool holds(const Trace::Event& event) const {
+    return event.instance == own_ || (event.instance == packer_ && event.label == "viewkit::copy");
+  }
+
+ private:
+  template <class Space>
+  static std::uint32_t number_of(const Space& space) {
+    const Kokkos::RangePolicy<Space> policy(space, 0, 1);
+    return trace_of([&] { Kokkos::parallel_for(policy, Idle()); }).kernels.at(0).instance;
+  }
+
+  std::uint32_t own_;
+  std::uint32_t packer_;  // What a GPU copies to or from host memory with gaps, the host packs.
+};
+
+TEST_CASE("profilers see labelled work on the caller's instance") {
   const Instance instance;
   const OwnExec& exec = instance.exec();
-  const auto number_of = [](const auto& space) {
-    const Kokkos::RangePolicy<std::decay_t<decltype(space)>> policy(space, 0, 1);
-    return trace_of([&] { Kokkos::parallel_for(policy, Idle()); }).kernels.at(0).instance;
-  };
-  const std::uint32_t own = number_of(exec);
-  if (!std::is_same_v<OwnExec, Exec>) REQUIRE(own != number_of(Exec()));
-  // What a GPU copies to or from host memory with gaps is packed by the host.
-  const std::uint32_t packer =
-      detail::runs_on_host<OwnExec> ? own : number_of(Kokkos::DefaultHostExecutionSpace());
-  const auto is_in_place = [&](const std::string& label, std::uint32_t where) {
-    return where == own || (where == packer && label == "viewkit::copy");
-  };
-
+  const Place place(exec);
   for (const Call& call : every_function(exec)) {
     CAPTURE(call.label);
     for (const std::string& label : trace_of(call.run).allocations) {
@@ -95,16 +108,26 @@ TEST_CASE("profilers see labelled work on the caller's instance, and no other fe
     CHECK(trace.open_regions == 0);
     CHECK(std::all_of(trace.regions.begin(), trace.regions.end(), is_ours));
     if (call.returns != Returns::a_new_view) CHECK(trace.allocations.empty());
-    for (const auto& [label, where] : trace.kernels) {
-      INFO("kernel " << label);
-      CHECK(is_ours(label));
-      CHECK(is_in_place(label, where));
+    for (const Trace::Event& kernel : trace.kernels) {
+      CAPTURE(kernel.label);
+      CHECK(is_ours(kernel.label));
+      CHECK(place.holds(kernel));
     }
+  }
+}
+
+TEST_CASE("a call fences no instance but the caller's") {
+  const Instance instance;
+  if (trace_of([&] { instance.exec().fence(); }).fences.empty())
+    SKIP("fences, of which this Kokkos reports none");
+  const Place place(instance.exec());
+  for (const Call& call : every_function(instance.exec())) {
     // Kokkos fences every instance when it frees a View, as it does here with the new one.
     if (call.returns == Returns::a_new_view) continue;
-    for (const auto& [label, where] : trace.fences) {
-      INFO("fence " << label);
-      CHECK(is_in_place(label, where));
+    call.run();
+    for (const Trace::Event& fence : trace_of(call.run).fences) {
+      CAPTURE(call.label, fence.label);
+      CHECK(place.holds(fence));
     }
   }
 }
@@ -116,12 +139,11 @@ TEST_CASE("a call that throws closes its region") {
   CHECK(trace.open_regions == 0);
 }
 
-#ifdef VIEWKIT_TEST_HAS_ROADBLOCK
-
 // The callbacks of Kokkos 3.4 report neither fences nor instances, and no version's see a raw CUDA
 // launch or tell two OpenMP instances apart. A blocked instance shows all of these.
 
 TEST_CASE("a call finishes while the default instance is blocked") {
+#ifdef VIEWKIT_TEST_HAS_ROADBLOCK
   const Instance instance;
   for (const Call& call : every_function(instance.exec())) {
     if (call.returns == Returns::a_new_view) continue;
@@ -132,9 +154,10 @@ TEST_CASE("a call finishes while the default instance is blocked") {
     instance.exec().fence();
     CHECK(roadblock.holds());
   }
-}
-
+#else
+  SKIP("a blocked instance, which needs CUDA, or OpenMP on Kokkos 4.4");
 #endif
+}
 
 #ifdef KOKKOS_ENABLE_CUDA
 

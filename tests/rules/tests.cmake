@@ -34,6 +34,7 @@ endif()
 
 # At link time -ffast-math also makes the processor flush subnormal numbers to zero.
 target_compile_options(viewkit_test_fast_math PRIVATE -ffast-math)
+set_target_properties(viewkit_test_fast_math PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 target_link_options(viewkit_test_fast_math PRIVATE -ffast-math)
 
 if(Kokkos_ENABLE_CUDA AND NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)

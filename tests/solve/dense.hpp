@@ -1,17 +1,15 @@
 // Matrices on the host, with more precision and range than any that is tested.
-//
-// The front end of nvcc 13.0 never finishes on a test that includes this and has its kernels in an
-// unnamed namespace.
 #pragma once
 
 #include <complex>
 
 #include "support/arrays.hpp"
+#include "support/wide.hpp"
 
 namespace solve_test {
 
 using namespace reduction_test;
-using Precise = std::complex<long double>;
+using Precise = viewkit::test::Wide;
 using Random = std::mt19937;
 
 template <class T>
@@ -98,12 +96,8 @@ struct Dense {
   }
   Dense operator*(const Dense& other) const {
     Dense product{rows, other.columns};
-    for (int i = 0; i < rows; ++i) {
-      for (int p = 0; p < columns; ++p) {
-        const Precise x = (*this)(i, p);
-        for (int j = 0; x != 0.0L && j < other.columns; ++j) product(i, j) += x * other(p, j);
-      }
-    }
+    viewkit::test::add_product(rows, other.columns, columns, at.data(), other.at.data(),
+                               product.at.data());
     return product;
   }
 

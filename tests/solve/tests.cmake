@@ -10,8 +10,6 @@ endif()
 # The test takes the best instruction set that the CPU has, and here the ones below it.
 if(NOT Kokkos_ENABLE_CUDA AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   foreach(instruction_set avx2 portable)
-    add_test(NAME test_solve_${instruction_set} COMMAND viewkit_test_solve "[paths]~*Complex*")
-    set_tests_properties(test_solve_${instruction_set} PROPERTIES
-      ENVIRONMENT VIEWKIT_INSTRUCTION_SET=${instruction_set})
+    viewkit_add_test_on(${instruction_set} test_solve viewkit_test_solve "[paths]~*Complex*")
   endforeach()
 endif()

@@ -1,1 +1,2 @@
 target_sources(viewkit_test_reproducible PRIVATE vector/pinned_bits.cpp)
+set_source_files_properties(vector/pinned_bits.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -132,8 +132,7 @@ class Consumer(unittest.TestCase):
         self.call(*git, "add", ".")
         self.call(*git, "commit", "--no-gpg-sign", "--message=viewkit")
 
-        self.configure("fetched", f"-DURL={repository.as_uri()}", "-DCMAKE_UNITY_BUILD=ON",
-                       "-DCMAKE_UNITY_BUILD_BATCH_SIZE=20",
+        self.configure("fetched", f"-DURL={repository.as_uri()}",
                        f"-DKokkos_DIR={SETTINGS['kokkos']}")
         self.compile("all")
         self.run_tests(2)

@@ -8,7 +8,10 @@ set(CMAKE_DISABLE_FIND_PACKAGE_Kokkos ON)
 
 include(FetchContent)
 FetchContent_Declare(viewkit GIT_REPOSITORY ${URL} GIT_TAG main)
+set(CMAKE_UNITY_BUILD ON)  # A quicker build, and a larger program.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
 FetchContent_MakeAvailable(viewkit)
+unset(CMAKE_UNITY_BUILD)
 include(../application.cmake)
 
 function(require_only_libraries folder)

@@ -65,6 +65,13 @@ endfunction()
 add_subdirectory(core)
 add_subdirectory(cpu)
 add_subdirectory(io)
+# C++17 leaves members of std::string to libstdc++, and C++20 puts them in each object. Were the two
+# mixed, the linker would take a whole object of kernels for the sake of one such member.
+get_target_property(standard Kokkos::kokkoscore INTERFACE_COMPILE_FEATURES)
+list(FILTER standard INCLUDE REGEX "^cxx_std_2")
+foreach(target IN ITEMS viewkit_core viewkit_io)
+  target_compile_features(${target} PRIVATE ${standard})
+endforeach()
 if(VIEWKIT_WITH_CUDA_KERNELS)
   add_subdirectory(cuda)
   target_sources(viewkit PRIVATE gemm/cuda_mixed.cpp gemm/cuda_split.cpp)

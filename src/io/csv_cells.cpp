@@ -71,7 +71,7 @@ char with_decimal_point(std::string_view cell, const CsvOptions& options, std::s
     const char c = text[i];
     if (mark == 0 && (c == '.' || c == ',')) mark = c;
     if (c == ',' || c == ';') text[i] = c == ',' ? '.' : ',';
-    if (c == '\xe2' && text.compare(i, 3, "\xe2\x88\x92") == 0) text.replace(i, 3, "-");
+    if (c == '\xe2' && text.compare(i, 3, "\xe2\x88\x92") == 0) text.replace(i, 3, 1, '-');
   }
   return mark;
 }

@@ -59,15 +59,6 @@ function(viewkit_compile_without_kokkos target)
   endif()
 endfunction()
 
-# The driver unpacks an object's kernels when a program first launches one of them.
-function(viewkit_compress_device_code target)
-  if(Kokkos_ENABLE_CUDA)
-    get_property(redirection TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE)  # By Kokkos, if any.
-    set_property(TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE
-                 "sh \"${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compress.sh\" ${redirection}")
-  endif()
-endfunction()
-
 # target_precompile_headers, which the compilers for GPUs lack.
 function(viewkit_precompile_headers target)
   if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)

@@ -38,7 +38,6 @@ if(Kokkos_ENABLE_CUDA AND CMAKE_CXX_FLAGS MATCHES use_fast_math)
   # Kokkos sends these sources to nvcc, whose wrapper in 3.4 passes on no option that undoes this one.
   string(REGEX REPLACE "--?use_fast_math" "" CMAKE_CXX_FLAGS "${CMAKE_CXX_FLAGS}")
 endif()
-viewkit_compress_device_code(viewkit)
 viewkit_precompile_headers(viewkit PRIVATE <Kokkos_Core.hpp>)
 if(VIEWKIT_WITH_KOKKOS_KERNELS)
   target_sources(viewkit PRIVATE gemm/kokkos_kernels.cpp)

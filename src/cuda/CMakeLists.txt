@@ -11,7 +11,6 @@ viewkit_add_objects(viewkit_cuda ${sources})
 viewkit_add_objects(viewkit_cuda_tensor ${tensor_kernels})
 foreach(target viewkit_cuda viewkit_cuda_tensor)
   target_compile_features(${target} PRIVATE cuda_std_17)
-  viewkit_compress_device_code(${target})
 endforeach()
 
 # Each kernel has PTX beside its machine code, for later GPUs. Code for sm_90a runs on no other, so

@@ -11,8 +11,11 @@ function(viewkit_optimise_less)
     target_compile_options(viewkit PRIVATE -O1)
   endif()
 
+  # Nothing changes during these builds, so the library's own headers can be precompiled too.
+  viewkit_precompile_headers(viewkit_test_support PRIVATE <viewkit/viewkit.hpp>)
+
   # These would take longer to run without optimisation than they take to compile with it.
-  set(busy viewkit_test_arithmetic viewkit_test_gemm)
+  set(busy viewkit_test_arithmetic viewkit_test_gemm viewkit_test_gemm_cpu viewkit_test_solve)
   set_target_properties(${busy} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
   foreach(folder IN ITEMS examples src/command tests)
     get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)

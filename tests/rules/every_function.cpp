@@ -54,9 +54,9 @@ std::vector<Call> every_function(const Space& exec) {
       const Bytes bytes(reinterpret_cast<char*>(view.data()), view.span() * sizeof(*view.data()));
       if (number == copies.size()) {
         fill(view, uniform(-bound, bound, number + 1));
-        copy(copies.emplace_back("drawn", bytes.size()), bytes);
+        Kokkos::deep_copy(copies.emplace_back("drawn", bytes.size()), bytes);
       }
-      copy(bytes, copies[number++]);
+      Kokkos::deep_copy(bytes, copies[number++]);
     };
     const auto draw_all = [&](const auto&... views) { (draw(views, size), ...); };
     draw_all(a, b, c, as, cs, x, out, result, complex_b, complex_c, bs);

@@ -7,6 +7,7 @@
 
 #include <viewkit/along.hpp>
 #include <viewkit/detail/gemm/contraction.hpp>
+#include <viewkit/detail/gemm/in_kernel_apply.hpp>
 #include <viewkit/gemm_operand.hpp>
 
 namespace viewkit {
@@ -29,7 +30,7 @@ void apply_matrix(const Exec& exec, const Alpha& alpha, const M& m, const X& x, 
   VIEWKIT_ASSERT_CONTRACTION("viewkit::apply_matrix", "M and X", "Y", ViewOf<M>, X, Y);
 
   constexpr const char* function = "viewkit::apply_matrix";
-  const auto operand = detail::gemm_operand(m);
+  const auto operand = detail::operand_of(m);
   const detail::Call call(exec, function, alpha, operand.view, x, beta, y);
   detail::require_rank(function, "M", operand.view, 2);
   const int rank = detail::rank_in(x);
@@ -74,6 +75,35 @@ void apply_matrix(const Alpha& alpha, const M& m, const X& x, const Along& axis,
                         arithmetic);
 }
 
+// In a kernel, operands may be arrays and have one element type. The caller answers for Y
+// overlapping nothing.
+
+namespace serial {
+
+/// apply_matrix by the calling thread.
+template <class Alpha, class M, class X, class Beta, class Y>
+KOKKOS_FORCEINLINE_FUNCTION void apply_matrix(const Alpha& alpha, const M& m, const X& x,
+                                              const Along& axis, const Beta& beta, Y&& y) {
+  using detail::view_of;
+  detail::kernel_apply_matrix(detail::OneThread(), alpha, view_of(m), view_of(x), axis, beta,
+                              view_of(y));
+}
+
+}  // namespace serial
+
+namespace team {
+
+/// apply_matrix by a whole team, every thread of which must call it. Ends with a team barrier.
+template <class Member, class Alpha, class M, class X, class Beta, class Y>
+KOKKOS_FORCEINLINE_FUNCTION void apply_matrix(const Member& team, const Alpha& alpha, const M& m,
+                                              const X& x, const Along& axis, const Beta& beta,
+                                              Y&& y) {
+  using detail::view_of;
+  detail::kernel_apply_matrix(detail::whole_team(team), alpha, view_of(m), view_of(x), axis, beta,
+                              view_of(y));
+}
+
+}  // namespace team
 }  // namespace viewkit
 
 #include <viewkit/detail/core/epilogue.hpp>

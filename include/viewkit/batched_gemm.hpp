@@ -27,8 +27,8 @@ void batched_gemm(const Exec& exec, const Alpha& alpha, const As& as, const Bs& 
                              Cs);
 
   constexpr const char* function = "viewkit::batched_gemm";
-  const auto left = detail::gemm_operand(as);
-  const auto right = detail::gemm_operand(bs);
+  const auto left = detail::operand_of(as);
+  const auto right = detail::operand_of(bs);
   const detail::Call call(exec, function, alpha, left.view, right.view, beta, cs);
   const int rank = detail::rank_in(cs);
   detail::require_rank(function, "Cs", cs, 2, detail::max_rank);

@@ -26,7 +26,7 @@ void batched_gemv(const Exec& exec, const Alpha& alpha, const As& as, const Xs& 
   VIEWKIT_ASSERT_CONTRACTION("viewkit::batched_gemv", "As and xs", "ys", ViewOf<As>, Xs, Ys);
 
   constexpr const char* function = "viewkit::batched_gemv";
-  const auto left = detail::gemm_operand(as);
+  const auto left = detail::operand_of(as);
   const detail::Call call(exec, function, alpha, left.view, xs, beta, ys);
   const int rank = detail::rank_in(ys);
   detail::require_rank(function, "ys", ys, 1, detail::max_rank);
@@ -34,7 +34,7 @@ void batched_gemv(const Exec& exec, const Alpha& alpha, const As& as, const Xs& 
   detail::require_rank(function, "xs", xs, 1, rank);
   const Shape a = left.shape(), x = detail::shape_of(xs), y = detail::shape_of(ys);
   const auto rows = detail::summed_along(left, a, a.rank - 1, a.rank - 1, y);
-  const auto vectors = detail::summed_along(detail::gemm_operand(xs), x, x.rank - 1, x.rank, y);
+  const auto vectors = detail::summed_along(detail::operand_of(xs), x, x.rank - 1, x.rank, y);
   if (!rows || !vectors || rows->count != vectors->count ||
       a.extents[a.rank - 2] != y.extents[rank - 1]) {
     detail::fail(function, detail::operand_text("As", left), ", ", detail::argument_text("xs", xs),

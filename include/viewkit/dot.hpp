@@ -6,7 +6,7 @@
 #include <viewkit/detail/core/prologue.hpp>
 
 #include <viewkit/detail/reduce/check_offsets.hpp>
-#include <viewkit/detail/reduce/nested.hpp>
+#include <viewkit/detail/reduce/in_kernel.hpp>
 #include <viewkit/detail/reduce/rows.hpp>
 #include <viewkit/detail/reduce/segments.hpp>
 #include <viewkit/detail/reduce/signatures.hpp>
@@ -184,27 +184,29 @@ void check_offsets(const Offsets& offsets, std::size_t element_count) {
   viewkit::check_offsets(detail::default_instance<Offsets>(), offsets, element_count);
 }
 
+// In a kernel, operands may be arrays. Where their lengths differ, a dot stops at the shorter's
+// end.
+
 namespace serial {
 
-/// dot by the calling thread, inside a kernel. It cannot throw, so where the extents differ it
-/// stops at the end of the smaller View.
+/// dot by the calling thread.
 template <class X, class Y>
-KOKKOS_FUNCTION auto dot(const X& x, const Y& y, Summation summation = Summation::fast) {
-  VIEWKIT_ASSERT_DOT_OPERANDS("viewkit::serial::dot", X, Y);
-  return detail::reduce::nested_dot(detail::reduce::OneThread(), x, y, summation);
+KOKKOS_FORCEINLINE_FUNCTION auto dot(const X& x, const Y& y,
+                                     Summation summation = Summation::fast) {
+  using detail::view_of;
+  return detail::reduce::kernel_dot(detail::OneThread(), view_of(x), view_of(y), summation);
 }
 
 }  // namespace serial
 
 namespace team {
 
-/// dot by a whole team, inside a kernel. Every thread must call it, and gets the result. Where the
-/// extents differ it stops at the end of the smaller View.
+/// dot by a whole team. Every thread must call it, and gets the result.
 template <class Member, class X, class Y>
-KOKKOS_FUNCTION auto dot(const Member& team, const X& x, const Y& y,
-                         Summation summation = Summation::fast) {
-  VIEWKIT_ASSERT_DOT_OPERANDS("viewkit::team::dot", X, Y);
-  return detail::reduce::nested_dot(detail::reduce::WholeTeam<Member>{team}, x, y, summation);
+KOKKOS_FORCEINLINE_FUNCTION auto dot(const Member& team, const X& x, const Y& y,
+                                     Summation summation = Summation::fast) {
+  using detail::view_of;
+  return detail::reduce::kernel_dot(detail::whole_team(team), view_of(x), view_of(y), summation);
 }
 
 }  // namespace team

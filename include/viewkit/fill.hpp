@@ -5,25 +5,23 @@
 
 #include <cstdint>
 
-#include <viewkit/detail/kokkos/checks.hpp>
 #include <viewkit/detail/random/fill.hpp>
+#include <viewkit/detail/random/in_kernel.hpp>
 #include <viewkit/detail/random/segments.hpp>
 #include <viewkit/generators.hpp>
 
 namespace viewkit {
 
-/// Sets the element at row-major position p to `generate<T>(generator, offset + p)`. With an
-/// `offset`, MPI ranks fill their parts of one sequence. Does not block. Throws Error if the
-/// generator's arguments do not suit the element type.
-template <class Exec, class View, class Generator, detail::IfExecutionSpace<Exec> = 0>
-void fill(const Exec& exec, const View& view, const Generator& generator, std::int64_t offset = 0) {
-  static_assert(detail::is_view<View>, "viewkit::fill: `view` must be a Kokkos::View");
-  static_assert(detail::is_writable<View>, "viewkit::fill: `view` must not have const elements");
+/// Sets every element to a number, or that at row-major position p to `generate<T>(values, offset +
+/// p)`. With an `offset`, MPI ranks fill their parts of one sequence. Does not block. Throws Error
+/// if the generator's arguments do not suit the element type.
+template <class Exec, class View, class Values, detail::IfExecutionSpace<Exec> = 0>
+void fill(const Exec& exec, const View& view, const Values& values, std::int64_t offset = 0) {
+  VIEWKIT_ASSERT_FILL("viewkit::fill", View, Values);
   static_assert(detail::can_access<Exec, View>, "viewkit::fill: `exec` cannot access `view`");
-  static_assert(detail::is_generator<Generator>,
-                "viewkit::fill: `generator` must be one of viewkit's, such as constant(value)");
   using T = detail::KernelElementOf<View>;
   static_assert(detail::can_compute<Exec, T>, "viewkit::fill: a GPU has no long double");
+  const detail::GeneratorFor<Values> generator{values};
   const detail::Call call(exec, "viewkit::fill", view, generator);
 
   if (const char* problem = offset < 0 ? "offset is negative" : generator.template problem<T>()) {
@@ -33,9 +31,9 @@ void fill(const Exec& exec, const View& view, const Generator& generator, std::i
                        offset);
 }
 
-template <class View, class Generator, detail::IfNotExecutionSpace<View> = 0>
-void fill(const View& view, const Generator& generator, std::int64_t offset = 0) {
-  viewkit::fill(detail::default_instance<View>(), view, generator, offset);
+template <class View, class Values, detail::IfNotExecutionSpace<View> = 0>
+void fill(const View& view, const Values& values, std::int64_t offset = 0) {
+  viewkit::fill(detail::default_instance<View>(), view, values, offset);
 }
 
 /// A new View of `segment_count` + 1 offsets that rise from 0 to `item_count`, for segmented_dot.
@@ -63,6 +61,28 @@ auto random_segments(std::int64_t item_count, std::int64_t segment_count, std::u
   return viewkit::random_segments(Exec(), item_count, segment_count, seed);
 }
 
+// In a kernel, `view` may be an array, and a generator's arguments are not checked.
+
+namespace serial {
+
+/// fill by the calling thread.
+template <class View, class Values>
+KOKKOS_FORCEINLINE_FUNCTION void fill(View&& view, const Values& values, std::int64_t offset = 0) {
+  detail::kernel_fill(detail::OneThread(), detail::view_of(view), values, offset);
+}
+
+}  // namespace serial
+
+namespace team {
+
+/// fill by a whole team, every thread of which must call it. Ends with a team barrier.
+template <class Member, class View, class Values>
+KOKKOS_FORCEINLINE_FUNCTION void fill(const Member& team, View&& view, const Values& values,
+                                      std::int64_t offset = 0) {
+  detail::kernel_fill(detail::whole_team(team), detail::view_of(view), values, offset);
+}
+
+}  // namespace team
 }  // namespace viewkit
 
 #include <viewkit/detail/core/epilogue.hpp>

@@ -29,8 +29,8 @@ void checked_gemm(const Exec& exec, const Alpha& alpha, const A& a, const B& b, 
   static_assert(can_compute<Exec, T>, "viewkit::gemm: a GPU has no long double");
 
   constexpr const char* function = "viewkit::gemm";
-  const auto left = gemm_operand(a);
-  const auto right = gemm_operand(b);
+  const auto left = operand_of(a);
+  const auto right = operand_of(b);
   const Call call(exec, function, alpha, left.view, right.view, beta, c);
   require_rank(function, "A", left.view, 2);
   require_rank(function, "B", right.view, 2);

@@ -1,29 +1,32 @@
-// Operands of products that are not plain Views: transposes, adjoints and raw memory. None copies.
+// Operands that are not plain Views: transposes, adjoints and raw memory. None copies.
 #pragma once
 
 #include <viewkit/detail/core/prologue.hpp>
 
 #include <cstdint>
 
-#include <viewkit/detail/gemm/operand.hpp>
+#include <viewkit/detail/kokkos/operand.hpp>
 
 namespace viewkit {
 
-/// A with its last two indices swapped, as an operand of a product.
+/// A with its last two indices swapped, as an operand of a product or the source of `copy` or
+/// `axpby`. A is a View or a plain array.
 template <class A>
-KOKKOS_INLINE_FUNCTION auto transposed(const A& a) {
-  static_assert(detail::is_view_of_ranks<detail::ViewOf<A>, 2>,
+KOKKOS_FORCEINLINE_FUNCTION auto transposed(const A& a) {
+  const auto& view = detail::view_of(a);
+  using Given = std::decay_t<decltype(view)>;
+  static_assert(detail::is_view_of_ranks<detail::ViewOf<Given>, 2>,
                 "viewkit::transposed: A must be a View of rank 2 or more");
-  const auto given = detail::gemm_operand(a);
-  return detail::OperandView<detail::ViewOf<A>>{given.view, !given.is_transposed,
-                                                given.is_conjugated};
+  const auto given = detail::operand_of(view);
+  return detail::TransposeOf<Given>{given.view, !given.is_transposed, given.is_conjugated};
 }
 
 /// The same, conjugated.
 template <class A>
-KOKKOS_INLINE_FUNCTION auto adjoint(const A& a) {
-  static_assert(detail::is_view_of_ranks<detail::ViewOf<A>, 2>,
-                "viewkit::adjoint: A must be a View of rank 2 or more");
+KOKKOS_FORCEINLINE_FUNCTION auto adjoint(const A& a) {
+  static_assert(
+      detail::is_view_of_ranks<detail::ViewOf<std::decay_t<decltype(detail::view_of(a))>>, 2>,
+      "viewkit::adjoint: A must be a View of rank 2 or more");
   auto operand = transposed(a);
   operand.is_conjugated = !operand.is_conjugated;
   return operand;

@@ -8,23 +8,6 @@
 #include <viewkit/detail/reduce/signatures.hpp>
 #include <viewkit/gemm_operand.hpp>
 
-#define VIEWKIT_ASSERT_GEMV(function)                                                    \
-  static_assert(detail::is_view_of_rank<detail::ViewOf<A>, 2>,                           \
-                function ": A must be a View of rank 2");                                \
-  static_assert(detail::is_view_of_rank<X, 1>, function ": x must be a View of rank 1"); \
-  static_assert(detail::is_view_of_rank<Y, 1>, function ": y must be a View of rank 1"); \
-  static_assert(detail::is_writable<Y>, function ": y must not have const elements");    \
-  using Number = detail::AccumulatorOf<detail::ElementOf<Y>>;                            \
-  VIEWKIT_ASSERT_FACTOR(function, "alpha", Alpha, Number);                               \
-  VIEWKIT_ASSERT_FACTOR(function, "beta", Beta, Number)
-
-#define VIEWKIT_ASSERT_GEMV_IN_KERNEL(function)                                               \
-  VIEWKIT_ASSERT_GEMV(function);                                                              \
-  VIEWKIT_ASSERT_BLAS_VIEW(function, "y", Y);                                                 \
-  static_assert(std::is_same_v<detail::ElementOf<detail::ViewOf<A>>, detail::ElementOf<Y>> && \
-                    std::is_same_v<detail::ElementOf<X>, detail::ElementOf<Y>>,               \
-                function ": A and x must have the element type of y")
-
 namespace viewkit {
 
 /// y = alpha A x + beta y. A is a View of rank 2, or `transposed` or `adjoint` of one, and a factor
@@ -48,7 +31,7 @@ void gemv(const Exec& exec, const Alpha& alpha, const A& a, const X& x, const Be
                 "viewkit::gemv: the execution space must have access to every View");
 
   constexpr const char* function = "viewkit::gemv";
-  const auto operand = detail::gemm_operand(a);
+  const auto operand = detail::operand_of(a);
   const detail::Call call(exec, function, alpha, operand.view, x, beta, y);
   detail::require_rank(function, "A", operand.view, 2);
   detail::require_rank(function, "x", x, 1);
@@ -76,16 +59,16 @@ void gemv(const Alpha& alpha, const A& a, const X& x, const Beta& beta, const Y&
   viewkit::gemv(detail::default_instance<detail::ViewOf<A>>(), alpha, a, x, beta, y, arithmetic);
 }
 
-// A kernel cannot throw, so there the caller answers for the shapes and for y overlapping nothing.
+// In a kernel, operands may be arrays, and the caller answers for y overlapping nothing.
 
 namespace serial {
 
 /// gemv by the calling thread.
 template <class Alpha, class A, class X, class Beta, class Y>
 KOKKOS_FORCEINLINE_FUNCTION void gemv(const Alpha& alpha, const A& a, const X& x, const Beta& beta,
-                                      const Y& y) {
-  VIEWKIT_ASSERT_GEMV_IN_KERNEL("viewkit::serial::gemv");
-  detail::serial_gemv<Y>(detail::gemv_problem(alpha, detail::gemm_operand(a), x, beta, y));
+                                      Y&& y) {
+  using detail::view_of;
+  detail::kernel_gemv(detail::OneThread(), alpha, view_of(a), view_of(x), beta, view_of(y));
 }
 
 }  // namespace serial
@@ -95,15 +78,12 @@ namespace team {
 /// gemv by a whole team, every thread of which must call it. Ends with a team barrier.
 template <class Member, class Alpha, class A, class X, class Beta, class Y>
 KOKKOS_FORCEINLINE_FUNCTION void gemv(const Member& team, const Alpha& alpha, const A& a,
-                                      const X& x, const Beta& beta, const Y& y) {
-  VIEWKIT_ASSERT_GEMV_IN_KERNEL("viewkit::team::gemv");
-  detail::team_gemv<Y>(team, detail::gemv_problem(alpha, detail::gemm_operand(a), x, beta, y));
+                                      const X& x, const Beta& beta, Y&& y) {
+  using detail::view_of;
+  detail::kernel_gemv(detail::whole_team(team), alpha, view_of(a), view_of(x), beta, view_of(y));
 }
 
 }  // namespace team
 }  // namespace viewkit
-
-#undef VIEWKIT_ASSERT_GEMV
-#undef VIEWKIT_ASSERT_GEMV_IN_KERNEL
 
 #include <viewkit/detail/core/epilogue.hpp>

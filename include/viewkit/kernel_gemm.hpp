@@ -1,5 +1,5 @@
-// Matrix products for use inside a kernel. A kernel cannot throw, so the caller answers for the
-// shapes agreeing and for C overlapping neither operand. Otherwise the semantics are gemm's.
+// Matrix products for use inside a kernel. Operands may be arrays, and the caller answers for C
+// overlapping neither of the others. Otherwise the semantics are gemm's.
 #pragma once
 
 #include <viewkit/detail/core/prologue.hpp>
@@ -14,8 +14,9 @@ namespace serial {
 /// C = alpha A B + beta C on the calling thread.
 template <class Alpha, class A, class B, class Beta, class C>
 KOKKOS_FORCEINLINE_FUNCTION void gemm(const Alpha& alpha, const A& a, const B& b, const Beta& beta,
-                                      const C& c) {
-  detail::serial_gemm<C>(detail::kernel_gemm_problem(alpha, a, b, beta, c));
+                                      C&& c) {
+  using detail::view_of;
+  detail::kernel_gemm(detail::OneThread(), alpha, view_of(a), view_of(b), beta, view_of(c));
 }
 
 }  // namespace serial
@@ -26,8 +27,9 @@ namespace team {
 /// make the call. Ends with a team barrier, so that each of them can read C.
 template <class Member, class Alpha, class A, class B, class Beta, class C>
 KOKKOS_FORCEINLINE_FUNCTION void gemm(const Member& member, const Alpha& alpha, const A& a,
-                                      const B& b, const Beta& beta, const C& c) {
-  detail::team_gemm<C>(member, detail::kernel_gemm_problem(alpha, a, b, beta, c));
+                                      const B& b, const Beta& beta, C&& c) {
+  using detail::view_of;
+  detail::kernel_gemm(detail::whole_team(member), alpha, view_of(a), view_of(b), beta, view_of(c));
 }
 
 }  // namespace team

@@ -1,7 +1,7 @@
 // Small systems inside a kernel, where each matrix may have its own size. They need no workspace.
 //
-// B and X have rank 1 or 2. A kernel cannot throw, so the caller answers for the extents agreeing
-// and for no argument overlapping another. Otherwise the semantics are those of the batched calls.
+// B and X have rank 1 or 2. Operands may be arrays, and the caller answers for none of them
+// overlapping another. Otherwise the semantics are those of the batched calls.
 #pragma once
 
 #include <viewkit/detail/core/prologue.hpp>
@@ -17,41 +17,49 @@ namespace serial {
 
 /// Replaces A by L and U, and returns the status.
 template <class A, class Pivots>
-KOKKOS_FORCEINLINE_FUNCTION int lu(const A& a, const Pivots& pivots) {
-  return detail::solve::kernel_lu(detail::solve::NoTeam(), a, pivots);
+KOKKOS_FORCEINLINE_FUNCTION int lu(A&& a, Pivots&& pivots) {
+  using detail::view_of;
+  return detail::solve::kernel_lu(detail::OneThread(), view_of(a), view_of(pivots));
 }
 
 /// Replaces B by the solution, and returns the status. A pivot that is no row counts as a bad one.
 template <class Lu, class Pivots, class B>
-KOKKOS_FORCEINLINE_FUNCTION int lu_solve(const Lu& a, const Pivots& pivots, const B& b) {
-  return detail::solve::kernel_lu_solve(detail::solve::NoTeam(), a, pivots, b);
+KOKKOS_FORCEINLINE_FUNCTION int lu_solve(const Lu& a, const Pivots& pivots, B&& b) {
+  using detail::view_of;
+  return detail::solve::kernel_lu_solve(detail::OneThread(), view_of(a), view_of(pivots),
+                                        view_of(b));
 }
 
 /// Replaces A's lower triangle by L, and returns the status.
 template <class A>
-KOKKOS_FORCEINLINE_FUNCTION int cholesky(const A& a) {
-  return detail::solve::kernel_cholesky(detail::solve::NoTeam(), a);
+KOKKOS_FORCEINLINE_FUNCTION int cholesky(A&& a) {
+  using detail::view_of;
+  return detail::solve::kernel_cholesky(detail::OneThread(), view_of(a));
 }
 
 /// Replaces B by the solution, and returns the status.
 template <class L, class B>
-KOKKOS_FORCEINLINE_FUNCTION int cholesky_solve(const L& l, const B& b) {
-  return detail::solve::kernel_cholesky_solve(detail::solve::NoTeam(), l, b);
+KOKKOS_FORCEINLINE_FUNCTION int cholesky_solve(const L& l, B&& b) {
+  using detail::view_of;
+  return detail::solve::kernel_cholesky_solve(detail::OneThread(), view_of(l), view_of(b));
 }
 
 /// Replaces B by the solution for one triangle of A, which may be transposed(M) or adjoint(M). The
 /// status counts to the first diagonal entry that is zero or not finite.
 template <class A, class B>
-KOKKOS_FORCEINLINE_FUNCTION int triangular_solve(const A& a, const B& b, Triangle triangle,
+KOKKOS_FORCEINLINE_FUNCTION int triangular_solve(const A& a, B&& b, Triangle triangle,
                                                  Diagonal diagonal = Diagonal::stored) {
-  return detail::solve::kernel_triangular_solve(detail::solve::NoTeam(), a, b, triangle, diagonal);
+  using detail::view_of;
+  return detail::solve::kernel_triangular_solve(detail::OneThread(), view_of(a), view_of(b),
+                                                triangle, diagonal);
 }
 
 /// Writes X, and returns the rank. A and B are overwritten.
 template <class A, class B, class X>
-KOKKOS_FORCEINLINE_FUNCTION int least_squares(const A& a, const B& b, const X& x,
-                                              double rcond = automatic) {
-  return detail::solve::kernel_least_squares(detail::solve::NoTeam(), a, b, x, rcond);
+KOKKOS_FORCEINLINE_FUNCTION int least_squares(A&& a, B&& b, X&& x, double rcond = automatic) {
+  using detail::view_of;
+  return detail::solve::kernel_least_squares(detail::OneThread(), view_of(a), view_of(b),
+                                             view_of(x), rcond);
 }
 
 }  // namespace serial
@@ -61,37 +69,46 @@ KOKKOS_FORCEINLINE_FUNCTION int least_squares(const A& a, const B& b, const X& x
 namespace team {
 
 template <class Member, class A, class Pivots>
-KOKKOS_FORCEINLINE_FUNCTION int lu(const Member& member, const A& a, const Pivots& pivots) {
-  return detail::solve::kernel_lu(member, a, pivots);
+KOKKOS_FORCEINLINE_FUNCTION int lu(const Member& member, A&& a, Pivots&& pivots) {
+  using detail::view_of;
+  return detail::solve::kernel_lu(detail::whole_team(member), view_of(a), view_of(pivots));
 }
 
 template <class Member, class Lu, class Pivots, class B>
 KOKKOS_FORCEINLINE_FUNCTION int lu_solve(const Member& member, const Lu& a, const Pivots& pivots,
-                                         const B& b) {
-  return detail::solve::kernel_lu_solve(member, a, pivots, b);
+                                         B&& b) {
+  using detail::view_of;
+  return detail::solve::kernel_lu_solve(detail::whole_team(member), view_of(a), view_of(pivots),
+                                        view_of(b));
 }
 
 template <class Member, class A>
-KOKKOS_FORCEINLINE_FUNCTION int cholesky(const Member& member, const A& a) {
-  return detail::solve::kernel_cholesky(member, a);
+KOKKOS_FORCEINLINE_FUNCTION int cholesky(const Member& member, A&& a) {
+  using detail::view_of;
+  return detail::solve::kernel_cholesky(detail::whole_team(member), view_of(a));
 }
 
 template <class Member, class L, class B>
-KOKKOS_FORCEINLINE_FUNCTION int cholesky_solve(const Member& member, const L& l, const B& b) {
-  return detail::solve::kernel_cholesky_solve(member, l, b);
+KOKKOS_FORCEINLINE_FUNCTION int cholesky_solve(const Member& member, const L& l, B&& b) {
+  using detail::view_of;
+  return detail::solve::kernel_cholesky_solve(detail::whole_team(member), view_of(l), view_of(b));
 }
 
 template <class Member, class A, class B>
-KOKKOS_FORCEINLINE_FUNCTION int triangular_solve(const Member& member, const A& a, const B& b,
+KOKKOS_FORCEINLINE_FUNCTION int triangular_solve(const Member& member, const A& a, B&& b,
                                                  Triangle triangle,
                                                  Diagonal diagonal = Diagonal::stored) {
-  return detail::solve::kernel_triangular_solve(member, a, b, triangle, diagonal);
+  using detail::view_of;
+  return detail::solve::kernel_triangular_solve(detail::whole_team(member), view_of(a), view_of(b),
+                                                triangle, diagonal);
 }
 
 template <class Member, class A, class B, class X>
-KOKKOS_FORCEINLINE_FUNCTION int least_squares(const Member& member, const A& a, const B& b,
-                                              const X& x, double rcond = automatic) {
-  return detail::solve::kernel_least_squares(member, a, b, x, rcond);
+KOKKOS_FORCEINLINE_FUNCTION int least_squares(const Member& member, A&& a, B&& b, X&& x,
+                                              double rcond = automatic) {
+  using detail::view_of;
+  return detail::solve::kernel_least_squares(detail::whole_team(member), view_of(a), view_of(b),
+                                             view_of(x), rcond);
 }
 
 }  // namespace team

@@ -89,9 +89,8 @@ namespace serial {
 /// minmax by the calling thread, inside a kernel. It cannot throw, so where there is no answer
 /// both indices are -1.
 template <class View, class How = NanPolicy>
-KOKKOS_FUNCTION auto minmax(const View& v, const How& how = NanPolicy::propagate) {
-  VIEWKIT_ASSERT_ORDERED("viewkit::serial::minmax", View, How);
-  return detail::reduce::nested_minmax(detail::reduce::OneThread(), v, how);
+KOKKOS_FORCEINLINE_FUNCTION auto minmax(const View& v, const How& how = NanPolicy::propagate) {
+  return detail::reduce::kernel_minmax(detail::OneThread(), detail::view_of(v), how);
 }
 
 }  // namespace serial
@@ -101,10 +100,9 @@ namespace team {
 /// minmax by a whole team, inside a kernel. Every thread must call it, and gets the result. Where
 /// there is no answer both indices are -1.
 template <class Member, class View, class How = NanPolicy>
-KOKKOS_FUNCTION auto minmax(const Member& team, const View& v,
-                            const How& how = NanPolicy::propagate) {
-  VIEWKIT_ASSERT_ORDERED("viewkit::team::minmax", View, How);
-  return detail::reduce::nested_minmax(detail::reduce::WholeTeam<Member>{team}, v, how);
+KOKKOS_FORCEINLINE_FUNCTION auto minmax(const Member& team, const View& v,
+                                        const How& how = NanPolicy::propagate) {
+  return detail::reduce::kernel_minmax(detail::whole_team(team), detail::view_of(v), how);
 }
 
 }  // namespace team

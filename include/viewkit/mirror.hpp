@@ -5,8 +5,9 @@
 
 #include <type_traits>
 
+#include <viewkit/detail/copy/in_kernel.hpp>
 #include <viewkit/detail/copy/transfer.hpp>
-#include <viewkit/detail/kokkos/checks.hpp>
+#include <viewkit/gemm_operand.hpp>
 
 namespace viewkit {
 
@@ -15,26 +16,24 @@ template <class SpaceOrView>
 inline constexpr bool is_host_accessible = detail::host_can_access<std::decay_t<SpaceOrView>>;
 
 /// Copies `source` into `destination`: same element type and extents, any layouts, any spaces, and
-/// they may overlap. Ordered with the work on `exec`, which is what to fence before the host reads
-/// the result or changes the source. Throws Error if the extents differ.
+/// they may overlap. The source may be `transposed` or `adjoint`. Ordered with the work on `exec`,
+/// which is what to fence before the host reads the result or changes the source. Throws Error if
+/// the extents differ.
 template <class Exec, class Destination, class Source, detail::IfExecutionSpace<Exec> = 0>
 void copy(const Exec& exec, const Destination& destination, const Source& source) {
-  static_assert(detail::is_view<Destination>, "viewkit::copy: destination must be a Kokkos::View");
-  static_assert(detail::is_view<Source>, "viewkit::copy: source must be a Kokkos::View");
-  static_assert(detail::is_writable<Destination>, "viewkit::copy: destination must not be const");
-  static_assert(detail::have_same_rank<Destination, Source>,
-                "viewkit::copy: destination and source must have the same rank");
-  using T = detail::ElementOf<Source>;
-  static_assert(std::is_same_v<detail::ElementOf<Destination>, T>,
-                "viewkit::copy: destination and source must have the same element type");
-  const detail::Call call(exec, "viewkit::copy", destination, source);
+  VIEWKIT_ASSERT_COPY("viewkit::copy", Destination, detail::ViewOf<Source>);
+  const auto operand = detail::operand_of(source);
+  const detail::Call call(exec, "viewkit::copy", destination, operand.view);
 
-  if (!detail::shape_of(destination).has_extents_of(detail::shape_of(source))) {
+  if (!detail::shape_of(destination).has_extents_of(operand.shape())) {
     detail::fail("viewkit::copy", detail::argument_text("destination", destination), " and ",
-                 detail::argument_text("source", source), " must have the same extents");
+                 detail::operand_text("source", operand), " must have the same extents");
   }
 
   detail::copy_view(exec, destination, source);
+  if constexpr (detail::is_complex<detail::ElementOf<Destination>> && !detail::is_view<Source>) {
+    if (operand.is_conjugated) detail::conjugate_view(exec, destination);
+  }
 }
 
 /// On the default instance of the destination's space, so a copy to the host waits for its result.
@@ -75,6 +74,29 @@ auto to_device(const View& view) {
   return viewkit::to_device(Kokkos::DefaultExecutionSpace(), view);
 }
 
+// In a kernel, operands may be arrays, and must not overlap.
+
+namespace serial {
+
+/// copy by the calling thread.
+template <class Destination, class Source>
+KOKKOS_FORCEINLINE_FUNCTION void copy(Destination&& destination, const Source& source) {
+  detail::kernel_copy(detail::OneThread(), detail::view_of(destination), detail::view_of(source));
+}
+
+}  // namespace serial
+
+namespace team {
+
+/// copy by a whole team, every thread of which must call it. Ends with a team barrier.
+template <class Member, class Destination, class Source>
+KOKKOS_FORCEINLINE_FUNCTION void copy(const Member& team, Destination&& destination,
+                                      const Source& source) {
+  detail::kernel_copy(detail::whole_team(team), detail::view_of(destination),
+                      detail::view_of(source));
+}
+
+}  // namespace team
 }  // namespace viewkit
 
 #include <viewkit/detail/core/epilogue.hpp>

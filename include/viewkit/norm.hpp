@@ -6,7 +6,7 @@
 
 #include <viewkit/detail/reduce/signatures.hpp>
 #include <viewkit/detail/reduce/store.hpp>
-#include <viewkit/detail/vector/norm.hpp>
+#include <viewkit/detail/vector/in_kernel_norm.hpp>
 
 namespace viewkit {
 
@@ -84,11 +84,9 @@ namespace serial {
 
 /// norm by the calling thread, inside a kernel.
 template <class X>
-KOKKOS_FUNCTION auto norm(const X& x, Norm kind = Norm::two,
-                          Summation summation = Summation::fast) {
-  VIEWKIT_ASSERT_BLAS_VIEW("viewkit::serial::norm", "x", X);
-  return detail::vector::nested_norm(detail::reduce::OneThread(), detail::reduce::terms_of(x), kind,
-                                     summation);
+KOKKOS_FORCEINLINE_FUNCTION auto norm(const X& x, Norm kind = Norm::two,
+                                      Summation summation = Summation::fast) {
+  return detail::vector::kernel_norm(detail::OneThread(), detail::view_of(x), kind, summation);
 }
 
 }  // namespace serial
@@ -97,11 +95,9 @@ namespace team {
 
 /// norm by a whole team, inside a kernel. Every thread must call it, and gets the result.
 template <class Member, class X>
-KOKKOS_FUNCTION auto norm(const Member& team, const X& x, Norm kind = Norm::two,
-                          Summation summation = Summation::fast) {
-  VIEWKIT_ASSERT_BLAS_VIEW("viewkit::team::norm", "x", X);
-  return detail::vector::nested_norm(detail::reduce::WholeTeam<Member>{team},
-                                     detail::reduce::terms_of(x), kind, summation);
+KOKKOS_FORCEINLINE_FUNCTION auto norm(const Member& team, const X& x, Norm kind = Norm::two,
+                                      Summation summation = Summation::fast) {
+  return detail::vector::kernel_norm(detail::whole_team(team), detail::view_of(x), kind, summation);
 }
 
 }  // namespace team

@@ -23,8 +23,8 @@ template <class T, class A, class C>
 auto mixed_batch(T alpha, const Stack<A>& as, const Stack<A>& bs, T beta, const Stack<C>& cs) {
   const auto step = [](const auto& x) { return static_cast<Index>(x.stride(0)); };
   return detail::MixedBatch<T, C>{
-      detail::mixed_problem(alpha, detail::gemm_operand(first_of(as)),
-                            detail::gemm_operand(first_of(bs)), beta, first_of(cs)),
+      detail::mixed_problem(alpha, detail::operand_of(first_of(as)),
+                            detail::operand_of(first_of(bs)), beta, first_of(cs)),
       {1, {{static_cast<Index>(cs.extent(0)), {step(as), step(bs), step(cs)}}}}}
       .with_row_major_c();
 }

@@ -112,8 +112,8 @@ TEMPLATE_TEST_CASE("the reduce path's plan is right for warps of any width", "",
     a.randomise(random, true);
     b.randomise(random, true);
     const auto problem = [&](const Matrix& c) {
-      return detail::gemm_problem(1, detail::gemm_operand(a.view()), detail::gemm_operand(b.view()),
-                                  0, c.view());
+      return detail::gemm_problem(1, detail::operand_of(a.view()), detail::operand_of(b.view()), 0,
+                                  c.view());
     };
     detail::gemm_reduce<32>(host, problem(narrow), 100000);
     detail::gemm_reduce<64>(host, problem(wide), 100000);

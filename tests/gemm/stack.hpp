@@ -47,8 +47,8 @@ detail::GemmBatch<Element> batch_of(T alpha, const Stack<T>& as, const Stack<T>&
     return Kokkos::subview(x, 0, Kokkos::ALL, Kokkos::ALL);
   };
   const auto step = [](const Stack<T>& x) { return static_cast<Index>(x.stride(0)); };
-  const auto problem = detail::gemm_problem(alpha, detail::gemm_operand(first(as)),
-                                            detail::gemm_operand(first(bs)), beta, first(cs));
+  const auto problem = detail::gemm_problem(alpha, detail::operand_of(first(as)),
+                                            detail::operand_of(first(bs)), beta, first(cs));
   return {problem.template as<Element>(),
           {1, {{static_cast<Index>(cs.extent(0)), {step(as), step(bs), step(cs)}}}}};
 }

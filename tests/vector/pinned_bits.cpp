@@ -38,7 +38,9 @@ struct Updates {
   T alpha, beta;
   Kokkos::View<T*> x, y;
 
-  KOKKOS_FUNCTION void operator()(int) const { viewkit::serial::axpby(alpha, x, beta, y); }
+  KOKKOS_FUNCTION void operator()(int) const {
+    viewkit::serial::axpby(alpha, x, beta, y, viewkit::Arithmetic::reproducible);
+  }
 };
 
 /// The bits of axpby, which must be the same in whole vectors, their rests and a kernel.

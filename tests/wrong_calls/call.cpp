@@ -26,6 +26,9 @@ struct Arguments {
   Kokkos::DualView<float*> dual;
   std::vector<float> no_view;
   Kokkos::complex<float> complex_number;
+  Kokkos::View<float[3]> static_three;
+  mutable float two[2], three[3], two_by_three[2][3];
+  float constants[2];
 
   void call() const { VIEWKIT_CALL; }
 };

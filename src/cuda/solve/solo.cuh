@@ -19,13 +19,6 @@ __device__ __forceinline__ void solve_column(const SharedMatrix<T>& a, const Vec
   }
 }
 
-template <class T>
-__device__ __forceinline__ void exchange_if(bool is_due, T& x, T& y) {
-  const T old = x;
-  x = is_due ? y : x;
-  y = is_due ? old : y;
-}
-
 /// For a matrix in the corner of `side` x `side` entries, whose rest means nothing. Registers hold
 /// L and one column. They have no addresses, so every row below the diagonal is offered each
 /// exchange; the later columns stay where they are, and are read through `sources`.
@@ -55,10 +48,10 @@ __device__ __forceinline__ int lu_in_registers(T* entries, int n, const Vector<i
     pivots[k] = best.place;
 #pragma unroll
     for (int i = k + 1; i < side; ++i) {
-      exchange_if(best.place == i, column[k], column[i]);
-      exchange_if(best.place == i, sources[k], sources[i]);
+      solve::exchange_if(best.place == i, column[k], column[i]);
+      solve::exchange_if(best.place == i, sources[k], sources[i]);
 #pragma unroll
-      for (int p = 0; p < k; ++p) exchange_if(best.place == i, lower[k][p], lower[i][p]);
+      for (int p = 0; p < k; ++p) solve::exchange_if(best.place == i, lower[k][p], lower[i][p]);
     }
 
     solve::note_step(status, k, solve::is_divisor(column[k]));

@@ -46,7 +46,7 @@ __device__ __forceinline__ T from_lane(const T& value, int lane) {
   }
 }
 
-/// A warp as a crew of detail/solve/crew.hpp, for least squares.
+/// A warp as a crew of detail/core/crew.hpp, for least squares, which needs no `survey`.
 struct WarpCrew {
   static constexpr bool is_solo = false;
 

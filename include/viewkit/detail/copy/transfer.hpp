@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <viewkit/detail/copy/copy.hpp>
-#include <viewkit/detail/kokkos/views.hpp>
+#include <viewkit/detail/kokkos/operand.hpp>
 
 namespace viewkit::detail {
 
@@ -38,12 +38,14 @@ Copier copier_for(const Exec& exec, const char* label) {
   };
 }
 
-/// Copies between Views of the same element type and extents.
-template <class Exec, class Destination, class Source>
-void copy_view(const Exec& exec, const Destination& destination, const Source& source) {
+/// Copies between Views of the same element type and extents. The source may be transposed.
+template <class Exec, class Destination, class Given>
+void copy_view(const Exec& exec, const Destination& destination, const Given& source) {
+  using Source = ViewOf<Given>;
   constexpr const char* function = "viewkit::copy";
   const RawView to = raw_view_of<Exec>(destination);
-  const RawView from = raw_view_of<Exec>(source);
+  RawView from = raw_view_of<Exec>(operand_of(source).view);
+  from.shape = operand_of(source).shape();
   using Remote = std::conditional_t<host_can_access<Source>, Destination, Source>;
   if constexpr (!std::is_trivially_destructible_v<ElementOf<Source>> && host_can_access<Remote>) {
     // Such an element may own memory, which a copy of its bytes would share.
@@ -62,6 +64,33 @@ void copy_view(const Exec& exec, const Destination& destination, const Source& s
   } else {
     wait_for(exec, function);
     copy_and_wait(instance_for<Remote>(exec), function, to, from);
+  }
+}
+
+template <class T>
+struct Conjugation {
+  Strided<T> elements;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Index position) const {
+    T& element = elements[position];
+    element = conjugate_if(true, element);
+  }
+};
+
+/// After the work on `exec`, and on that if it reaches the View.
+template <class Exec, class View>
+void conjugate_view(const Exec& exec, const View& view) {
+  constexpr const char* function = "viewkit::copy";
+  using T = KernelElementOf<View>;
+  const Conjugation<T> kernel{{pointer_of<T>(view), merged_in_memory_order(shape_of(view))[0]}};
+  if constexpr (can_access<Exec, View>) {
+    launch_range(exec, function, kernel.elements.shape.size(), kernel);
+  } else {
+    wait_for(exec, function);
+    const ExecutionSpaceOf<View> other;
+    const typename Backend<ExecutionSpaceOf<View>>::Scope scope(other);
+    conjugate_view(other, view);
+    wait_for(other, function);
   }
 }
 

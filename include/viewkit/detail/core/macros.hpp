@@ -33,3 +33,18 @@
 #define VIEWKIT_UNROLL
 #define VIEWKIT_UNROLL_BY(count)
 #endif
+
+// VIEWKIT_IS_CONSTANT says whether a host compiler knows a number once calls are inlined, as it
+// does the extents of a static View's subview. nvcc cannot be asked.
+//
+// VIEWKIT_UNROLL_CONSTANT unrolls a loop of up to 12 such steps, which GCC would not do at -O2.
+#if VIEWKIT_ON_DEVICE || defined(__NVCC__)
+#define VIEWKIT_IS_CONSTANT(number) false
+#else
+#define VIEWKIT_IS_CONSTANT(number) __builtin_constant_p(number)
+#endif
+#if VIEWKIT_ON_DEVICE || defined(__NVCC__) || defined(__clang__)
+#define VIEWKIT_UNROLL_CONSTANT VIEWKIT_UNROLL
+#else
+#define VIEWKIT_UNROLL_CONSTANT _Pragma("GCC unroll 12")
+#endif

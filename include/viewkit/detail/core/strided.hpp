@@ -90,7 +90,7 @@ struct Shape {
     return product;
   }
 
-  bool has_extents_of(const Shape& other) const {
+  VIEWKIT_INLINE bool has_extents_of(const Shape& other) const {
     bool same = rank == other.rank;
     for (int d = 0; same && d < rank; ++d) same = extents[d] == other.extents[d];
     return same;

@@ -5,6 +5,16 @@
 #include <viewkit/detail/reduce/along.hpp>
 #include <viewkit/detail/vector/factor.hpp>
 
+#define VIEWKIT_ASSERT_GEMV(function)                                                    \
+  static_assert(detail::is_view_of_rank<detail::ViewOf<A>, 2>,                           \
+                function ": A must be a View of rank 2");                                \
+  static_assert(detail::is_view_of_rank<X, 1>, function ": x must be a View of rank 1"); \
+  static_assert(detail::is_view_of_rank<Y, 1>, function ": y must be a View of rank 1"); \
+  static_assert(detail::is_writable<Y>, function ": y must not have const elements");    \
+  using Number = detail::AccumulatorOf<detail::ElementOf<Y>>;                            \
+  VIEWKIT_ASSERT_FACTOR(function, "alpha", Alpha, Number);                               \
+  VIEWKIT_ASSERT_FACTOR(function, "beta", Beta, Number)
+
 namespace viewkit::detail {
 
 /// y = alpha sum + beta y.

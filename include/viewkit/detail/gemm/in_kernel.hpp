@@ -3,33 +3,25 @@
 
 #include <climits>
 
-#include <viewkit/detail/backend/intrinsics.hpp>
+#include <viewkit/detail/backend/in_kernel.hpp>
 #include <viewkit/detail/gemm/cpu_plan.hpp>
 #include <viewkit/detail/gemm/operand.hpp>
 #include <viewkit/detail/gemm/register_tile.hpp>
 #include <viewkit/detail/gemm/tuning.hpp>
 
-namespace viewkit::detail {
+#define VIEWKIT_ASSERT_KERNEL_PRODUCT(function, inputs, output, A, B, C)                 \
+  static_assert(is_writable<C> && std::is_same_v<ElementOf<ViewOf<A>>, ElementOf<C>> &&  \
+                    std::is_same_v<ElementOf<ViewOf<B>>, ElementOf<C>>,                  \
+                function ": " output " must be writable, and " inputs                    \
+                         " must have its element type");                                 \
+  static_assert(is_factor_for<ElementOf<C>, Alpha> && is_factor_for<ElementOf<C>, Beta>, \
+                function ": alpha and beta must convert to the element type of " output)
 
-template <class Alpha, class A, class B, class Beta, class C>
-KOKKOS_FORCEINLINE_FUNCTION auto kernel_gemm_problem(const Alpha& alpha, const A& a, const B& b,
-                                                     const Beta& beta, const C& c) {
-  static_assert(
-      is_view_of_rank<ViewOf<A>, 2> && is_view_of_rank<ViewOf<B>, 2> && is_view_of_rank<C, 2>,
-      "viewkit::serial::gemm, viewkit::team::gemm: A, B and C must be Views of rank 2");
-  using T = typename TraitsOf<C>::value_type;
-  static_assert(std::is_same_v<ElementOf<ViewOf<A>>, T> && std::is_same_v<ElementOf<ViewOf<B>>, T>,
-                "viewkit::serial::gemm, viewkit::team::gemm: C must be writable, and A and B must "
-                "have its element type");
-  static_assert(is_factor_for<T, Alpha> && is_factor_for<T, Beta>,
-                "viewkit::serial::gemm, viewkit::team::gemm: alpha and beta must convert to the "
-                "element type of C");
-  return gemm_problem(alpha, gemm_operand(a), gemm_operand(b), beta, c);
-}
+namespace viewkit::detail {
 
 /// Computes the entries of C in `height` rows from i on, `down` apart, and likewise in `width`
 /// columns, as far as they exist. An `Integer` holds the distance between any two elements.
-template <int height, int width, class Problem, class Integer>
+template <int height, int width, bool is_unrolled = false, class Problem, class Integer>
 KOKKOS_FORCEINLINE_FUNCTION void compute_entries(const Problem& problem, Integer i, Integer down,
                                                  Integer j, Integer across) {
   using T = typename Problem::Accumulator;
@@ -48,18 +40,23 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_entries(const Problem& problem, Integer
     columns[c] = has_column(c) ? c * across * Integer(problem.b.column_stride) : 0;
 
   RegisterTile<T, height, width> sums;
-  // Loads in flight cost registers, which a team's threads have few of.
-  [[maybe_unused]] constexpr int together = sizeof(Integer) == 8 || height * width == 1 ? 4
-                                            : height * width > 4                        ? 1
-                                                                                        : 2;
-  VIEWKIT_UNROLL_BY(together)
-  for (int p = 0; p < static_cast<int>(problem.k()); ++p) {
+  const auto add_term = [&](int) VIEWKIT_INLINED {
     sums.for_each([&](int r, int c, T& sum) {
       sum += conjugate_if(problem.conjugate_a, convert<T>(a[rows[r]])) *
              conjugate_if(problem.conjugate_b, convert<T>(b[columns[c]]));
     });
     a += problem.a.column_stride;
     b += problem.b.row_stride;
+  };
+  if constexpr (is_unrolled) {
+    unrolled(0, static_cast<int>(problem.k()), add_term);
+  } else {
+    // Loads in flight cost registers, which a team's threads have few of.
+    [[maybe_unused]] constexpr int together = sizeof(Integer) == 8 || height * width == 1 ? 4
+                                              : height * width > 4                        ? 1
+                                                                                          : 2;
+    VIEWKIT_UNROLL_BY(together)
+    for (int p = 0; p < static_cast<int>(problem.k()); ++p) add_term(p);
   }
   sums.for_each([&](int r, int c, T& sum) {
     const Integer place = (i + r * down) * Integer(problem.c.row_stride) +
@@ -68,10 +65,10 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_entries(const Problem& problem, Integer
   });
 }
 
-/// Whether each entry is one sum, of at least one term and at most `most`.
+/// Whether each entry is one sum, of at least one term.
 template <class Problem>
-KOKKOS_FORCEINLINE_FUNCTION bool is_one_chain(const Problem& problem, Index most = longest_chain) {
-  return problem.k() > 0 && problem.k() <= most &&
+KOKKOS_FORCEINLINE_FUNCTION bool is_one_chain(const Problem& problem) {
+  return problem.k() > 0 && problem.k() <= longest_chain &&
          !(problem.alpha == typename Problem::Accumulator(0));
 }
 
@@ -94,13 +91,13 @@ KOKKOS_FORCEINLINE_FUNCTION bool ran_on_microkernels([[maybe_unused]] const Prob
 
 /// The side of a thread's tile along dimension d of a C: one that divides a static extent.
 template <class C, int d>
-inline constexpr int tile_side = InKernelTuning::side_for(Adaptor<C>::static_extent(d));
+inline constexpr int tile_side = InKernelTuning::side_for(fixed_extent<C, d>);
 
 template <int height, int width, class Problem>
 KOKKOS_FORCEINLINE_FUNCTION void compute_tiles(const Problem& problem) {
   for (Index i = 0; i < problem.m(); i += height) {
     for (Index j = 0; j < problem.n(); j += width)
-      compute_entries<height, width, Problem, Index>(problem, i, 1, j, 1);
+      compute_entries<height, width, false, Problem, Index>(problem, i, 1, j, 1);
   }
 }
 
@@ -113,17 +110,113 @@ KOKKOS_INLINE_FUNCTION void compute_any(const Problem& given) {
     compute_tiles<1, 1>(problem.terms(p, longest_chain));
 }
 
-template <class C, class Problem>
+/// C = beta C, for a product without terms or with alpha 0.
+template <class Problem>
+KOKKOS_FORCEINLINE_FUNCTION void scale_c(const Problem& given) {
+  using T = typename Problem::Accumulator;
+  if (given.beta == T(1)) return;
+  const Problem factors{T(0), {}, {}, given.beta, {}};
+  const auto& c = given.c;
+  const LoopNest<2> loops{{{}, c.rows, 0, c.row_stride}, c.columns, 0, c.column_stride};
+  for_each_element(OneThread(), loops, [&](Index, Index place) VIEWKIT_INLINED {
+    factors.finish(c.data[place], T(0));
+  });
+}
+
+/// For small sides that a host compiler knows. A row of C stays in registers, and its entries are
+/// what the compiler vectorises over.
+template <class Problem>
+KOKKOS_FORCEINLINE_FUNCTION void compute_unrolled(const Problem& problem) {
+  using T = typename Problem::Accumulator;
+  const auto term = [&](Index i, Index j, Index p) VIEWKIT_INLINED {
+    return T(conjugate_if(problem.conjugate_a, convert<T>(problem.a(i, p))) *
+             conjugate_if(problem.conjugate_b, convert<T>(problem.b(p, j))));
+  };
+  const auto m = static_cast<int>(problem.m()), n = static_cast<int>(problem.n());
+  const auto k = static_cast<int>(problem.k());
+  const auto compute_row = [&](int i) VIEWKIT_INLINED {
+    T sums[most_unrolled_side];
+    unrolled(0, n, [&](int j) VIEWKIT_INLINED { sums[j] = term(i, j, 0); });
+    unrolled(1, k, [&](int p) VIEWKIT_INLINED {
+      unrolled(0, n, [&](int j) VIEWKIT_INLINED { sums[j] += term(i, j, p); });
+    });
+    unrolled(0, n, [&](int j) VIEWKIT_INLINED { problem.store(i, j, sums[j]); });
+  };
+  if (m * n * k <= InKernelTuning::most_unrolled_terms) return unrolled(0, m, compute_row);
+  for (int i = 0; i < m; ++i) compute_row(i);
+}
+
+/// On a host, `height` entries of one column, where A's rows and that column of B are contiguous.
+/// Vectors of 16 bytes run along k, which is quicker for short rows than a call of the
+/// microkernels.
+template <int height, class Problem>
+KOKKOS_FORCEINLINE_FUNCTION void compute_dots(const Problem& problem, Index i) {
+  using T = typename Problem::Accumulator;
+  using Lanes [[gnu::vector_size(16)]] = T;
+  constexpr int lanes = sizeof(Lanes) / sizeof(T);
+  const auto load = [](const T* first) VIEWKIT_INLINED {
+    Lanes held;
+    __builtin_memcpy(&held, first, sizeof(held));
+    return held;
+  };
+  const T* const a = problem.a.row(i).data;
+  const T* const x = problem.b.data;
+  const Index apart = problem.a.row_stride;
+  Lanes partial[height] = {};
+  Index p = 0;
+  for (; p + lanes <= problem.k(); p += lanes)
+    unrolled(0, height,
+             [&](int r) VIEWKIT_INLINED { partial[r] += load(a + r * apart + p) * load(x + p); });
+  T sums[height];
+  unrolled(0, height, [&](int r) VIEWKIT_INLINED {
+    sums[r] = partial[r][0] + partial[r][1];
+    if constexpr (lanes == 4) sums[r] += partial[r][2] + partial[r][3];
+  });
+  for (int rest = 0; rest < lanes - 1 && p < problem.k(); ++rest, ++p)
+    unrolled(0, height, [&](int r) VIEWKIT_INLINED { sums[r] += a[r * apart + p] * x[p]; });
+  unrolled(0, height, [&](int r) VIEWKIT_INLINED { problem.store(i + r, 0, sums[r]); });
+}
+
+/// For small sides on a GPU, whose compiler unrolls the loops if it knows them.
+template <int height, int width, class Problem>
+KOKKOS_FORCEINLINE_FUNCTION void compute_small_tiles(const Problem& problem) {
+  unrolled(0, static_cast<int>(problem.m() + height - 1) / height, [&](int i) VIEWKIT_INLINED {
+    unrolled(0, static_cast<int>(problem.n() + width - 1) / width, [&](int j) VIEWKIT_INLINED {
+      compute_entries<height, width, true, Problem, Index>(problem, i * height, 1, j * width, 1);
+    });
+  });
+}
+
+/// `height` and `width` are those of the tiles, unless 3 x 3 fits far better.
+template <int height, int width, class Problem>
 KOKKOS_FORCEINLINE_FUNCTION void serial_gemm(const Problem& problem) {
-  if (!is_one_chain(problem)) return compute_any(Problem(problem));
-  if (ran_on_microkernels(problem)) return;
-  if constexpr (tile_side<C, 1> == 4) {
-    const auto padded = [&](Index side) {
-      return round_up(problem.m(), side) * round_up(problem.n(), side);
-    };
-    if (4 * padded(3) < 3 * padded(4)) return compute_tiles<3, 3>(problem);
+  const Index m = problem.m(), n = problem.n(), k = problem.k();
+  if (k == 0 || problem.alpha == typename Problem::Accumulator(0)) return scale_c(problem);
+  if (k > longest_chain) return compute_any(Problem(problem));
+  const bool is_small = greater(greater(m, n), k) <= most_unrolled_side;
+  const bool prefers_3 =
+      width == 4 && 4 * round_up(m, 3) * round_up(n, 3) < 3 * round_up(m, 4) * round_up(n, 4);
+  if constexpr (VIEWKIT_ON_DEVICE) {
+    if (is_small && prefers_3) return compute_small_tiles<3, 3>(problem);
+    if (is_small) return compute_small_tiles<height, width>(problem);
+  } else {
+    if (VIEWKIT_IS_CONSTANT(m * n * k) && is_small &&
+        m * n * k <= InKernelTuning::most_inlined_terms)
+      return compute_unrolled(problem.with_row_major_c());
+    using T = typename Problem::Operand;
+    if constexpr (width == 1 && is_blas_type<T> && !is_complex<T>) {
+      if (n == 1 && problem.a.column_stride == 1 && problem.b.row_stride == 1 &&
+          k <= InKernelTuning::most_plain_terms) {
+        Index i = 0;
+        for (; i + 4 <= m; i += 4) compute_dots<4>(problem, i);
+        for (; i < m; ++i) compute_dots<1>(problem, i);
+        return;
+      }
+    }
+    if (ran_on_microkernels(problem)) return;
+    if (prefers_3) return compute_tiles<3, 3>(problem);
   }
-  compute_tiles<tile_side<C, 0>, tile_side<C, 1>>(problem);
+  compute_tiles<height, width>(problem);
 }
 
 /// Whether 32 bits hold the number of entries, and the distances that compute_entries works out.
@@ -135,51 +228,70 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_compact(const Problem& p) {
 }
 
 /// For a compact problem. Neighbouring lanes take neighbouring columns.
-template <int height, int width, class Member, class Problem>
-KOKKOS_FORCEINLINE_FUNCTION void share_tiles(const Member& team, const Problem& problem) {
+template <int height, int width, class Crew, class Problem>
+KOKKOS_FORCEINLINE_FUNCTION void share_tiles(const Crew& crew, const Problem& problem) {
   const auto down = static_cast<unsigned>(problem.m() + height - 1) / height;
   const auto across = static_cast<unsigned>(problem.n() + width - 1) / width;
-  Kokkos::parallel_for(
-      Kokkos::TeamVectorRange(team, static_cast<int>(down * across)), [&](unsigned tile) {
-        compute_entries<height, width>(problem, tile / across, down, tile % across, across);
-      });
+  crew.for_each(static_cast<int>(down * across), [&](unsigned tile) {
+    compute_entries<height, width>(problem, tile / across, down, tile % across, across);
+  });
 }
 
-/// Each thread computes a band of rows.
-template <class Member, class Problem, class Compute>
-KOKKOS_FORCEINLINE_FUNCTION void share_rows(const Member& team, const Problem& problem,
+/// Each thread of a host's team computes a band of rows. One that is alone keeps the constants.
+template <class Crew, class Problem, class Compute>
+KOKKOS_FORCEINLINE_FUNCTION void share_rows(const Crew& crew, const Problem& problem,
                                             const Compute& compute) {
-  const Index threads = team.team_size();
-  const Index rows = threads == 1 ? problem.m() : divide_up(problem.m(), threads);
-  const Index first = rows * team.team_rank();
-  if (first >= problem.m()) return;
-  Kokkos::single(Kokkos::PerThread(team),
-                 [&] { compute(problem.part(first, 0, 0, rows, problem.n(), problem.k())); });
+  if (is_alone(crew)) return compute(problem);
+  const Index rows = divide_up(problem.m(), crew.size());
+  crew.for_each(crew.size(), [&](int thread) {
+    if (thread * rows < problem.m())
+      compute(problem.part(thread * rows, 0, 0, rows, problem.n(), problem.k()));
+  });
 }
 
-template <class C, class Member, class Problem>
-KOKKOS_FORCEINLINE_FUNCTION void team_gemm(const Member& team, const Problem& given) {
-  if (!is_one_chain(given) || (VIEWKIT_ON_DEVICE && !is_compact(given))) {
-    Kokkos::parallel_for(Kokkos::TeamVectorRange(team, given.m() * given.n()), [&](Index entry) {
+/// `height` and `width` are those of the tiles of a host's thread.
+template <int height, int width, class Crew, class Problem>
+KOKKOS_FORCEINLINE_FUNCTION void share_product([[maybe_unused]] const Crew& crew,
+                                               const Problem& given) {
+  if constexpr (Crew::is_solo) {
+    serial_gemm<height, width>(given);
+  } else if constexpr (!VIEWKIT_ON_DEVICE) {
+    share_rows(crew, given,
+               [](const Problem& band) VIEWKIT_INLINED { serial_gemm<height, width>(band); });
+  } else if (!is_one_chain(given) || !is_compact(given)) {
+    crew.for_each(given.m() * given.n(), [&](Index entry) {
       compute_any(given.part(entry / given.n(), entry % given.n(), 0, 1, 1, given.k()));
     });
-  } else if constexpr (VIEWKIT_ON_DEVICE) {
+  } else {
     // The largest tiles that leave few lanes idle.
     const Problem problem = given.with_row_major_c();
     const int entries = static_cast<int>(problem.m()) * static_cast<int>(problem.n());
-    const int lanes = team.team_size() * vector_length();
     constexpr int wide = sizeof(typename Problem::Accumulator) > 4 ? 2 : 4;
-    if (entries > 2 * wide * lanes && lesser(problem.m(), problem.n()) > 2) {
-      share_tiles<4, wide>(team, problem);
-    } else if (entries > lanes) {
-      share_tiles<2, 2>(team, problem);
+    if (entries > 2 * wide * crew.size() && lesser(problem.m(), problem.n()) > 2) {
+      share_tiles<4, wide>(crew, problem);
+    } else if (entries > crew.size()) {
+      share_tiles<2, 2>(crew, problem);
     } else {
-      share_tiles<1, 1>(team, problem);
+      share_tiles<1, 1>(crew, problem);
     }
-  } else {
-    share_rows(team, given, [](const Problem& band) { serial_gemm<C>(band); });
   }
-  team.team_barrier();
+  crew.sync();
+}
+
+template <class Crew, class Alpha, class A, class B, class Beta, class C>
+KOKKOS_FORCEINLINE_FUNCTION void kernel_gemm(const Crew& crew, const Alpha& alpha, const A& a,
+                                             const B& b, const Beta& beta, const C& c) {
+  static_assert(
+      is_view_of_rank<ViewOf<A>, 2> && is_view_of_rank<ViewOf<B>, 2> && is_view_of_rank<C, 2>,
+      VIEWKIT_IN_KERNEL("gemm") ": A, B and C must be Views of rank 2");
+  VIEWKIT_ASSERT_KERNEL_PRODUCT(VIEWKIT_IN_KERNEL("gemm"), "A and B", "C", A, B, C);
+  VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("gemm") ": B must have a row for each column of A", a, 1,
+                         b, 0);
+  VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("gemm") ": C must have as many rows as A", a, 0, c, 0);
+  VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("gemm") ": C must have as many columns as B", b, 1, c,
+                         1);
+  share_product<tile_side<C, 0>, tile_side<C, 1>>(
+      crew, gemm_problem(alpha, operand_of(a), operand_of(b), beta, c));
 }
 
 }  // namespace viewkit::detail

@@ -3,52 +3,24 @@
 
 #include <viewkit/detail/gemm/gemv.hpp>
 #include <viewkit/detail/gemm/in_kernel.hpp>
-#include <viewkit/detail/reduce/nested.hpp>
+#include <viewkit/detail/reduce/in_kernel.hpp>
 
 namespace viewkit::detail {
 
 /// A row for each thread and lane.
-template <class Threads, class T, class Entry>
-KOKKOS_INLINE_FUNCTION void dot_rows(const Threads& threads, const GemvProblem<T, Entry>& problem) {
-  using Sum = reduce::FastSumOf<T>;
-  const reduce::Products<Sum, T> rule{{}, problem.conjugate_a};
-  threads.for_each(problem.a.rows, [&](Index i) {
-    constexpr int count = 4;
-    Sum sum;
-    for (Index j = 0; j < problem.a.columns; j += count) {
-      T as[count] = {};
-      T xs[count] = {};
-      VIEWKIT_UNROLL
-      for (int k = 0; k < count; ++k) {
-        if (j + k < problem.a.columns) as[k] = problem.a(i, j + k), xs[k] = problem.x[j + k];
-      }
-      rule.add(sum, as, xs);
-    }
-    problem.results({0, 0, i * problem.y_stride}, sum);
+template <class Crew, class Problem>
+KOKKOS_INLINE_FUNCTION void dot_rows(Crew crew, Problem problem) {
+  using T = typename Problem::Accumulator;
+  const LoopNest<1> terms{{}, problem.k(), problem.a.column_stride, problem.b.row_stride};
+  crew.for_each(problem.m(), [&](Index i) {
+    const T* const row = problem.a.row(i).data;
+    const auto term = [&](Index x, Index y) VIEWKIT_INLINED {
+      // A term conjugates its first factor.
+      return reduce::product_term<reduce::FastSumOf<T>>(conjugate_if(!problem.conjugate_a, row[x]),
+                                                        problem.b.data[y]);
+    };
+    problem.store(i, 0, reduce::fast_sum<T>(OneThread(), terms, term));
   });
-}
-
-template <class T, class Entry>
-KOKKOS_FORCEINLINE_FUNCTION GemmProblem<T, T, Entry> as_gemm(const GemvProblem<T, Entry>& given) {
-  const auto& [alpha, beta, y] = given.results;
-  return {alpha.get(),
-          given.a,
-          {given.x.data, given.a.columns, 1, given.x.stride, 1},
-          beta.get(),
-          {y, given.a.rows, 1, given.y_stride, 1},
-          given.conjugate_a};
-}
-
-template <class Problem>
-KOKKOS_FORCEINLINE_FUNCTION bool has_short_rows(const Problem& problem) {
-  return is_one_chain(problem, InKernelTuning::most_plain_terms) && problem.m() <= INT_MAX;
-}
-
-template <class Y, class T, class Entry>
-KOKKOS_FORCEINLINE_FUNCTION void serial_gemv(const GemvProblem<T, Entry>& given) {
-  const auto problem = as_gemm(given);
-  if (!has_short_rows(problem)) return dot_rows(reduce::OneThread(), given);
-  if (!ran_on_microkernels(problem)) compute_tiles<tile_side<Y, 0>, 1>(problem);
 }
 
 /// A row for each thread, whose lanes share its terms.
@@ -65,24 +37,50 @@ KOKKOS_FORCEINLINE_FUNCTION void share_terms(const Member& team, const Problem& 
   });
 }
 
-template <class Y, class Member, class T, class Entry>
-KOKKOS_FORCEINLINE_FUNCTION void team_gemv(const Member& team, const GemvProblem<T, Entry>& given) {
-  const auto problem = as_gemm(given);
-  if (!has_short_rows(problem)) return dot_rows(reduce::WholeTeam<Member>{team}, given);
-  if constexpr (VIEWKIT_ON_DEVICE) {
-    const bool is_by_rows = problem.a.column_stride < problem.a.row_stride;
-    if (is_by_rows && vector_length() > 1 && problem.k() > vector_length()) {
-      share_terms(team, problem);
-    } else {
-      for_each_in(over_team(team, static_cast<int>(problem.m())),
-                  [&](int i) { compute_tiles<1, 1>(problem.part(i, 0, 0, 1, 1, problem.k())); });
-    }
+/// For a problem with one column.
+template <int height, class Crew, class Problem>
+KOKKOS_FORCEINLINE_FUNCTION void share_gemv(const Crew& crew, const Problem& problem) {
+  const bool has_terms = !(problem.alpha == typename Problem::Accumulator(0));
+  if (problem.k() > InKernelTuning::most_plain_terms && has_terms) {
+    dot_rows(crew, problem);
+  } else if constexpr (Crew::is_solo || !VIEWKIT_ON_DEVICE) {
+    return share_product<height, 1>(crew, problem);
+  } else if (has_terms && problem.a.column_stride < problem.a.row_stride && vector_length() > 1 &&
+             problem.k() > vector_length() && problem.m() <= INT_MAX) {
+    share_terms(crew.team, problem);
   } else {
-    share_rows(team, problem, [](const auto& band) {
-      if (!ran_on_microkernels(band)) compute_tiles<tile_side<Y, 0>, 1>(band);
+    crew.for_each(problem.m(), [&](Index i) {
+      Problem row = problem;
+      row.a = problem.a.block(i, 0, 1, problem.k());
+      row.c = problem.c.block(i, 0, 1, 1);
+      problem.k() > 0 && has_terms ? compute_tiles<1, 1>(row) : scale_c(row);
     });
   }
-  team.team_barrier();
+  crew.sync();
+}
+
+template <class Crew, class Alpha, class A, class X, class Beta, class Y>
+KOKKOS_FORCEINLINE_FUNCTION void kernel_gemv(const Crew& crew, const Alpha& alpha, const A& a,
+                                             const X& x, const Beta& beta, const Y& y) {
+  VIEWKIT_ASSERT_GEMV(VIEWKIT_IN_KERNEL("gemv"));
+  VIEWKIT_ASSERT_BLAS_VIEW(VIEWKIT_IN_KERNEL("gemv"), "y", Y);
+  static_assert(std::is_same_v<ElementOf<ViewOf<A>>, ElementOf<Y>> &&
+                    std::is_same_v<ElementOf<X>, ElementOf<Y>>,
+                VIEWKIT_IN_KERNEL("gemv") ": A and x must have the element type of y");
+  VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("gemv") ": x must have one element for each column of A",
+                         a, 1, x, 0);
+  VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("gemv") ": y must have one element for each row of A", a,
+                         0, y, 0);
+  using T = KernelElementOf<Y>;
+  const auto matrix = operand_of(a).matrix();
+  share_gemv<tile_side<Y, 0>>(
+      crew,
+      GemmProblem<T, T, EntryOf<Y>>{vector::factor_of<ElementOf<Y>>(alpha).get(),
+                                    matrix,
+                                    {pointer_of<const T>(x), matrix.columns, 1, stride_of(x, 0), 1},
+                                    vector::factor_of<ElementOf<Y>>(beta).get(),
+                                    {pointer_of<EntryOf<Y>>(y), matrix.rows, 1, stride_of(y, 0), 1},
+                                    operand_of(a).is_conjugated});
 }
 
 }  // namespace viewkit::detail

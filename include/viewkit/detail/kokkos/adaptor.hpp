@@ -11,7 +11,13 @@
 
 namespace viewkit::detail {
 
-enum class Container { none, view, dyn_rank_view, offset_view, mdspan, dual_view };
+enum class Container { none, view, dyn_rank_view, offset_view, mdspan, dual_view, array };
+
+/// Stands for a plain array or a Kokkos::Array, which functions inside a kernel take as Views.
+template <class T, std::size_t... extents>
+struct ArrayView {
+  T* data;
+};
 
 /// Stands for a rank that is known only at run time, and is at most that of a DynRankView.
 inline constexpr int any_rank = -1;
@@ -74,6 +80,8 @@ constexpr Container container_kind() {
 
 template <class T>
 inline constexpr Container container_of = container_kind<std::decay_t<T>>();
+template <class T, std::size_t... extents>
+inline constexpr Container container_of<ArrayView<T, extents...>> = Container::array;
 
 template <class T, Container = container_of<T>>
 inline constexpr bool has_plain_accessor = true;
@@ -138,6 +146,7 @@ template <template <class, class...> class Dynamic, class Value, class... Proper
 struct Adaptor<Dynamic<Value, Properties...>, Container::dyn_rank_view>
     : KokkosContainer<Dynamic<Value, Properties...>> {
   static constexpr int rank = any_rank;
+  static constexpr std::size_t static_extent(int) { return 0; }
 
   template <class Layout, class Space>
   using Owner = Dynamic<std::remove_const_t<Value>, Layout, Space>;
@@ -213,6 +222,33 @@ struct Adaptor<Span, Container::mdspan> : Adaptor<ViewLikeSpan<Span>> {
   KOKKOS_FORCEINLINE_FUNCTION static Index origin(const Span& x, std::index_sequence<d...>) {
     return x.mapping()(static_cast<typename Span::index_type>(0 * d)...);
   }
+};
+
+template <class T, std::size_t... extents>
+struct Adaptor<ArrayView<T, extents...>, Container::array> {
+  using Array = ArrayView<T, extents...>;
+  static constexpr bool exists = true;
+  static constexpr int rank = sizeof...(extents);
+  using traits = Kokkos::ViewTraits<typename Starred<T, rank>::type, Kokkos::LayoutRight,
+                                    Kokkos::HostSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr std::size_t static_extent(int d) {
+    std::size_t found = 1;
+    ((found = d-- == 0 ? extents : found), ...);
+    return found;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static int rank_in(const Array&) { return rank; }
+  KOKKOS_FORCEINLINE_FUNCTION static T* data(const Array& x) { return x.data; }
+  KOKKOS_FORCEINLINE_FUNCTION static Index extent(const Array&, int d) { return static_extent(d); }
+  KOKKOS_FORCEINLINE_FUNCTION static Index stride(const Array&, int d) {
+    Index product = 1;
+    ((product *= d-- < 0 ? extents : 1), ...);
+    return product;
+  }
+  static Index begin(const Array&, int) { return 0; }
+  static std::size_t span(const Array&) { return (extents * ...); }
+  static std::string label(const Array&) { return {}; }
 };
 
 /// Passes for a View after its message, so that no other follows.

@@ -48,13 +48,18 @@ template <class X, class Y>
 inline constexpr bool have_same_rank<X, Y, true> = is_view_of_ranks<Y, rank_of<X>, most_rank_of<X>>;
 
 template <class View>
-KOKKOS_INLINE_FUNCTION Shape shape_of(const View& view) {
+KOKKOS_FORCEINLINE_FUNCTION void assert_strided([[maybe_unused]] const View& view) {
   // Such a View points to scalars. In other layouts Kokkos gives an array's members one address.
   using Traits = TraitsOf<View>;
   static_assert(std::is_same_v<decltype(data_of(view)), typename Traits::value_type*> ||
                     rank_of<View> == 0 ||
                     std::is_same_v<typename Traits::array_layout, Kokkos::LayoutRight>,
                 "viewkit: before Kokkos 4.4, a View of Kokkos::Array must have LayoutRight");
+}
+
+template <class View>
+KOKKOS_INLINE_FUNCTION Shape shape_of(const View& view) {
+  assert_strided(view);
   Shape shape{rank_in(view)};
   if constexpr (rank_of<View> != 0) {
     for (int d = 0; d < rank_in(view); ++d) {
@@ -84,15 +89,20 @@ KOKKOS_INLINE_FUNCTION Strided<T> strided_of(const View& view) {
 }
 
 template <class T, class View>
-KOKKOS_INLINE_FUNCTION Vector<T> vector_of(const View& view) {
-  return {reinterpret_cast<T*>(data_of(view)), extent_of(view, 0), stride_of(view, 0)};
+KOKKOS_FORCEINLINE_FUNCTION T* pointer_of(const View& view) {
+  assert_strided(view);
+  return reinterpret_cast<T*>(data_of(view));
 }
 
 template <class T, class View>
-KOKKOS_INLINE_FUNCTION Matrix<T> matrix_of(const View& view) {
-  const Shape shape = shape_of(view);
-  return {reinterpret_cast<T*>(data_of(view)), shape.extents[0], shape.extents[1], shape.strides[0],
-          shape.strides[1]};
+KOKKOS_FORCEINLINE_FUNCTION Vector<T> vector_of(const View& view) {
+  return {pointer_of<T>(view), extent_of(view, 0), stride_of(view, 0)};
+}
+
+template <class T, class View>
+KOKKOS_FORCEINLINE_FUNCTION Matrix<T> matrix_of(const View& view) {
+  return {pointer_of<T>(view), extent_of(view, 0), extent_of(view, 1), stride_of(view, 0),
+          stride_of(view, 1)};
 }
 
 }  // namespace viewkit::detail

@@ -37,6 +37,10 @@ struct Constant {
   }
 };
 
+/// A number stands for its Constant.
+template <class Values>
+using GeneratorFor = std::conditional_t<is_generator<Values>, Values, Constant<Values>>;
+
 template <class Value>
 struct Iota {
   Value start;

@@ -1,15 +1,15 @@
 // From the extremes that were found to the MinMax that is returned.
 #pragma once
 
+#include <viewkit/detail/backend/in_kernel.hpp>
 #include <viewkit/detail/reduce/find_extremes.hpp>
-#include <viewkit/detail/reduce/nested.hpp>
 #include <viewkit/detail/reduce/signatures.hpp>
 #include <viewkit/minmax_types.hpp>
 
 namespace viewkit::detail::reduce {
 
 template <class T>
-KOKKOS_INLINE_FUNCTION MinMax<T> minmax_of(const Extremes<Computed<T>>& found) {
+KOKKOS_FORCEINLINE_FUNCTION MinMax<T> minmax_of(const Extremes<Computed<T>>& found) {
   return {static_cast<T>(found.min.held), static_cast<T>(found.max.held), found.min.position,
           found.max.position};
 }
@@ -31,27 +31,30 @@ T fetch(const Exec& exec, const T* element) {
 }
 
 /// `how` is a NanPolicy or an order.
-template <class Threads, class View, class How>
-KOKKOS_INLINE_FUNCTION MinMax<ElementOf<View>> nested_minmax(const Threads& threads, const View& v,
-                                                             const How& how) {
+template <class Crew, class View, class How>
+KOKKOS_FORCEINLINE_FUNCTION auto kernel_minmax(const Crew& crew, const View& v, const How& how) {
+  VIEWKIT_ASSERT_ORDERED(VIEWKIT_IN_KERNEL("minmax"), View, How);
   using T = ElementOf<View>;
-  const Strided<const T> elements = elements_of(v);
+  const T* const elements = pointer_of<const T>(v);
+  if (!elements) return MinMax<T>{T(), T(), -1, -1};  // Static extents need not have memory.
   if constexpr (!std::is_same_v<How, NanPolicy>) {
     using Rule = OrderedBy<T, How>;
+    using Value = typename Rule::Value;
     const Rule rule{how};
-    const auto found = threads.template reduce<typename Rule::Value>(
-        elements.shape.size(),
-        [&](Index i, typename Rule::Value& value) { rule.add(value, elements[i], i); }, rule);
-    if (!found.min.exists()) return {T(), T(), -1, -1};
-    return {*found.min.held, *found.max.held, found.min.position, found.max.position};
+    const auto add = [&](Index position, Index i, Value& value)
+                         VIEWKIT_INLINED { rule.add(value, elements[i], position); };
+    const auto found = reduce_elements<Value>(crew, loops_with_positions(v), add, rule);
+    if (!found.min.exists()) return MinMax<T>{T(), T(), -1, -1};
+    return MinMax<T>{*found.min.held, *found.max.held, found.min.position, found.max.position};
   } else if constexpr (is_ordered_number<T>) {
     using Value = NumberExtremes<Computed<T>>;
-    const auto found = threads.template reduce<Value>(
-        elements.shape.size(),
-        [&](Index i, Value& value) { value.add(static_cast<Computed<T>>(elements[i]), i); });
+    const auto add = [&](Index position, Index i, Value& value) VIEWKIT_INLINED {
+      value.add(static_cast<Computed<T>>(elements[i]), position);
+    };
+    const auto found = reduce_elements<Value>(crew, loops_with_positions(v), add);
     return minmax_of<T>(found.result(how == NanPolicy::propagate));
   } else {
-    return nested_minmax(threads, v, Less());
+    return kernel_minmax(crew, v, Less());
   }
 }
 

@@ -1,6 +1,7 @@
 // From the Views of a solve to its matrices, and the checks on the way.
 #pragma once
 
+#include <viewkit/detail/kokkos/operand.hpp>
 #include <viewkit/detail/reduce/signatures.hpp>
 #include <viewkit/detail/solve/batch.hpp>
 
@@ -30,11 +31,10 @@ inline constexpr bool is_view_of_ints<View, rank, true> = std::is_same_v<Element
 /// The indices of a View from `first` on, as a matrix. What it lacks has an extent of 1.
 template <int first = 0, class View, class T = KernelElementOf<View>>
 KOKKOS_FORCEINLINE_FUNCTION Matrix<T> columns_of(const View& view) {
-  const Shape shape = shape_of(view);
-  const bool has_rows = shape.rank > first, has_columns = shape.rank > first + 1;
-  return {const_cast<T*>(reinterpret_cast<const T*>(data_of(view))),
-          has_rows ? shape.extents[first] : 1, has_columns ? shape.extents[first + 1] : 1,
-          has_rows ? shape.strides[first] : 1, has_columns ? shape.strides[first + 1] : 1};
+  const bool has_rows = rank_in(view) > first, has_columns = rank_in(view) > first + 1;
+  const auto given = operand_of(view);
+  return {const_cast<T*>(pointer_of<const T>(view)), given.extent(first), given.extent(first + 1),
+          has_rows ? given.stride(first) : 1, has_columns ? given.stride(first + 1) : 1};
 }
 
 template <class View>

@@ -1,49 +1,14 @@
-// Each algorithm is written once, for a crew: the threads that work on one matrix. All of them make
-// every call, and find the same status or rank. Needs no Kokkos. A crew has:
-//
-//   is_solo                      whether it is one thread
-//   tile_width                   if it is, how many columns that takes together
-//   size()                       its threads, vector lanes included
-//   for_each(count, body)        shares out body(i), and does not wait
-//   once(body)                   one thread calls body()
-//   sync()                       waits for all, and makes their writes visible
-//   reduce<Value>(count, body)   shares out body(i, value), joins the values, and then syncs
-//   survey<Value>(count, body)   the same for a body that only reads, without the sync; least
-//                                squares does not need it
-//
-// An algorithm expects its input to be visible to all, and ends with a sync.
+// How the crew of a solve shares out a matrix. Needs no Kokkos.
 #pragma once
 
-#include <viewkit/detail/core/strided.hpp>
+#include <viewkit/detail/core/crew.hpp>
 
 namespace viewkit::detail::solve {
 
+/// One thread that takes so many columns together.
 template <int width>
-struct Solo {
-  static constexpr bool is_solo = true;
+struct Solo : OneThread {
   static constexpr int tile_width = width;
-
-  VIEWKIT_INLINE int size() const { return 1; }
-  VIEWKIT_INLINE void sync() const {}
-
-  template <class Integer, class Body>
-  VIEWKIT_INLINE void for_each(Integer count, const Body& body) const {
-    for (Integer i = 0; i < count; ++i) body(i);
-  }
-  template <class Body>
-  VIEWKIT_INLINE void once(const Body& body) const {
-    body();
-  }
-  template <class Value, class Body>
-  VIEWKIT_INLINE Value reduce(int count, const Body& body) const {
-    Value value;
-    for (int i = 0; i < count; ++i) body(i, value);
-    return value;
-  }
-  template <class Value, class Body>
-  VIEWKIT_INLINE Value survey(int count, const Body& body) const {
-    return reduce<Value>(count, body);
-  }
 };
 
 /// With tiles that leave a thread enough registers.
@@ -79,6 +44,14 @@ VIEWKIT_INLINE void swap_values(T& x, T& y) {
   const T old = x;
   x = y;
   y = old;
+}
+
+/// The same without a branch.
+template <class T>
+VIEWKIT_INLINE void exchange_if(bool is_due, T& x, T& y) {
+  const T old = x;
+  x = is_due ? y : x;
+  y = is_due ? old : y;
 }
 
 }  // namespace viewkit::detail::solve

@@ -3,11 +3,11 @@
 #pragma once
 
 #include <viewkit/detail/backend/backend.hpp>
+#include <viewkit/detail/backend/crew.hpp>
 #include <viewkit/detail/solve/batch.hpp>
 #include <viewkit/detail/solve/cholesky.hpp>
 #include <viewkit/detail/solve/least_squares.hpp>
 #include <viewkit/detail/solve/lu.hpp>
-#include <viewkit/detail/solve/team.hpp>
 
 namespace viewkit::detail::solve {
 
@@ -108,7 +108,7 @@ struct CrewKernel {
   KOKKOS_INLINE_FUNCTION void operator()(const Team<Exec>& team) const {
     const Slot<T> slot(batch, workspace + team.league_rank() * slot_entries, 1);
     for (Index number = team.league_rank(); number < batch.count; number += slots)
-      run_problem(TeamCrew<Team<Exec>>{team}, batch, number, slot);
+      run_problem(whole_team(team), batch, number, slot);
   }
 };
 

@@ -2,11 +2,23 @@
 #pragma once
 
 #include <viewkit/detail/core/axes.hpp>
+#include <viewkit/detail/kokkos/operand.hpp>
 #include <viewkit/detail/reduce/host_sums.hpp>
-#include <viewkit/detail/reduce/nested.hpp>
+#include <viewkit/detail/reduce/signatures.hpp>
 #include <viewkit/detail/vector/cpu_vectors.hpp>
 #include <viewkit/detail/vector/factor.hpp>
 #include <viewkit/detail/vector/formula.hpp>
+
+#define VIEWKIT_ASSERT_UPDATED(function, name, Y)                                             \
+  VIEWKIT_ASSERT_BLAS_VIEW(function, name, Y);                                                \
+  static_assert(detail::is_writable<Y> && !detail::is_atomic<Y>,                              \
+                function ": " name " must have neither const elements nor the Atomic trait"); \
+  VIEWKIT_ASSERT_FACTOR(function, "alpha", Alpha, detail::ElementOf<Y>)
+
+#define VIEWKIT_ASSERT_AXPBY(function)                                \
+  VIEWKIT_ASSERT_UPDATED(function, "y", Y);                           \
+  VIEWKIT_ASSERT_OPERANDS(function, "x and y", detail::ViewOf<X>, Y); \
+  VIEWKIT_ASSERT_FACTOR(function, "beta", Beta, detail::ElementOf<Y>)
 
 namespace viewkit::detail::vector {
 
@@ -17,6 +29,7 @@ struct Update {
   Strided<const T> x;
   Factor<T> beta;
   Strided<T> y;
+  bool conjugates_x;
 
   bool is_in_place() const {
     bool is_same = x.data == y.data;
@@ -30,8 +43,26 @@ struct Update {
 template <class Alpha, class X, class Beta, class Y, class T = KernelElementOf<Y>>
 KOKKOS_INLINE_FUNCTION Update<T> update_of(const Alpha& alpha, const X& x, const Beta& beta,
                                            const Y& y) {
-  return {factor_of<ElementOf<Y>>(alpha), strided_of<const T>(x), factor_of<ElementOf<Y>>(beta),
-          strided_of<T>(y)};
+  const auto operand = operand_of(x);
+  return {factor_of<ElementOf<Y>>(alpha),
+          {pointer_of<const T>(operand.view), operand.shape()},
+          factor_of<ElementOf<Y>>(beta),
+          strided_of<T>(y),
+          operand.is_conjugated};
+}
+
+/// One run of an update, on the calling CPU thread.
+template <class T>
+void update_run(const T& alpha, const Vector<const T>& x, const T& beta, const Vector<T>& y,
+                bool conjugates_x) {
+  if (!is_complex<T> || !conjugates_x || is_zero(alpha)) return cpu::axpby<T>(alpha, x, beta, y);
+  constexpr Index piece = 256;
+  for (Index first = 0; first < x.size; first += piece) {
+    T conjugates[piece];
+    const Index count = lesser(piece, x.size - first);
+    for (Index i = 0; i < count; ++i) conjugates[i] = conjugate_if(true, x[first + i]);
+    cpu::axpby<T>(alpha, {conjugates, count, 1}, beta, y.slice(first, count));
+  }
 }
 
 /// Each thread of a GPU loads `count` elements, a warp apart, before it stores any.
@@ -45,6 +76,7 @@ struct AxpbyKernel {
   T* y;
   Axes axes;  ///< In the order of y's memory, so its `x` is y and its `y` is x.
   Index size;
+  bool conjugates_x;
 
   static Index threads_for(Index elements) {
     return divide_up(elements, warp_size * count) * warp_size;
@@ -71,7 +103,9 @@ struct AxpbyKernel {
     }
     VIEWKIT_UNROLL
     for (int k = 0; k < count; ++k) {
-      if (k * warp_size < taken) *places[k] = formula(us[k], vs[k]);
+      if (k * warp_size >= taken) continue;
+      *places[k] = formula(conjugate_if(conjugates_x && !formula.u_is_y, us[k]),
+                           conjugate_if(conjugates_x && formula.u_is_y, vs[k]));
     }
   }
 };
@@ -88,8 +122,9 @@ void run_update(const Exec& exec, const char* label, const Update<T>& update) {
     launch_range(exec, label, threads, [&](Index piece) {
       const auto visit = [&](Index outer, Index first, Index count) {
         const Displacement at = axes.offset(outer) + run.step * first;
-        cpu::axpby<T>(update.alpha.get(), {update.x.data + at.y, count, run.step.y},
-                      update.beta.get(), {update.y.data + at.x, count, run.step.x});
+        update_run<T>(update.alpha.get(), {update.x.data + at.y, count, run.step.y},
+                      update.beta.get(), {update.y.data + at.x, count, run.step.x},
+                      update.conjugates_x);
       };
       for_each_stretch(reduce::piece_begin(size, piece, threads),
                        reduce::piece_begin(size, piece + 1, threads), run.extent, size, visit);
@@ -99,7 +134,8 @@ void run_update(const Exec& exec, const char* label, const Update<T>& update) {
       using Kernel = AxpbyKernel<T, Backend<Exec>::warp_size, decltype(is_contiguous)::value>;
       launch_range<Kokkos::LaunchBounds<256>>(
           exec, label, Kernel::threads_for(size),
-          Kernel{update.alpha, update.x.data, update.beta, update.y.data, axes, size});
+          Kernel{update.alpha, update.x.data, update.beta, update.y.data, axes, size,
+                 update.conjugates_x});
     };
     const Displacement step = axes.at[0].step;
     axes.rank == 1 && step.x == 1 && step.y == 1 ? launch(std::true_type())
@@ -108,34 +144,5 @@ void run_update(const Exec& exec, const char* label, const Update<T>& update) {
 }
 
 VIEWKIT_FOR_SCALARS(extern template, run_update)
-
-/// Inside a kernel.
-template <class Threads, class T>
-KOKKOS_INLINE_FUNCTION void nested_update(const Threads& threads, const Update<T>& update) {
-  const T alpha = update.alpha.get();
-  const T beta = update.beta.get();
-  const Shape& shape = update.y.shape;
-#if VIEWKIT_ON_DEVICE
-  const auto formula = Combination<T>::of(alpha, beta);
-  threads.for_each(shape.size(), [&](Index i) {
-    const T& x = update.x[i];
-    T& y = update.y[i];
-    y = formula(formula.u_is_y ? y : x, formula.u_is_y ? x : y);
-  });
-#else
-  // The bits are promised in a kernel too.
-  const DefaultEnvironment environment(/*uses_long_double=*/false);
-  constexpr Index piece = 256;
-  const int last = greater(shape.rank - 1, 0);
-  const Index length = greater<Index>(shape.extents[last], 1);
-  const Index pieces = divide_up(length, piece);
-  threads.for_each(shape.size() / length * pieces, [&](Index i) {
-    const Index position = i / pieces * length + i % pieces * piece;
-    const Index count = lesser(piece, length - i % pieces * piece);
-    cpu::axpby<T>(alpha, {&update.x[position], count, update.x.shape.strides[last]}, beta,
-                  {&update.y[position], count, shape.strides[last]});
-  });
-#endif
-}
 
 }  // namespace viewkit::detail::vector

@@ -35,7 +35,7 @@ template <class Exec, class View>
 inline constexpr bool reaches_factor<Exec, View, true> = can_access<Exec, View>;
 
 template <class T, class Given>
-KOKKOS_INLINE_FUNCTION Factor<KernelType<T>> factor_of(const Given& given) {
+KOKKOS_FORCEINLINE_FUNCTION Factor<KernelType<T>> factor_of(const Given& given) {
   if constexpr (is_view<Given>) {
     return {{}, reinterpret_cast<const RealOf<T>*>(data_of(given)), is_complex<ElementOf<Given>>};
   } else if constexpr (is_real<RealOf<Given>>) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <viewkit/detail/reduce/along.hpp>
-#include <viewkit/detail/reduce/nested.hpp>
 #include <viewkit/detail/reduce/totals.hpp>
 #include <viewkit/detail/vector/norm_rules.hpp>
 #include <viewkit/norm_kind.hpp>
@@ -85,33 +84,5 @@ void norms_along(const Exec& exec, const reduce::AxesProblem<T>& problem,
 
 VIEWKIT_FOR_SCALARS(extern template, norm_total)
 VIEWKIT_FOR_SCALARS(extern template, norms_along)
-
-/// Inside a kernel.
-template <class Threads, class T>
-struct NestedNorm {
-  const Threads& threads;
-  Strided<const T> x;
-
-  template <class Rule, class Sum = typename Rule::Sum>
-  KOKKOS_INLINE_FUNCTION RealOf<T> operator()(const Rule& rule) const {
-#if !VIEWKIT_ON_DEVICE
-    // A complex modulus is rounded, and the bits of a reproducible norm are promised in a kernel
-    // too.
-    constexpr bool rounds = is_complex<T> && std::is_same_v<Rule, Moduli<Sum, T>>;
-    [[maybe_unused]] const std::conditional_t<rounds, DefaultEnvironment, bool> environment{false};
-#endif
-    return reduce::value_of<RealOf<T>>(
-        threads.template reduce<Sum>(x.shape.size(), [&](Index i, Sum& sum) {
-          const T element[] = {x[i]};
-          rule.add(sum, element, element);
-        }));
-  }
-};
-
-template <class Threads, class T>
-KOKKOS_INLINE_FUNCTION RealOf<T> nested_norm(const Threads& threads, const Strided<const T>& x,
-                                             Norm kind, Summation summation) {
-  return with_norm<T>(kind, summation, NestedNorm<Threads, T>{threads, x});
-}
 
 }  // namespace viewkit::detail::vector

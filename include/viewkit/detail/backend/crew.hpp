@@ -2,13 +2,13 @@
 #pragma once
 
 #include <viewkit/detail/backend/intrinsics.hpp>
+#include <viewkit/detail/core/crew.hpp>
 #include <viewkit/detail/kokkos/team.hpp>
-#include <viewkit/detail/solve/crew.hpp>
 
-namespace viewkit::detail::solve {
+namespace viewkit::detail {
 
 template <class Member>
-struct TeamCrew {
+struct WholeTeam {
   static constexpr bool is_solo = false;
 
   const Member& team;
@@ -24,10 +24,11 @@ struct TeamCrew {
   KOKKOS_FORCEINLINE_FUNCTION void once(const Body& body) const {
     once_per_team(team, body);
   }
-  template <class Value, class Body>
-  KOKKOS_FORCEINLINE_FUNCTION Value reduce(int count, const Body& body) const {
-    const auto value = reduce_over<Value>(over_team(team, count), body);
-    sync();
+  template <class Value, class Integer, class Body, class Rule = MemberJoin>
+  KOKKOS_FORCEINLINE_FUNCTION Value reduce(Integer count, const Body& body,
+                                           const Rule& rule = {}) const {
+    const auto value = reduce_over<Value>(over_team(team, count), body, rule);
+    sync();  // Also because in Kokkos 3 the next reduction could overwrite one still being read.
     return value;
   }
   /// Each thread repeats it with its own lanes, which is quicker than the barriers of a reduction.
@@ -37,4 +38,9 @@ struct TeamCrew {
   }
 };
 
-}  // namespace viewkit::detail::solve
+template <class Member>
+KOKKOS_FORCEINLINE_FUNCTION WholeTeam<Member> whole_team(const Member& team) {
+  return {team};
+}
+
+}  // namespace viewkit::detail

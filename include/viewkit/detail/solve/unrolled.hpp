@@ -1,0 +1,164 @@
+// LU, Cholesky and substitution for one thread and a small n that the compiler knows. They have no
+// panels, and every loop is unrolled, so the operands can stay in registers. Needs no Kokkos.
+#pragma once
+
+#include <viewkit/detail/core/loop_nest.hpp>
+#include <viewkit/detail/solve/triangular.hpp>
+
+namespace viewkit::detail::solve {
+
+/// Up to this n, a GPU's thread has registers for a whole matrix.
+inline constexpr int most_side_in_registers = 8;
+
+/// Exchanges place k with `other`, which is one of the places from `first` to n - 1. Registers have
+/// no addresses, so there each place is offered the exchange.
+template <class At>
+VIEWKIT_INLINE void exchange(int k, int other, int first, int n, const At& at) {
+  if (!VIEWKIT_ON_DEVICE || n > most_side_in_registers) return swap_values(*at(k), *at(other));
+  unrolled(first, n, [&](int i) VIEWKIT_INLINED { exchange_if(i == other, *at(k), *at(i)); });
+}
+
+template <class T>
+VIEWKIT_INLINE int lu_in_place(const Matrix<T>& a, const Vector<int>& pivots) {
+  const auto n = static_cast<int>(a.rows);
+  int status = 0;
+  unrolled(0, n, [&](int k) VIEWKIT_INLINED {
+    Heaviest<RealOf<T>> best{weight_of(a(k, k)), k};
+    unrolled(k + 1, n, [&](int i) VIEWKIT_INLINED { best.offer(weight_of(a(i, k)), i); });
+    pivots[k] = best.place;
+    T row[most_unrolled_side];
+    unrolled(0, n, [&](int j) VIEWKIT_INLINED {
+      exchange(k, best.place, k + 1, n, [&](int i) VIEWKIT_INLINED { return &a(i, j); });
+      row[j] = a(k, j);
+    });
+
+    note_step(status, k, is_divisor(row[k]));
+    const Reciprocal<T> reciprocal = reciprocal_of(row[k]);
+    unrolled(k + 1, n, [&](int i) VIEWKIT_INLINED {
+      const T multiplier = a(i, k) = reciprocal.times(a(i, k));
+      unrolled(k + 1, n, [&](int j) VIEWKIT_INLINED {
+        a(i, j) = minus_product(a(i, j), multiplier, row[j]);
+      });
+    });
+  });
+  return status;
+}
+
+template <class T>
+VIEWKIT_INLINE int unrolled_lu(const Matrix<T>& a, const Vector<int>& pivots) {
+  const auto n = static_cast<int>(a.rows);
+  if (!VIEWKIT_ON_DEVICE || n > most_side_in_registers) return lu_in_place(a, pivots);
+  T entries[most_side_in_registers * most_side_in_registers];
+  const Matrix<T> held{entries, n, n, n, 1};
+  unrolled(0, n * n, [&](int e) VIEWKIT_INLINED { entries[e] = a(e / n, e % n); });
+  const int status = lu_in_place(held, pivots);
+  unrolled(0, n * n, [&](int e) VIEWKIT_INLINED { a(e / n, e % n) = entries[e]; });
+  return status;
+}
+
+template <class T>
+VIEWKIT_INLINE int unrolled_cholesky(const Matrix<T>& a) {
+  const auto n = static_cast<int>(a.rows);
+  int status = 0;
+  unrolled(0, n, [&](int j) VIEWKIT_INLINED {
+    T column[most_unrolled_side];
+    unrolled(j, n, [&](int i) VIEWKIT_INLINED {
+      column[i] = a(i, j);
+      unrolled(0, j, [&](int p) VIEWKIT_INLINED {
+        column[i] = minus_product(column[i], a(i, p), conjugate_if(true, a(j, p)));
+      });
+    });
+    note_step(status, j, is_positive(real_part(column[j])));
+    const auto root = root_of(real_part(column[j]));
+    a(j, j) = root.value;
+    unrolled(j + 1, n,
+             [&](int i) VIEWKIT_INLINED { a(i, j) = times_real(column[i], root.inverse); });
+  });
+  return status;
+}
+
+/// For one column x.
+template <class T>
+VIEWKIT_INLINE void substitute_unrolled(const Matrix<const T>& a, T* x, Triangle triangle,
+                                        Diagonal diagonal, bool is_conjugated = false) {
+  const auto n = static_cast<int>(a.rows);
+  const auto solve = [&](const auto& row) VIEWKIT_INLINED {
+    unrolled(0, n, [&](int step) VIEWKIT_INLINED {
+      const int i = row(step);
+      const auto entry = [&](int j)
+                             VIEWKIT_INLINED { return conjugate_if(is_conjugated, a(i, j)); };
+      unrolled(0, step, [&](int p) VIEWKIT_INLINED {
+        x[i] = minus_product(x[i], entry(row(p)), x[row(p)]);
+      });
+      if (diagonal == Diagonal::unit) return;
+      if constexpr (is_complex<T>) {
+        x[i] = reciprocal_of(entry(i)).times(x[i]);
+      } else {
+        x[i] /= entry(i);
+      }
+    });
+  };
+  if (triangle == Triangle::lower) {
+    solve([](int step) VIEWKIT_INLINED { return step; });
+  } else {
+    solve([n](int step) VIEWKIT_INLINED { return n - 1 - step; });
+  }
+}
+
+/// Calls solve(x) for a copy of each column of B if every row is good, and else
+/// fills B with NaN. Returns the status.
+template <class T, class IsGood, class Solve>
+VIEWKIT_INLINE int solve_columns(const Matrix<T>& b, const IsGood& is_good, const Solve& solve) {
+  const auto n = static_cast<int>(b.rows);
+  int status = 0;
+  unrolled(0, n, [&](int k) VIEWKIT_INLINED { note_step(status, k, is_good(k)); });
+  for (Index j = 0; j < b.columns; ++j) {
+    T x[most_unrolled_side];
+    if (status == 0) {
+      unrolled(0, n, [&](int i) VIEWKIT_INLINED { x[i] = b(i, j); });
+      solve(x);
+    } else {
+      unrolled(0, n, [&](int i) VIEWKIT_INLINED { x[i] = not_a_number<T>(); });
+    }
+    unrolled(0, n, [&](int i) VIEWKIT_INLINED { b(i, j) = x[i]; });
+  }
+  return status;
+}
+
+template <class T>
+VIEWKIT_INLINE int unrolled_triangular_solve(const Matrix<const T>& a, const Matrix<T>& b,
+                                             Triangle triangle, Diagonal diagonal,
+                                             bool is_conjugated) {
+  return solve_columns(
+      b, [&](int k) VIEWKIT_INLINED { return diagonal == Diagonal::unit || is_divisor(a(k, k)); },
+      [&](T* x) VIEWKIT_INLINED { substitute_unrolled(a, x, triangle, diagonal, is_conjugated); });
+}
+
+template <class T>
+VIEWKIT_INLINE int unrolled_lu_solve(const Matrix<const T>& a, const Vector<const int>& pivots,
+                                     const Matrix<T>& b) {
+  const auto n = static_cast<int>(a.rows);
+  return solve_columns(
+      b,
+      [&](int k) VIEWKIT_INLINED { return is_divisor(a(k, k)) && pivots[k] >= 0 && pivots[k] < n; },
+      [&](T* x) VIEWKIT_INLINED {
+        unrolled(0, n, [&](int k) VIEWKIT_INLINED {
+          exchange(k, pivots[k], 0, n, [&](int i) VIEWKIT_INLINED { return x + i; });
+        });
+        substitute_unrolled(a, x, Triangle::lower, Diagonal::unit);
+        substitute_unrolled(a, x, Triangle::upper, Diagonal::stored);
+      });
+}
+
+template <class T>
+VIEWKIT_INLINE int unrolled_cholesky_solve(const Matrix<const T>& l, const Matrix<T>& b) {
+  return solve_columns(
+      b, [&](int k) VIEWKIT_INLINED { return is_positive(real_part(l(k, k))); },
+      [&](T* x) VIEWKIT_INLINED {
+        substitute_unrolled(l, x, Triangle::lower, Diagonal::stored);
+        substitute_unrolled(l.transposed(), x, Triangle::upper, Diagonal::stored,
+                            /*is_conjugated=*/true);
+      });
+}
+
+}  // namespace viewkit::detail::solve

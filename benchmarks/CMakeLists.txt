@@ -4,6 +4,10 @@ target_link_libraries(viewkit_bench PRIVATE CLI11::CLI11 nlohmann_json::nlohmann
 set_target_properties(viewkit_bench PROPERTIES UNITY_BUILD OFF)  # The suites use the same names.
 viewkit_precompile_headers(viewkit_bench PRIVATE <Kokkos_Core.hpp>)
 
+set(VIEWKIT_BENCH_SIDES 3 CACHE STRING "The sides of the suite static_sizes, such as 2,3,6,12")
+set_source_files_properties(static_sizes.cpp PROPERTIES
+  COMPILE_DEFINITIONS VIEWKIT_BENCH_SIDES=${VIEWKIT_BENCH_SIDES})
+
 if(VIEWKIT_WITH_NPZ)
   target_link_libraries(viewkit_bench PRIVATE viewkit::npz)
 endif()

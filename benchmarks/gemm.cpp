@@ -60,7 +60,7 @@ void run_case(Bench& bench, const std::string& topic, const GemmCase& given) {
   const auto c = matrix(c_values.data(), m, n, product.is_left);
   const int beta = product.beta;
   const auto problem =
-      detail::gemm_problem(1, detail::gemm_operand(a), detail::gemm_operand(b), beta, c)
+      detail::gemm_problem(1, detail::operand_of(a), detail::operand_of(b), beta, c)
           .template as<T>();
 
   std::vector<Contender> contenders;

@@ -2,25 +2,10 @@
 #include <viewkit/config.hpp>
 
 #if VIEWKIT_WITH_KOKKOS_KERNELS
-#include <KokkosBatched_Gemm_Decl.hpp>
-#include <KokkosBatched_Gemm_Serial_Impl.hpp>
-#include <KokkosBatched_Gemm_TeamVector_Impl.hpp>
-#include <KokkosBatched_Gemm_Team_Impl.hpp>
-
-#if KOKKOS_VERSION >= 40000
-#include <KokkosBlas2_gemv.hpp>
-namespace KokkosGemv = KokkosBlas;
-#else
-#include <KokkosBatched_Gemv_Decl.hpp>
-#include <KokkosBatched_Gemv_Serial_Impl.hpp>
-#include <KokkosBatched_Gemv_TeamVector_Impl.hpp>
-#include <KokkosBatched_Gemv_Team_Impl.hpp>
-namespace KokkosGemv = KokkosBatched;
-#endif
-
 #include <viewkit/gemv.hpp>
 #include <viewkit/kernel_gemm.hpp>
 
+#include "kernels_in_kernel.hpp"
 #include "products.hpp"
 
 namespace viewkit::bench {
@@ -36,12 +21,8 @@ enum class Variant { viewkit, unblocked, blocked, with_vectors };
 template <Variant variant, class As, class Bs, class Cs>
 struct Multiply {
   using T = typename Cs::value_type;
-  using Plain = KokkosBatched::Trans::NoTranspose;
-  template <class Algorithms>
-  using Chosen = std::conditional_t<variant == Variant::blocked, typename Algorithms::Blocked,
-                                    typename Algorithms::Unblocked>;
-  using Gemm = Chosen<KokkosBatched::Algo::Gemm>;
-  using Gemv = Chosen<KokkosBatched::Algo::Gemv>;
+  using Gemm = typename Algorithms<variant == Variant::blocked>::Gemm;
+  using Gemv = typename Algorithms<variant == Variant::blocked>::Gemv;
   static constexpr bool is_gemv = detail::rank_of<Cs> == 2;
 
   As as;
@@ -159,8 +140,6 @@ void run_cases(Bench& bench) {
     run_case<by_teams, T***, T***>(bench, "gemm", product);
     run_case<by_teams, T***, T**>(bench, "gemv", {product.m, 1, product.k});
   }
-  if constexpr (!by_teams)
-    run_case<by_teams, T* [3][3], T* [3][3]>(bench, "gemm static", {3, 3, 3});
 }
 
 const Suite suite("in_kernel", [](Bench& bench) {

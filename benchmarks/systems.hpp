@@ -87,7 +87,7 @@ HostMatrix last_of(const AnyStack<T>& stack) {
 template <class A, class B>
 double residual(const A& a, const B& b, const HostMatrix& c) {
   gemm(-1, a, b, 1, c);
-  return norm(c) / (norm(detail::gemm_operand(a).view) * norm(detail::gemm_operand(b).view));
+  return norm(c) / (norm(detail::operand_of(a).view) * norm(detail::operand_of(b).view));
 }
 
 /// `pivots` count from `base`.

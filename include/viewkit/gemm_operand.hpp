@@ -18,7 +18,8 @@ KOKKOS_FORCEINLINE_FUNCTION auto transposed(const A& a) {
   static_assert(detail::is_view_of_ranks<detail::ViewOf<Given>, 2>,
                 "viewkit::transposed: A must be a View of rank 2 or more");
   const auto given = detail::operand_of(view);
-  return detail::TransposeOf<Given>{given.view, !given.is_transposed, given.is_conjugated};
+  return typename detail::Transpose<Given>::type{given.view, !given.is_transposed,
+                                                 given.is_conjugated};
 }
 
 /// The same, conjugated.

@@ -34,8 +34,10 @@ constexpr std::size_t fixed_extent_in([[maybe_unused]] int d) {
     if (d >= rank) return 1;
     if (d < rank - 2 || orientation_of<Argument> == Orientation::plain)
       return Adaptor<View>::static_extent(d);
-    if (orientation_of<Argument> == Orientation::swapped)
-      return Adaptor<View>::static_extent(2 * rank - 3 - d);
+    const std::size_t other = Adaptor<View>::static_extent(2 * rank - 3 - d);
+    if (orientation_of<Argument> == Orientation::swapped ||
+        other == Adaptor<View>::static_extent(d))
+      return other;
   }
   return 0;
 }

@@ -128,17 +128,17 @@ KOKKOS_FORCEINLINE_FUNCTION void scale_c(const Problem& given) {
 template <class Problem>
 KOKKOS_FORCEINLINE_FUNCTION void compute_unrolled(const Problem& problem) {
   using T = typename Problem::Accumulator;
-  const auto term = [&](Index i, Index j, Index p) VIEWKIT_INLINED {
-    return T(conjugate_if(problem.conjugate_a, convert<T>(problem.a(i, p))) *
-             conjugate_if(problem.conjugate_b, convert<T>(problem.b(p, j))));
+  const auto term = [&](Index i, Index j, Index q) VIEWKIT_INLINED {
+    return T(conjugate_if(problem.conjugate_a, convert<T>(problem.a(i, q))) *
+             conjugate_if(problem.conjugate_b, convert<T>(problem.b(q, j))));
   };
   const auto m = static_cast<int>(problem.m()), n = static_cast<int>(problem.n());
   const auto k = static_cast<int>(problem.k());
   const auto compute_row = [&](int i) VIEWKIT_INLINED {
     T sums[most_unrolled_side];
     unrolled(0, n, [&](int j) VIEWKIT_INLINED { sums[j] = term(i, j, 0); });
-    unrolled(1, k, [&](int p) VIEWKIT_INLINED {
-      unrolled(0, n, [&](int j) VIEWKIT_INLINED { sums[j] += term(i, j, p); });
+    unrolled(1, k, [&](int q) VIEWKIT_INLINED {
+      unrolled(0, n, [&](int j) VIEWKIT_INLINED { sums[j] += term(i, j, q); });
     });
     unrolled(0, n, [&](int j) VIEWKIT_INLINED { problem.store(i, j, sums[j]); });
   };

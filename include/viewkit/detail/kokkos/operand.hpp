@@ -102,11 +102,26 @@ inline constexpr Orientation orientation_of = Orientation::plain;
 template <class View, Orientation orientation>
 inline constexpr Orientation orientation_of<OperandView<View, orientation>> = orientation;
 
-template <class Argument, Orientation given = orientation_of<Argument>>
-using TransposeOf =
-    OperandView<ViewOf<Argument>, given == Orientation::plain     ? Orientation::swapped
-                                  : given == Orientation::swapped ? Orientation::plain
-                                                                  : given>;
+/// The type tells only for a static matrix that is not square. For any other, a program can choose
+/// at run time between transposed(A) and the transpose of that.
+template <class Argument>
+constexpr Orientation opposite_of() {
+  using View = ViewOf<Argument>;
+  if constexpr (is_view_of_ranks<View, 2> && orientation_of<Argument> != Orientation::either) {
+    constexpr int rank = greater(rank_of<View>, 2);
+    const std::size_t rows = Adaptor<View>::static_extent(rank - 2);
+    const std::size_t columns = Adaptor<View>::static_extent(rank - 1);
+    if (rows != 0 && columns != 0 && rows != columns)
+      return orientation_of<Argument> == Orientation::plain ? Orientation::swapped
+                                                            : Orientation::plain;
+  }
+  return Orientation::either;
+}
+
+template <class Argument>
+struct Transpose {
+  using type = OperandView<ViewOf<Argument>, opposite_of<Argument>()>;
+};
 
 template <class View>
 std::string operand_text(const char* argument, const OperandView<View>& operand) {

@@ -1,4 +1,4 @@
-target_sources(viewkit_test_in_kernel PRIVATE in_kernel/arrays.cpp)
+target_sources(viewkit_test_in_kernel PRIVATE in_kernel/arrays.cpp in_kernel/static_solves.cpp)
 
 # As if Kokkos had been configured so.
 target_compile_definitions(viewkit_test_bounds_check PRIVATE KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK=)

@@ -45,9 +45,7 @@ struct InKernelTuning {
   /// On a host, the least m n k for which the microkernels make up for the call.
   static constexpr Index least_call_terms = 200;
   static constexpr Index least_gemv_call_terms = 400;
-  /// On a host, the most m n k that are computed inline if a compiler knows the sides, and the most
-  /// for which even the loop over the rows is unrolled.
-  static constexpr Index most_inlined_terms = 1728;
+  /// On a host, the most m n k for which even the loop over the rows is unrolled.
   static constexpr Index most_unrolled_terms = 64;
   /// gemv adds up longer rows with more care.
   static constexpr Index most_plain_terms = 128;

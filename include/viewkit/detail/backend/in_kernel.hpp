@@ -58,6 +58,11 @@ constexpr bool may_agree_beside(int axis) {
 template <class Argument, int d>
 inline constexpr std::size_t fixed_extent = fixed_extent_in<std::decay_t<Argument>>(d);
 
+/// Whether the type fixes that extent at one for which loops are unrolled.
+template <class Argument, int d>
+inline constexpr bool is_short =
+    fixed_extent<Argument, d> > 0 && fixed_extent<Argument, d> <= most_unrolled_side;
+
 template <std::size_t x, std::size_t y>
 inline constexpr bool may_be_equal = x == 0 || y == 0 || x == y;
 

@@ -83,8 +83,8 @@ KOKKOS_FORCEINLINE_FUNCTION void share_product([[maybe_unused]] const Crew& crew
 }
 
 template <class Crew, class Alpha, class A, class B, class Beta, class C>
-KOKKOS_FORCEINLINE_FUNCTION void kernel_gemm(const Crew& crew, const Alpha& alpha, const A& a,
-                                             const B& b, const Beta& beta, const C& c) {
+KOKKOS_FORCEINLINE_FUNCTION void kernel_gemm([[maybe_unused]] const Crew& crew, const Alpha& alpha,
+                                             const A& a, const B& b, const Beta& beta, const C& c) {
   static_assert(
       is_view_of_rank<ViewOf<A>, 2> && is_view_of_rank<ViewOf<B>, 2> && is_view_of_rank<C, 2>,
       VIEWKIT_IN_KERNEL("gemm") ": A, B and C must be Views of rank 2");
@@ -94,8 +94,12 @@ KOKKOS_FORCEINLINE_FUNCTION void kernel_gemm(const Crew& crew, const Alpha& alph
   VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("gemm") ": C must have as many rows as A", a, 0, c, 0);
   VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("gemm") ": C must have as many columns as B", b, 1, c,
                          1);
-  share_product<tile_side<C, 0>, tile_side<C, 1>>(
-      crew, gemm_problem(alpha, operand_of(a), operand_of(b), beta, c));
+  const auto problem = gemm_problem(alpha, operand_of(a), operand_of(b), beta, c);
+  if constexpr (Crew::is_solo && is_short<C, 0> && is_short<C, 1> && is_short<A, 1>) {
+    short_gemm(problem);
+  } else {
+    share_product<tile_side<C, 0>, tile_side<C, 1>>(crew, problem);
+  }
 }
 
 }  // namespace viewkit::detail

@@ -67,9 +67,8 @@ KOKKOS_FORCEINLINE_FUNCTION void kernel_apply_matrix(const Crew& crew, const Alp
        to.stride(across)},
       operand_of(m).is_conjugated};
 
-  constexpr auto rows = static_cast<int>(fixed_extent<M, 0>);
   constexpr int height =
-      by_lines && rows > 0 && rows <= most_unrolled_side ? rows : tile_side<M, 0>;
+      by_lines && is_short<M, 0> ? static_cast<int>(fixed_extent<M, 0>) : tile_side<M, 0>;
   constexpr int width = by_lines || rank_of<Y> == 1 ? 1 : 4;
   if constexpr (is_one_slice) {
     share_product<height, width>(crew, first);

@@ -60,8 +60,8 @@ KOKKOS_FORCEINLINE_FUNCTION void share_gemv(const Crew& crew, const Problem& pro
 }
 
 template <class Crew, class Alpha, class A, class X, class Beta, class Y>
-KOKKOS_FORCEINLINE_FUNCTION void kernel_gemv(const Crew& crew, const Alpha& alpha, const A& a,
-                                             const X& x, const Beta& beta, const Y& y) {
+KOKKOS_FORCEINLINE_FUNCTION void kernel_gemv([[maybe_unused]] const Crew& crew, const Alpha& alpha,
+                                             const A& a, const X& x, const Beta& beta, const Y& y) {
   VIEWKIT_ASSERT_GEMV(VIEWKIT_IN_KERNEL("gemv"));
   VIEWKIT_ASSERT_BLAS_VIEW(VIEWKIT_IN_KERNEL("gemv"), "y", Y);
   static_assert(std::is_same_v<ElementOf<ViewOf<A>>, ElementOf<Y>> &&
@@ -73,14 +73,18 @@ KOKKOS_FORCEINLINE_FUNCTION void kernel_gemv(const Crew& crew, const Alpha& alph
                          0, y, 0);
   using T = KernelElementOf<Y>;
   const auto matrix = operand_of(a).matrix();
-  share_gemv<tile_side<Y, 0>>(
-      crew,
-      GemmProblem<T, T, EntryOf<Y>>{vector::factor_of<ElementOf<Y>>(alpha).get(),
-                                    matrix,
-                                    {pointer_of<const T>(x), matrix.columns, 1, stride_of(x, 0), 1},
-                                    vector::factor_of<ElementOf<Y>>(beta).get(),
-                                    {pointer_of<EntryOf<Y>>(y), matrix.rows, 1, stride_of(y, 0), 1},
-                                    operand_of(a).is_conjugated});
+  const GemmProblem<T, T, EntryOf<Y>> problem{
+      vector::factor_of<ElementOf<Y>>(alpha).get(),
+      matrix,
+      {pointer_of<const T>(x), matrix.columns, 1, stride_of(x, 0), 1},
+      vector::factor_of<ElementOf<Y>>(beta).get(),
+      {pointer_of<EntryOf<Y>>(y), matrix.rows, 1, stride_of(y, 0), 1},
+      operand_of(a).is_conjugated};
+  if constexpr (Crew::is_solo && is_short<A, 0> && is_short<A, 1>) {
+    short_gemm(problem);
+  } else {
+    share_gemv<tile_side<Y, 0>>(crew, problem);
+  }
 }
 
 }  // namespace viewkit::detail

@@ -169,6 +169,17 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_small_tiles(const Problem& problem) {
   });
 }
 
+/// For sides that the types fix and that are short. It spares the compiler the other ways.
+template <class Problem>
+KOKKOS_FORCEINLINE_FUNCTION void short_gemm(const Problem& problem) {
+  if (problem.alpha == typename Problem::Accumulator(0)) return scale_c(problem);
+  if constexpr (VIEWKIT_ON_DEVICE) {
+    compute_small_tiles<4, 4>(problem);
+  } else {
+    compute_unrolled(problem.with_row_major_c());
+  }
+}
+
 /// `height` and `width` are those of the tiles, unless 3 x 3 fits far better.
 template <int height, int width, class Problem>
 KOKKOS_FORCEINLINE_FUNCTION void serial_gemm(const Problem& problem) {

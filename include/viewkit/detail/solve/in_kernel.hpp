@@ -48,8 +48,7 @@ KOKKOS_FORCEINLINE_FUNCTION int with_crew([[maybe_unused]] const Crew& crew, con
 template <class A, class Crew, class Small, class Work>
 KOKKOS_FORCEINLINE_FUNCTION int by_size(const Crew& crew, [[maybe_unused]] Index rows,
                                         const Small& small, [[maybe_unused]] const Work& work) {
-  constexpr bool is_small = fixed_extent<A, 0> > 0 && fixed_extent<A, 0> <= most_unrolled_side;
-  if constexpr (Crew::is_solo && is_small) {
+  if constexpr (Crew::is_solo && is_short<A, 0>) {
     return small();
   } else {
     if (VIEWKIT_IS_CONSTANT(rows) && rows <= most_unrolled_side && is_alone(crew)) return small();

@@ -52,7 +52,7 @@ struct Kernel : Items<T, n> {
   /// Flattened, because GCC stops inlining Kokkos's constructors in a file with so many kernels.
   template <class Array>
   [[gnu::flatten]] KOKKOS_INLINE_FUNCTION static auto view_of(Array& array) {
-    const Kokkos::View<Array, Kokkos::LayoutRight, Kokkos::MemoryTraits<Kokkos::Unmanaged>> whole(
+    Kokkos::View<Array, Kokkos::LayoutRight, Kokkos::MemoryTraits<Kokkos::Unmanaged>> whole(
         reinterpret_cast<T*>(&array));
     if constexpr (held == Held::views) {
       return whole;
@@ -158,15 +158,16 @@ void run_calls(Bench& bench) {
   (run_case<Calls, Held::subviews>(bench, items, "subviews"), ...);
 }
 
-#ifndef VIEWKIT_BENCH_CALLS
-#define VIEWKIT_BENCH_CALLS \
-  Copy, Fill, Scale, Axpy, Dot, TwoNorm, Range, Gemv, Gemm, Apply, Chain, Triangular, Lu, Cholesky
-#endif
+template <class T, int n>
+void run_side(Bench& bench) {
+  run_calls<T, n, Copy, Fill, Scale, Axpy, Dot, TwoNorm, Range, Gemv, Gemm, Apply, Chain,
+            Triangular, Lu, Cholesky>(bench);
+}
 
 template <int... sides>
 void run_sides(Bench& bench) {
-  (run_calls<float, sides, VIEWKIT_BENCH_CALLS>(bench), ...);
-  (run_calls<double, sides, VIEWKIT_BENCH_CALLS>(bench), ...);
+  (run_side<float, sides>(bench), ...);
+  (run_side<double, sides>(bench), ...);
 }
 
 const Suite suite("static_sizes", run_sides<VIEWKIT_BENCH_SIDES>);

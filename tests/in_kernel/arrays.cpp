@@ -84,8 +84,8 @@ struct Corners {
   Kokkos::View<T[m][n + 1], Kokkos::LayoutRight> c;
 
   KOKKOS_FUNCTION void operator()(const Member& member, bool by_team) const {
-    BY_CREW(gemm, alpha, Kokkos::subview(a, Kokkos::ALL, Kokkos::make_pair(2, k + 2)), adjoint(b),
-            beta, Kokkos::subview(c, Kokkos::ALL, Kokkos::make_pair(1, n + 1)));
+    VIEWKIT_BY_CREW(gemm, alpha, Kokkos::subview(a, Kokkos::ALL, Kokkos::make_pair(2, k + 2)),
+                    adjoint(b), beta, Kokkos::subview(c, Kokkos::ALL, Kokkos::make_pair(1, n + 1)));
   }
 };
 
@@ -95,8 +95,9 @@ void check_corners() {
   const T nan = std::numeric_limits<float>::quiet_NaN();
   for (int round = 0; round < 12; ++round) {
     CAPTURE(m, n, k, round);
-    const Kernel kernel{T(round / 2 % 2 * 3), T(round / 4), decltype(Kernel::a)("a"),
-                        decltype(Kernel::b)("b"), decltype(Kernel::c)("c")};
+    const int alpha = round / 2 % 2 * 3, beta = round / 4;
+    const Kernel kernel{T(alpha), T(beta), decltype(Kernel::a)("a"), decltype(Kernel::b)("b"),
+                        decltype(Kernel::c)("c")};
     const decltype(Kernel::c) expected("expected");
     const auto part = [](const auto& c) {
       return Kokkos::subview(c, Kokkos::ALL, Kokkos::make_pair(1, n + 1));

@@ -11,7 +11,7 @@ namespace viewkit::test {
 using Member = Kokkos::TeamPolicy<>::member_type;
 
 /// Makes the serial:: or the team:: form of a call.
-#define BY_CREW(function, ...) \
+#define VIEWKIT_BY_CREW(function, ...) \
   (by_team ? team::function(member, __VA_ARGS__) : serial::function(__VA_ARGS__))
 
 /// Calls kernel(member, by_team) with one thread, or with a team that has several if it can.

@@ -33,7 +33,7 @@ std::string abort_message(const std::function<void()>& call) {
   return status == 0 ? "it returns" : message;
 }
 
-#define CHECK_ABORTS(function, ...)                                 \
+#define VIEWKIT_CHECK_ABORTS(function, ...)                         \
   CHECK_THAT(abort_message([&] { serial::function(__VA_ARGS__); }), \
              Catch::Matchers::ContainsSubstring("viewkit::serial::" #function ","))
 
@@ -44,20 +44,20 @@ TEST_CASE("extents that are known only at run time are checked") {
   const Vector two("two", 2), three("three", 3);
   int pivot[1], pivots[4] = {};
 
-  CHECK_ABORTS(copy, wide, tall);
-  CHECK_ABORTS(axpby, 1, transposed(tall), 0, square);
-  CHECK_ABORTS(dot, two, three);
-  CHECK_ABORTS(gemv, 1, wide, three, 0, three);
-  CHECK_ABORTS(gemm, 1, wide, wide, 0, square);
-  CHECK_ABORTS(gemm, 1, wide, tall, 0, wide);
-  CHECK_ABORTS(apply_matrix, 1, wide, tall, along(1), 0, square);
-  CHECK_ABORTS(apply_matrix, 1, wide, tall, along(2), 0, square);
-  CHECK_ABORTS(lu, square, pivot);
-  CHECK_ABORTS(lu_solve, square, pivots, three);
-  CHECK_ABORTS(cholesky, wide);
-  CHECK_ABORTS(cholesky_solve, square, tall);
-  CHECK_ABORTS(triangular_solve, wide, two, Triangle::lower);
-  CHECK_ABORTS(least_squares, tall, three, three);
+  VIEWKIT_CHECK_ABORTS(copy, wide, tall);
+  VIEWKIT_CHECK_ABORTS(axpby, 1, transposed(tall), 0, square);
+  VIEWKIT_CHECK_ABORTS(dot, two, three);
+  VIEWKIT_CHECK_ABORTS(gemv, 1, wide, three, 0, three);
+  VIEWKIT_CHECK_ABORTS(gemm, 1, wide, wide, 0, square);
+  VIEWKIT_CHECK_ABORTS(gemm, 1, wide, tall, 0, wide);
+  VIEWKIT_CHECK_ABORTS(apply_matrix, 1, wide, tall, along(1), 0, square);
+  VIEWKIT_CHECK_ABORTS(apply_matrix, 1, wide, tall, along(2), 0, square);
+  VIEWKIT_CHECK_ABORTS(lu, square, pivot);
+  VIEWKIT_CHECK_ABORTS(lu_solve, square, pivots, three);
+  VIEWKIT_CHECK_ABORTS(cholesky, wide);
+  VIEWKIT_CHECK_ABORTS(cholesky_solve, square, tall);
+  VIEWKIT_CHECK_ABORTS(triangular_solve, wide, two, Triangle::lower);
+  VIEWKIT_CHECK_ABORTS(least_squares, tall, three, three);
 
   CHECK("it returns" == abort_message([&] {
           serial::copy(wide, transposed(tall));

@@ -36,12 +36,12 @@ struct Updates {
   Right<T> updated, exact;
 
   KOKKOS_FUNCTION void operator()(const Member& member, bool by_team) const {
-    BY_CREW(copy, copied, adjoint(x));
-    BY_CREW(fill, filled, iota(), 5);
-    BY_CREW(axpby, alpha, adjoint(x), beta, updated);
-    BY_CREW(axpby, 2, updated, 1, updated);
-    BY_CREW(axpby, alpha, adjoint(x), beta, exact, Arithmetic::reproducible);
-    BY_CREW(scale, 3, exact, Arithmetic::reproducible);
+    VIEWKIT_BY_CREW(copy, copied, adjoint(x));
+    VIEWKIT_BY_CREW(fill, filled, iota(), 5);
+    VIEWKIT_BY_CREW(axpby, alpha, adjoint(x), beta, updated);
+    VIEWKIT_BY_CREW(axpby, 2, updated, 1, updated);
+    VIEWKIT_BY_CREW(axpby, alpha, adjoint(x), beta, exact, Arithmetic::reproducible);
+    VIEWKIT_BY_CREW(scale, 3, exact, Arithmetic::reproducible);
   }
 };
 
@@ -112,7 +112,7 @@ struct Application {
   Field y;
 
   KOKKOS_FUNCTION void operator()(const Member& member, bool by_team) const {
-    BY_CREW(apply_matrix, 2, adjoint(m), x, along(axis), -1, y);
+    VIEWKIT_BY_CREW(apply_matrix, 2, adjoint(m), x, along(axis), -1, y);
   }
 };
 
@@ -149,8 +149,8 @@ struct Reductions {
   Kokkos::View<T[4]> out;
 
   KOKKOS_FUNCTION void operator()(const Member& member, bool by_team) const {
-    const T found[] = {BY_CREW(norm, x), BY_CREW(norm, x, Norm::one), BY_CREW(norm, x, Norm::max),
-                       BY_CREW(dot, x, x)};
+    const T found[] = {VIEWKIT_BY_CREW(norm, x), VIEWKIT_BY_CREW(norm, x, Norm::one),
+                       VIEWKIT_BY_CREW(norm, x, Norm::max), VIEWKIT_BY_CREW(dot, x, x)};
     Kokkos::single(Kokkos::PerTeam(member), [&] { serial::copy(out, found); });
   }
 };

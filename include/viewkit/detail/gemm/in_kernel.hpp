@@ -94,7 +94,8 @@ KOKKOS_FORCEINLINE_FUNCTION void kernel_gemm([[maybe_unused]] const Crew& crew, 
   VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("gemm") ": C must have as many rows as A", a, 0, c, 0);
   VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("gemm") ": C must have as many columns as B", b, 1, c,
                          1);
-  const auto problem = gemm_problem(alpha, operand_of(a), operand_of(b), beta, c);
+  // Not const: GCC 12 would then keep it in memory, and lose sight of the constants.
+  auto problem = gemm_problem(alpha, operand_of(a), operand_of(b), beta, c);
   if constexpr (Crew::is_solo && is_short<C, 0> && is_short<C, 1> && is_short<A, 1>) {
     short_gemm(problem);
   } else {

@@ -6,7 +6,9 @@ viewkit_precompile_headers(viewkit_bench PRIVATE <Kokkos_Core.hpp>)
 
 set(VIEWKIT_BENCH_SIDES 3 CACHE STRING "The sides of the suite static_sizes, such as 2,3,6,12")
 set_source_files_properties(static_sizes.cpp PROPERTIES
-  COMPILE_DEFINITIONS VIEWKIT_BENCH_SIDES=${VIEWKIT_BENCH_SIDES})
+  COMPILE_DEFINITIONS VIEWKIT_BENCH_SIDES=${VIEWKIT_BENCH_SIDES}
+  # GCC does not see that Kokkos Kernels clears an output before it adds to it.
+  COMPILE_OPTIONS $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>)
 
 if(VIEWKIT_WITH_NPZ)
   target_link_libraries(viewkit_bench PRIVATE viewkit::npz)

@@ -1,11 +1,15 @@
 // Compiler annotations for code that is shared with sources that do not include Kokkos.
 #pragma once
 
+// For host and device. The first leaves it to the compiler whether to inline.
 #if defined(__HIPCC__)
+#define VIEWKIT_FUNCTION __attribute__((host, device)) inline
 #define VIEWKIT_INLINE __attribute__((host, device, always_inline)) inline
 #elif defined(__CUDACC__)
+#define VIEWKIT_FUNCTION __host__ __device__ inline
 #define VIEWKIT_INLINE __host__ __device__ __forceinline__
 #else
+#define VIEWKIT_FUNCTION inline
 #define VIEWKIT_INLINE inline __attribute__((always_inline))
 #endif
 

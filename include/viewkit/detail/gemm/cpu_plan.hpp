@@ -83,6 +83,10 @@ void multiply_upright(const GemmProblem<T>& problem) {
   }
 }
 
+/// serial::gemm on floats or doubles. Any extent may be 0, and so may alpha.
+template <class T>
+void multiply_in_kernel(const GemmProblem<T>& problem);
+
 /// Plans for at most `threads` workers. The product is fastest with a row-major C.
 template <class E, class T>
 GemmPlan plan_gemm(const GemmProblem<E, T, T>& problem, int threads);

@@ -3,6 +3,7 @@
 
 #include <climits>
 
+#include <viewkit/detail/backend/in_kernel.hpp>
 #include <viewkit/detail/gemm/one_thread.hpp>
 #include <viewkit/detail/gemm/operand.hpp>
 
@@ -15,6 +16,10 @@
                 function ": alpha and beta must convert to the element type of " output)
 
 namespace viewkit::detail {
+
+/// The side of a thread's tile along dimension d of a C: one that divides a static extent.
+template <class C, int d>
+inline constexpr int tile_side = InKernelTuning::side_for(fixed_extent<C, d>);
 
 /// Whether each entry is one sum, of at least one term.
 template <class Problem>

@@ -1,7 +1,7 @@
-// How one thread computes a product inside a user's kernel.
+// How one thread computes a product inside a user's kernel. Needs no Kokkos.
 #pragma once
 
-#include <viewkit/detail/backend/in_kernel.hpp>
+#include <viewkit/detail/core/loop_nest.hpp>
 #include <viewkit/detail/gemm/cpu_plan.hpp>
 #include <viewkit/detail/gemm/register_tile.hpp>
 #include <viewkit/detail/gemm/tuning.hpp>
@@ -11,7 +11,7 @@ namespace viewkit::detail {
 /// Computes the entries of C in `height` rows from i on, `down` apart, and likewise in `width`
 /// columns, as far as they exist. An `Integer` holds the distance between any two elements.
 template <int height, int width, bool is_unrolled = false, class Problem, class Integer>
-KOKKOS_FORCEINLINE_FUNCTION void compute_entries(const Problem& problem, Integer i, Integer down,
+VIEWKIT_INLINE void compute_entries(const Problem& problem, Integer i, Integer down,
                                                  Integer j, Integer across) {
   using T = typename Problem::Accumulator;
   const auto has_row = [&](int r) { return r == 0 || i + r * down < Integer(problem.m()); };
@@ -56,7 +56,7 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_entries(const Problem& problem, Integer
 
 /// On a host, hands a product that is worth the call to the library's microkernels.
 template <class Problem>
-KOKKOS_FORCEINLINE_FUNCTION bool ran_on_microkernels([[maybe_unused]] const Problem& problem) {
+VIEWKIT_INLINE bool ran_on_microkernels([[maybe_unused]] const Problem& problem) {
 #if !VIEWKIT_ON_DEVICE
   using T = typename Problem::Operand;
   if constexpr (is_blas_type<T> && std::is_same_v<T, typename Problem::Result>) {
@@ -71,12 +71,8 @@ KOKKOS_FORCEINLINE_FUNCTION bool ran_on_microkernels([[maybe_unused]] const Prob
   return false;
 }
 
-/// The side of a thread's tile along dimension d of a C: one that divides a static extent.
-template <class C, int d>
-inline constexpr int tile_side = InKernelTuning::side_for(fixed_extent<C, d>);
-
 template <int height, int width, class Problem>
-KOKKOS_FORCEINLINE_FUNCTION void compute_tiles(const Problem& problem) {
+VIEWKIT_INLINE void compute_tiles(const Problem& problem) {
   for (Index i = 0; i < problem.m(); i += height) {
     for (Index j = 0; j < problem.n(); j += width)
       compute_entries<height, width, false, Problem, Index>(problem, i, 1, j, 1);
@@ -85,7 +81,7 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_tiles(const Problem& problem) {
 
 /// For the rare cases, which stand apart so that a compiler keeps the constants of the usual one.
 template <class Problem>
-KOKKOS_INLINE_FUNCTION void compute_any(const Problem& given) {
+VIEWKIT_FUNCTION void compute_any(const Problem& given) {
   const Problem problem = given.without_void_product();
   if (problem.changes_nothing()) return;
   for (Index p = 0; p == 0 || p < problem.k(); p += longest_chain)
@@ -94,7 +90,7 @@ KOKKOS_INLINE_FUNCTION void compute_any(const Problem& given) {
 
 /// C = beta C, for a product without terms or with alpha 0.
 template <class Problem>
-KOKKOS_FORCEINLINE_FUNCTION void scale_c(const Problem& given) {
+VIEWKIT_INLINE void scale_c(const Problem& given) {
   using T = typename Problem::Accumulator;
   if (given.beta == T(1)) return;
   const Problem factors{T(0), {}, {}, given.beta, {}};
@@ -108,7 +104,7 @@ KOKKOS_FORCEINLINE_FUNCTION void scale_c(const Problem& given) {
 /// For small sides that a host compiler knows. A row of C stays in registers, and its entries are
 /// what the compiler vectorises over.
 template <class Problem>
-KOKKOS_FORCEINLINE_FUNCTION void compute_unrolled(const Problem& problem) {
+VIEWKIT_INLINE void compute_unrolled(const Problem& problem) {
   using T = typename Problem::Accumulator;
   const auto term = [&](Index i, Index j, Index q) VIEWKIT_INLINED {
     return T(conjugate_if(problem.conjugate_a, convert<T>(problem.a(i, q))) *
@@ -132,7 +128,7 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_unrolled(const Problem& problem) {
 /// Vectors of 16 bytes run along k, which is quicker for short rows than a call of the
 /// microkernels.
 template <int height, class Problem>
-KOKKOS_FORCEINLINE_FUNCTION void compute_dots(const Problem& problem, Index i) {
+VIEWKIT_INLINE void compute_dots(const Problem& problem, Index i) {
   using T = typename Problem::Accumulator;
   using Lanes [[gnu::vector_size(16)]] = T;
   constexpr int lanes = sizeof(Lanes) / sizeof(T);
@@ -161,7 +157,7 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_dots(const Problem& problem, Index i) {
 
 /// For small sides on a GPU, whose compiler unrolls the loops if it knows them.
 template <int height, int width, class Problem>
-KOKKOS_FORCEINLINE_FUNCTION void compute_small_tiles(const Problem& problem) {
+VIEWKIT_INLINE void compute_small_tiles(const Problem& problem) {
   unrolled(0, static_cast<int>(problem.m() + height - 1) / height, [&](int i) VIEWKIT_INLINED {
     unrolled(0, static_cast<int>(problem.n() + width - 1) / width, [&](int j) VIEWKIT_INLINED {
       compute_entries<height, width, true, Problem, Index>(problem, i * height, 1, j * width, 1);
@@ -171,7 +167,7 @@ KOKKOS_FORCEINLINE_FUNCTION void compute_small_tiles(const Problem& problem) {
 
 /// For sides that the types fix and that are short. It spares the compiler the other ways.
 template <class Problem>
-KOKKOS_FORCEINLINE_FUNCTION void short_gemm(const Problem& problem) {
+VIEWKIT_INLINE void short_gemm(const Problem& problem) {
   if (problem.alpha == typename Problem::Accumulator(0)) return scale_c(problem);
   if constexpr (VIEWKIT_ON_DEVICE) {
     compute_small_tiles<4, 4>(problem);
@@ -182,19 +178,17 @@ KOKKOS_FORCEINLINE_FUNCTION void short_gemm(const Problem& problem) {
 
 /// `height` and `width` are those of the tiles, unless 3 x 3 fits far better.
 template <int height, int width, class Problem>
-KOKKOS_FORCEINLINE_FUNCTION void serial_gemm(const Problem& problem) {
+VIEWKIT_INLINE void compute_any_sides(const Problem& problem) {
   const Index m = problem.m(), n = problem.n(), k = problem.k();
   if (k == 0 || problem.alpha == typename Problem::Accumulator(0)) return scale_c(problem);
   if (k > longest_chain) return compute_any(Problem(problem));
-  const bool is_small = greater(greater(m, n), k) <= most_unrolled_side;
   const bool prefers_3 =
       width == 4 && 4 * round_up(m, 3) * round_up(n, 3) < 3 * round_up(m, 4) * round_up(n, 4);
   if constexpr (VIEWKIT_ON_DEVICE) {
+    const bool is_small = greater(greater(m, n), k) <= most_unrolled_side;
     if (is_small && prefers_3) return compute_small_tiles<3, 3>(problem);
     if (is_small) return compute_small_tiles<height, width>(problem);
   } else {
-    if (VIEWKIT_IS_CONSTANT(m * n * k) && is_small)
-      return compute_unrolled(problem.with_row_major_c());
     using T = typename Problem::Operand;
     if constexpr (width == 1 && is_blas_type<T> && !is_complex<T>) {
       if (n == 1 && problem.a.column_stride == 1 && problem.b.row_stride == 1 &&
@@ -209,6 +203,21 @@ KOKKOS_FORCEINLINE_FUNCTION void serial_gemm(const Problem& problem) {
     if (prefers_3) return compute_tiles<3, 3>(problem);
   }
   compute_tiles<height, width>(problem);
+}
+
+template <int height, int width, class Problem>
+VIEWKIT_INLINE void serial_gemm(const Problem& problem) {
+  if constexpr (!VIEWKIT_ON_DEVICE) {
+    const Index m = problem.m(), n = problem.n(), k = problem.k();
+    if (VIEWKIT_IS_CONSTANT(m * n * k) && k > 0 && greater(greater(m, n), k) <= most_unrolled_side)
+      return short_gemm(problem);
+  }
+  if constexpr (!VIEWKIT_ON_DEVICE && (std::is_same_v<Problem, GemmProblem<float>> ||
+                                       std::is_same_v<Problem, GemmProblem<double>>)) {
+    cpu::multiply_in_kernel(Problem(problem));  // Only this copy need be in memory.
+  } else {
+    compute_any_sides<height, width>(problem);
+  }
 }
 
 }  // namespace viewkit::detail

@@ -42,6 +42,7 @@ struct Problems {
   Kokkos::View<T***, Layout> as, us, vs;
   Kokkos::View<T**, Layout> bs, xs, work;
   Kokkos::View<int**, Layout> pivots;
+  Kokkos::View<int**, Layout> steps;  ///< From each row to its pivot, as the peer's team has them.
 };
 
 template <Call call, Variant variant, class T, bool by_teams>
@@ -80,11 +81,21 @@ struct Solve : Problems<T, by_teams> {
     [[maybe_unused]] const auto p = one_of(this->pivots, i);
     if constexpr (variant == Variant::viewkit) {
       if constexpr (call == Call::lu) team::lu(member, a, p);
+      if constexpr (call == Call::lu_solve) team::lu_solve(member, a, p, b);
       if constexpr (call == Call::triangular_solve)
         team::triangular_solve(member, a, b, Triangle::lower);
       if constexpr (call == Call::least_squares) team::least_squares(member, a, b, x);
     } else if constexpr (call == Call::lu) {
       peer::TeamLU<Member, Chosen<peer::Algo::LU>>::invoke(member, a);
+    } else if constexpr (call == Call::lu_solve) {
+      using Unit = peer::Diag::Unit;
+      using Upper = peer::Uplo::Upper;
+      peer::TeamVectorApplyPivot<Member, peer::Side::Left, peer::Direct::Forward>::invoke(
+          member, one_of(this->steps, i), b);
+      member.team_barrier();
+      peer::TeamVectorTrsv<Member, Lower, Plain, Unit, Trsv>::invoke(member, T(1), a, b);
+      member.team_barrier();
+      peer::TeamVectorTrsv<Member, Upper, Plain, Stored, Trsv>::invoke(member, T(1), a, b);
     } else if constexpr (call == Call::least_squares) {
       using Utv = peer::Algo::UTV::Unblocked;
       const auto u = one_of(this->us, i), v = one_of(this->vs, i);
@@ -108,9 +119,7 @@ Contender best_way(Contender like, const Problems<T, by_teams>& problems) {
   const int count = problems.as.extent_int(0);
   const auto add = [&](const auto& kernel, [[maybe_unused]] bool has_lanes) {
     if constexpr (by_teams) {
-      using Shapes = std::vector<std::pair<int, int>>;
-      for (const auto& [threads, lanes] :
-           on_host ? Shapes{{1, 1}} : Shapes{{32, 1}, {128, 1}, {8, 4}, {4, 8}, {16, 8}, {4, 32}}) {
+      for (const auto& [threads, lanes] : team_shapes()) {
         const Kokkos::TeamPolicy<Exec> policy(count, threads, lanes);
         like.run = [=] { Kokkos::parallel_for(policy, kernel); };
         if (has_lanes || lanes == 1) ways.push_back(like);
@@ -144,8 +153,14 @@ void run_case(Bench& bench, const std::string& topic, Index n) {
   p = {Stack(as.work.data(), count, n, n),       Stack("us", count, peer_side, peer_side),
        Stack("vs", count, peer_side, peer_side), Vectors(bs.work.data(), count, n),
        Vectors(xs.work.data(), count, n),        Vectors("work", count, 3 * peer_side),
-       decltype(p.pivots)("pivots", count, n)};
-  if (call == Call::lu_solve) batched_lu(p.as, p.pivots, Kokkos::View<int*>("status", count));
+       decltype(p.pivots)("pivots", count, n), decltype(p.pivots)("steps", count, n)};
+  if (call == Call::lu_solve) {
+    batched_lu(p.as, p.pivots, Kokkos::View<int*>("status", count));
+    const auto steps = Kokkos::create_mirror(p.steps);
+    Kokkos::deep_copy(steps, p.pivots);
+    for (Index e = 0; e < count * n; ++e) steps(e / n, e % n) -= e % n;
+    Kokkos::deep_copy(p.steps, steps);
+  }
 
   Contender like{"viewkit", {}};
   like.prepare = [&] {
@@ -170,14 +185,16 @@ void run_type(Bench& bench) {
   constexpr Variant unblocked = Variant::unblocked, blocked = Variant::blocked;
   constexpr Variant with_vectors = Variant::with_vectors;
   Draw draw(bench);
-  for (int round = 0; round < 12; ++round) {
-    const Index n = draw.side(3, 128);
+  std::vector<Index> sides = {32, 64, 128};
+  while (sides.size() < 15) sides.push_back(draw.side(3, 128));
+  for (const Index n : sides) {
 #ifdef VIEWKIT_PEER_PIVOTS
     run_case<T, false, Call::lu, unblocked>(bench, "lu", n);
     run_case<T, false, Call::lu_solve, unblocked>(bench, "lu_solve", n);
 #endif
     run_case<T, false, Call::triangular_solve, unblocked, blocked>(bench, "triangular_solve", n);
     run_case<T, true, Call::lu, unblocked, blocked>(bench, "lu", n);
+    run_case<T, true, Call::lu_solve, with_vectors>(bench, "lu_solve", n);
     run_case<T, true, Call::triangular_solve, unblocked, blocked, with_vectors>(
         bench, "triangular_solve", n);
     run_case<T, true, Call::least_squares, with_vectors>(bench, "least_squares", n);

@@ -110,6 +110,13 @@ double cholesky_error(const Restorable<T>& as, bool is_upper) {
                   : residual(half, transposed(half), last_of(as.given));
 }
 
+/// Of X A = I.
+inline double inverse_error(const HostMatrix& x, const HostMatrix& a) {
+  const HostMatrix identity("identity", x.extent(0), x.extent(0));
+  for (int k = 0; k < x.extent_int(0); ++k) identity(k, k) = 1;
+  return residual(x, a, identity);
+}
+
 /// How far the residual is from orthogonal to A's range. X is the top of a matrix of `xs`.
 template <class T>
 double least_squares_error(const AnyStack<T>& as, const AnyStack<T>& xs, const AnyStack<T>& bs) {
@@ -119,6 +126,12 @@ double least_squares_error(const AnyStack<T>& as, const AnyStack<T>& xs, const A
   residual(a, x, b);
   gemm(1, transposed(a), b, 0, gradient);
   return norm(gradient) / size;
+}
+
+/// The threads and lanes among which each side of a race takes its best.
+inline std::vector<std::pair<int, int>> team_shapes() {
+  if (detail::runs_on_host<Kokkos::DefaultExecutionSpace>) return {{1, 1}};
+  return {{32, 1}, {64, 1}, {128, 1}, {8, 4}, {4, 8}, {16, 8}, {4, 32}};
 }
 
 /// Of several ways to do the same, each of which has a `prepare`.

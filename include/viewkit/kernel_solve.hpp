@@ -62,6 +62,13 @@ KOKKOS_FORCEINLINE_FUNCTION int least_squares(A&& a, B&& b, X&& x, double rcond 
                                              view_of(x), rcond);
 }
 
+/// Writes X, and returns the rank. A is overwritten.
+template <class A, class X>
+KOKKOS_FORCEINLINE_FUNCTION int pseudo_inverse(A&& a, X&& x, double rcond = automatic) {
+  using detail::view_of;
+  return detail::solve::kernel_pseudo_inverse(detail::OneThread(), view_of(a), view_of(x), rcond);
+}
+
 }  // namespace serial
 
 // The same, shared among the threads and vector lanes of a team. All of them must make the call,
@@ -109,6 +116,14 @@ KOKKOS_FORCEINLINE_FUNCTION int least_squares(const Member& member, A&& a, B&& b
   using detail::view_of;
   return detail::solve::kernel_least_squares(detail::whole_team(member), view_of(a), view_of(b),
                                              view_of(x), rcond);
+}
+
+template <class Member, class A, class X>
+KOKKOS_FORCEINLINE_FUNCTION int pseudo_inverse(const Member& member, A&& a, X&& x,
+                                               double rcond = automatic) {
+  using detail::view_of;
+  return detail::solve::kernel_pseudo_inverse(detail::whole_team(member), view_of(a), view_of(x),
+                                              rcond);
 }
 
 }  // namespace team

@@ -169,11 +169,16 @@ void check_cholesky(const Calls& calls, int n, Index count, int columns, Random&
   problems.check_solutions(xs.read(), bs[0]);
 }
 
+/// In place of a number of columns: B is the identity, and the call is for the pseudo-inverse.
+inline constexpr int identity_columns = -1;
+
 /// The residual is orthogonal to A's range, and the solution to its null space.
 template <class T, class Calls>
 void check_least_squares(const Calls& calls, int m, int n, Index count, int columns,
                          Random& random) {
   CAPTURE(m, n, count, columns);
+  const bool inverts = columns == identity_columns;
+  if (inverts) columns = m;
   struct Kind {
     int rank;
     long double least_value, scale_of_a, scale_of_b;
@@ -189,15 +194,19 @@ void check_least_squares(const Calls& calls, int m, int n, Index count, int colu
     Dense a = Dense::with_singular_values<T>(m, n, kind.rank, kind.least_value, random(), v_seed);
     if (kind.rank < 0) a(random() % m, random() % n) = random() % 2 == 0 ? nan : infinity;
     matrices.push_back(a.times(kind.scale_of_a).template rounded<T>());
-    bs.push_back(
-        Dense::drawn<T>(m, columns, random).times(kind.scale_of_b / 4).template rounded<T>());
+    const Dense b = Dense::drawn<T>(m, columns, random).times(kind.scale_of_b / 4);
+    bs.push_back(inverts ? Dense::identity(m) : b.rounded<T>());
   }
   const Round<T> as(matrices, count, random), given(bs, count, random);
   const Round<T> xs(std::vector<Dense>(bs.size(), Dense::drawn<T>(n, columns, random)), count,
                     random);
   const Ints ranks(count, 1, random);
 
-  calls.least_squares(as.view(), given.view(), xs.view(), ranks.first_column());
+  if (inverts) {
+    if constexpr (!Calls::keeps_inputs) calls.pseudo_inverse(as.view(), xs.view(), ranks.first_column());
+  } else {
+    calls.least_squares(as.view(), given.view(), xs.view(), ranks.first_column());
+  }
   if (Calls::keeps_inputs) CHECK((as.is_unchanged() && given.is_unchanged()));
   const std::vector<int> found = ranks.read(std::size(kinds));
   const std::vector<Dense> solutions = xs.read();
@@ -212,7 +221,10 @@ void check_least_squares(const Calls& calls, int m, int n, Index count, int colu
       continue;
     }
     const long double unit = std::max(m, n) * epsilon<T>, size = a.norm() * x.norm() + b.norm();
-    CHECK(scaled((a.adjoint() * (b - a * x)).norm(), unit * a.adjoint().norm() * size) < 30);
+    // A wide matrix is inverted through its transpose, whose residual is the small one.
+    const Dense gradient = inverts && m < n ? (Dense::identity(n) - x * a) * a.adjoint()
+                                            : a.adjoint() * (b - a * x);
+    CHECK(scaled(gradient.norm(), unit * a.adjoint().norm() * size) < 30);
     const Dense null =
         (v.adjoint() * x).with([&](int i, int, Precise y) { return i < rank ? 0 : y; });
     CHECK(scaled(null.norm(), unit * x.norm() / kinds[kind].least_value) < 30);

@@ -8,7 +8,7 @@ namespace solve_test {
 using viewkit::Diagonal, viewkit::Triangle;
 using Member = Kokkos::TeamPolicy<>::member_type;
 
-enum class Operation { lu, lu_solve, cholesky, cholesky_solve, triangular_solve, least_squares };
+enum class Operation { lu, lu_solve, cholesky, cholesky_solve, triangular_solve, least_squares, pseudo_inverse };
 
 template <class T>
 struct Kernel {
@@ -40,6 +40,7 @@ struct Kernel {
     case Operation::lu_solve: return place::lu_solve(__VA_ARGS__, rows, b);       \
     case Operation::cholesky: return place::cholesky(__VA_ARGS__);                \
     case Operation::cholesky_solve: return place::cholesky_solve(__VA_ARGS__, b); \
+    case Operation::pseudo_inverse: return place::pseudo_inverse(__VA_ARGS__, b); \
     default: return place::least_squares(__VA_ARGS__, b, one(xs, i));             \
   }
 
@@ -115,7 +116,8 @@ struct InKernel {
     if (threads == 0) {
       Kokkos::parallel_for(Kokkos::RangePolicy<>(0, count), kernel);
     } else {
-      const std::size_t bytes = (kernel.as.size() + kernel.bs.size()) / count * sizeof(T) + 64;
+      const std::size_t entries = uses_scratch ? (kernel.as.size() + kernel.bs.size()) / count : 0;
+      const std::size_t bytes = entries * sizeof(T) + 64;
       Kokkos::TeamPolicy<Kokkos::LaunchBounds<128, 1>> policy(count, threads, lanes);
       Kokkos::parallel_for(policy.set_scratch_size(0, Kokkos::PerTeam(bytes)), kernel);
     }
@@ -137,6 +139,10 @@ struct InKernel {
   void least_squares(const Stack& as, const Stack& bs, const Stack& xs,
                      const Strided<int*>& ranks) const {
     launch({Operation::least_squares, as, bs, xs, {}, ranks});
+  }
+
+  void pseudo_inverse(const Stack& as, const Stack& xs, const Strided<int*>& ranks) const {
+    launch({Operation::pseudo_inverse, as, xs, {}, {}, ranks});
   }
 
   /// A solve finds the status that its factorisation had.
@@ -190,16 +196,18 @@ TEMPLATE_TEST_CASE("solves inside a kernel", "", double, ComplexFloat) {
   Random random(sizeof(TestType) + viewkit::detail::is_complex<TestType>);
   for (const auto& [threads, lanes] : viewkit::detail::runs_on_host<Exec>
                                           ? Shapes{{0, 1}, {1, 1}, {pair, 4}}
-                                          : Shapes{{0, 1}, {96, 1}, {1, 32}, {8, 8}}) {
+                                          : Shapes{{0, 1}, {96, 1}, {1, 32}, {8, 8}, {3, 4}, {40, 1}}) {
     for (int round = 0; round < 12; ++round) {
       const InKernel<TestType> calls{threads, lanes, round % 2 == 0};
-      const int n = draw_side(1, 45, random), m = draw_side(1, 45, random);
+      const int n = round == 1 ? 70 + threads : draw_side(1, 45, random);
+      const int m = draw_side(1, 45, random);
       const int columns = round % 3 == 0 ? draw_side(2, 20, random) : 1;
       CAPTURE(threads, lanes, calls.uses_scratch);
       check_lu<TestType>(calls, n, 11, columns, random);
       check_cholesky<TestType>(calls, n, 11, columns, random);
       check_triangular(calls, n, columns, random);
       check_least_squares<TestType>(calls, m, n, 9, columns, random);
+      check_least_squares<TestType>(calls, m, n, 9, identity_columns, random);
     }
   }
 }

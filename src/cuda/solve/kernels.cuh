@@ -7,6 +7,7 @@
 #include "cuda/solve/relayout.cuh"
 #include "cuda/solve/row_worker.cuh"
 #include "cuda/solve/solver.hpp"
+#include "cuda/solve/warp_crew.cuh"
 
 namespace viewkit::detail::cuda {
 
@@ -111,7 +112,7 @@ __global__ VIEWKIT_BOUNDS_FOR(lanes) void least_squares_kernel(
     if constexpr (lanes == 1) {
       run(solve::SoloFor<T>());
     } else {
-      run(WarpCrew{seat.rank});
+      run(WarpCrew(lanes));
     }
   }
   __syncthreads();

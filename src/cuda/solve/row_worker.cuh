@@ -24,7 +24,7 @@ class RowWorker {
     unsigned from_end = 0;  // The first bad step shows on the diagonal.
     for (int k = group_.rank % Group::width; k < a.rows; k += Group::width)
       from_end = greater<unsigned>(from_end, is_good_step(a, k) ? 0 : a.rows - k);
-    from_end = greatest_among<Group::width>(from_end);
+    from_end = greatest_among(Group::width, from_end);
     return from_end == 0 ? 0 : a.rows - static_cast<int>(from_end) + 1;
   }
 

@@ -5,9 +5,9 @@
 #pragma once
 
 #include <viewkit/detail/core/packet.hpp>
+#include <viewkit/detail/solve/crew.hpp>
 
 #include "cuda/solve/shelf.cuh"
-#include "cuda/solve/warp.cuh"
 
 namespace viewkit::detail::cuda {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <viewkit/detail/backend/intrinsics.hpp>
+#include <viewkit/detail/backend/warp.hpp>
 #include <viewkit/detail/core/crew.hpp>
 #include <viewkit/detail/kokkos/team.hpp>
 
@@ -14,6 +15,8 @@ struct WholeTeam {
   const Member& team;
 
   KOKKOS_FORCEINLINE_FUNCTION int size() const { return team.team_size() * vector_length(); }
+  KOKKOS_FORCEINLINE_FUNCTION int rank() const { return thread_in_block(); }
+  KOKKOS_FORCEINLINE_FUNCTION int span() const { return lesser(size() & -size(), +warp_lanes); }
   KOKKOS_FORCEINLINE_FUNCTION void sync() const { team.team_barrier(); }
 
   template <class Integer, class Body>
@@ -31,9 +34,8 @@ struct WholeTeam {
     sync();  // Also because in Kokkos 3 the next reduction could overwrite one still being read.
     return value;
   }
-  /// Each thread repeats it with its own lanes, which is quicker than the barriers of a reduction.
   template <class Value, class Body>
-  KOKKOS_FORCEINLINE_FUNCTION Value survey(int count, const Body& body) const {
+  KOKKOS_FORCEINLINE_FUNCTION Value reduce_in_thread(int count, const Body& body) const {
     return reduce_over<Value>(over_lanes(team, count), body);
   }
 };

@@ -7,7 +7,12 @@
 //   once(body)                   one thread calls body()
 //   sync()                       waits for all, and makes their writes visible
 //   reduce<Value>(count, body)   shares out body(i, value), joins the values, and then syncs
-//   survey<Value>(count, body)   the same for a body that only reads, without the sync
+//   reduce_in_thread<Value>(...) each thread does all of that with its vector lanes, and no sync
+//
+// Where has_warps holds, a crew of several threads also has:
+//
+//   rank()                       the caller's number, counting lanes
+//   span()                       the power of two by which it divides into runs within a warp
 //
 // An algorithm expects its input to be visible to all, and ends with a sync.
 #pragma once
@@ -37,7 +42,7 @@ struct OneThread {
     return value;
   }
   template <class Value, class Body>
-  VIEWKIT_INLINE Value survey(int count, const Body& body) const {
+  VIEWKIT_INLINE Value reduce_in_thread(int count, const Body& body) const {
     return reduce<Value>(count, body);
   }
 };

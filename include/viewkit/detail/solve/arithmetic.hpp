@@ -140,15 +140,18 @@ VIEWKIT_INLINE Reciprocal<T> reciprocal_of(const T& x) {
 /// Sums over the rows of a matrix are plain within a chain of this many terms.
 inline constexpr int chain_rows = 64;
 
-/// Calls add(i), which adds to `sums`, from `first` to `end`. The chains are joined by Kahan's
-/// summation, so the error does not grow with their number.
-template <class T, int width, class Add>
-VIEWKIT_INLINE void add_in_chains(T (&sums)[width], int first, int end, const Add& add) {
+/// Calls add(i), which adds so many `terms` to `sums`, for each i below `end`. The chains are joined
+/// by Kahan's summation, so the error does not grow with their number.
+template <int terms = 1, class T, int width, class Add>
+VIEWKIT_INLINE void add_in_chains(T (&sums)[width], int end, const Add& add) {
+  constexpr int chain = chain_rows / terms;
+  [[maybe_unused]] constexpr int together = terms * width >= 4 ? 1 : 4;
+  int first = 0;
   const auto add_chain = [&](int stop) VIEWKIT_INLINED {
-    VIEWKIT_UNROLL_BY(4)
+    VIEWKIT_UNROLL_BY(together)
     for (; first < stop; ++first) add(first);
   };
-  add_chain(lesser(+chain_rows, end));
+  add_chain(lesser(chain, end));
   if (first >= end) return;
   T earlier[width] = {};
   while (first < end) {  // NOLINT(bugprone-infinite-loop): add_chain moves `first`.
@@ -158,7 +161,7 @@ VIEWKIT_INLINE void add_in_chains(T (&sums)[width], int first, int end, const Ad
       sums[s] = sums[s] - (total - earlier[s]);
       earlier[s] = total;
     }
-    add_chain(first + lesser(+chain_rows, end - first));
+    add_chain(first + lesser(chain, end - first));
   }
   VIEWKIT_UNROLL
   for (int s = 0; s < width; ++s) sums[s] = earlier[s] + sums[s];

@@ -9,6 +9,16 @@
 
 namespace viewkit::detail::cpu {
 
+/// The work of a solve::Reflector. Either x's rows are contiguous, or its columns and v are.
+template <class Real>
+struct Reflection {
+  Real head;
+  Real weight;
+  Matrix<const Real> v;
+  Matrix<Real> x;
+  bool measures;
+};
+
 template <class Real>
 struct RealSolveKernels {
   Index lanes;
@@ -17,9 +27,8 @@ struct RealSolveKernels {
   /// squares. The workspace is aligned to 64 bytes.
   void (*run)(const solve::Batch<Real>& batch, void* workspace);
 
-  /// Reflector::reflect_all, for an x with contiguous rows.
-  solve::Heaviest<Real> (*reflect)(Real head, Real weight, const Matrix<Real>& v,
-                                   const Matrix<Real>& x);
+  /// Returns the longest column below the first row, if it measures.
+  solve::Heaviest<Real> (*reflect)(const Reflection<Real>& reflection);
 
   /// For the matrix with a longer pitch, right-hand sides and pivots.
   Index workspace_bytes(Index n) const {

@@ -1,7 +1,12 @@
 // How the crew of a solve shares out a matrix. Needs no Kokkos.
 #pragma once
 
-#include <viewkit/detail/core/crew.hpp>
+#include <climits>
+
+#include <viewkit/detail/backend/warp.hpp>
+#include <viewkit/detail/core/loop_nest.hpp>
+#include <viewkit/detail/solve/arithmetic.hpp>
+#include <viewkit/detail/solve/tuning.hpp>
 
 namespace viewkit::detail::solve {
 
@@ -36,6 +41,50 @@ VIEWKIT_INLINE void for_each_entry(const Crew& crew, const Matrix<T, Integer>& x
   } else {
     crew.for_each(x.rows * x.columns, [&](Integer e) { body(e / x.columns, e % x.columns); });
     crew.sync();
+  }
+}
+
+/// Joins the offers in the caller's run of `span` lanes, a word at a time.
+template <class Real>
+VIEWKIT_INLINE Heaviest<Real> heaviest_among(int span, const Heaviest<Real>& own,
+                                             unsigned mask = all_lanes) {
+  BitsOf<Real> weight = 0;
+  bool is_level = true;
+  VIEWKIT_UNROLL
+  for (int shift = 8 * sizeof(Real) - 32; shift >= 0; shift -= 32) {
+    const auto word = static_cast<unsigned>(own.weight >> shift);
+    const unsigned greatest = greatest_among(span, is_level ? word : 0, mask);
+    is_level = is_level && word == greatest;
+    weight |= BitsOf<Real>{greatest} << shift;
+  }
+  const auto place = static_cast<unsigned>(own.place);
+  return {weight, static_cast<int>(~greatest_among(span, is_level ? ~place : 0, mask))};
+}
+
+/// Joins the offers of a crew that is one thread or has warps, and syncs.
+template <class Crew, class Best>
+VIEWKIT_INLINE Best heaviest_in([[maybe_unused]] const Crew& crew, const Best& own) {
+  if constexpr (Crew::is_solo) {
+    return own;
+  } else {
+    if (crew.size() > crew.span())
+      return crew.template reduce<Best>(crew.size(), [&](int, Best& best) { best.join(own); });
+    crew.sync();
+    return heaviest_among(crew.span(), own, mask_of_run(crew.span()));
+  }
+}
+
+/// crew.reduce for a body that only reads, without the sync. Each warp or thread repeats it, which
+/// is quicker than the barriers of a reduction.
+template <class Best, class Crew, class Body>
+VIEWKIT_INLINE Best survey([[maybe_unused]] const Crew& crew, int count, const Body& body) {
+  if constexpr (has_warps && !Crew::is_solo) {
+    const int span = crew.span();
+    Best own;
+    for (int i = crew.rank() & (span - 1); i < count; i += span) body(i, own);
+    return heaviest_among(span, own, mask_of_run(span));
+  } else {
+    return crew.template reduce_in_thread<Best>(count, body);
   }
 }
 

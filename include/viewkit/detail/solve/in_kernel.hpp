@@ -5,7 +5,7 @@
 #include <viewkit/detail/solve/arguments.hpp>
 #include <viewkit/detail/solve/cholesky.hpp>
 #include <viewkit/detail/solve/least_squares.hpp>
-#include <viewkit/detail/solve/lu.hpp>
+#include <viewkit/detail/solve/team_lu.hpp>
 #include <viewkit/detail/solve/unrolled.hpp>
 
 #define VIEWKIT_REQUIRE_SQUARE(function, name, a) \
@@ -68,7 +68,7 @@ KOKKOS_FORCEINLINE_FUNCTION int kernel_lu(const Crew& given, const A& a, const P
   const auto rows = vector_of<int>(pivots);
   return by_size<A>(
       given, matrix.rows, [&]() VIEWKIT_INLINED { return unrolled_lu(matrix, rows); },
-      [=](const auto& crew) { return lu(crew, matrix, rows); });
+      [=](const auto& crew) { return factor_lu(crew, matrix, rows); });
 }
 
 template <class Crew, class Lu, class Pivots, class B>
@@ -154,6 +154,22 @@ KOKKOS_INLINE_FUNCTION int kernel_least_squares(const Crew& given, const A& a, c
                          1, x, 1);
   return with_crew<A>(given, [&](const auto& crew) {
     return least_squares(crew, columns_of(a), columns_of(b), columns_of(x), rcond);
+  });
+}
+
+template <class Crew, class A, class X>
+KOKKOS_INLINE_FUNCTION int kernel_pseudo_inverse(const Crew& given, const A& a, const X& x,
+                                                 double rcond) {
+  VIEWKIT_ASSERT_MATRICES(VIEWKIT_IN_KERNEL("pseudo_inverse"), "A", A, 2);
+  VIEWKIT_ASSERT_COLUMNS(VIEWKIT_IN_KERNEL("pseudo_inverse"), "X", X, A, 2, 2);
+  VIEWKIT_ASSERT_WRITABLE(VIEWKIT_IN_KERNEL("pseudo_inverse"), "A", A);
+  VIEWKIT_ASSERT_WRITABLE(VIEWKIT_IN_KERNEL("pseudo_inverse"), "X", X);
+  VIEWKIT_REQUIRE_EXTENT(
+      VIEWKIT_IN_KERNEL("pseudo_inverse") ": X must have a row for each column of A", a, 1, x, 0);
+  VIEWKIT_REQUIRE_EXTENT(
+      VIEWKIT_IN_KERNEL("pseudo_inverse") ": X must have a column for each row of A", a, 0, x, 1);
+  return with_crew<A>(given, [&](const auto& crew) {
+    return pseudo_inverse(crew, columns_of(a), columns_of(x), rcond);
   });
 }
 

@@ -11,8 +11,8 @@ namespace viewkit::detail::solve {
 template <class Crew, class T, class Integer>
 VIEWKIT_INLINE int find_pivot(const Crew& crew, const Matrix<T, Integer>& a, int k) {
   using Best = Heaviest<RealOf<T>>;
-  const Best best = crew.template survey<Best>(
-      static_cast<int>(a.rows) - k, [&](int i, Best& x) { x.offer(weight_of(a(k + i, k)), i); });
+  const Best best = survey<Best>(
+      crew, static_cast<int>(a.rows) - k, [&](int i, Best& x) { x.offer(weight_of(a(k + i, k)), i); });
   crew.sync();
   return k + best.place;
 }
@@ -25,24 +25,25 @@ VIEWKIT_INLINE void exchange_rows(const Matrix<T, Integer>& x, int k, int other)
 }
 
 /// Turns column k below the diagonal into multipliers, and updates the columns before `end`.
-template <class Crew, class T, class Integer>
+template <int width, class Crew, class T, class Integer>
 VIEWKIT_INLINE void eliminate(const Crew& crew, const Matrix<T, Integer>& a, int k, int end) {
   const Reciprocal<T> reciprocal = reciprocal_of(a(k, k));
-  T upper[panel_width];
+  T upper[width];
   VIEWKIT_UNROLL
-  for (int j = 1; j < panel_width; ++j) upper[j] = a(k, lesser(k + j, end - 1));
+  for (int j = 1; j < width; ++j) upper[j] = a(k, lesser(k + j, end - 1));
   crew.for_each(static_cast<int>(a.rows) - k - 1, [&](int below) VIEWKIT_INLINED {
     const int i = k + 1 + below;
     const T multiplier = a(i, k) = reciprocal.times(a(i, k));
     VIEWKIT_UNROLL
-    for (int j = 1; j < panel_width; ++j) {
+    for (int j = 1; j < width; ++j) {
       if (k + j < end) a(i, k + j) = minus_product(a(i, k + j), multiplier, upper[j]);
     }
   });
   crew.sync();
 }
 
-/// In Crout's order, which writes an entry only when its panel is due. Returns the status.
+/// For one thread, in Crout's order, which writes an entry only when its panel is due. Returns the
+/// status.
 template <class Crew, class A, class Pivot>
 VIEWKIT_INLINE Pivot lu(const Crew& crew, const A& a, const Vector<Pivot>& pivots) {
   const auto n = static_cast<int>(a.rows);
@@ -53,13 +54,10 @@ VIEWKIT_INLINE Pivot lu(const Crew& crew, const A& a, const Vector<Pivot>& pivot
                      a.block(first, 0, n - first, first), a.block(0, first, first, width));
     for (int k = first; k < end; ++k) {
       const Pivot row = find_pivot(crew, a, k);
-      crew.once([&] { pivots[k] = row; });
-      share_columns(crew, a, [&](const A& own) VIEWKIT_INLINED { exchange_rows(own, k, row); });
-      if constexpr (!Crew::is_solo) {
-        if (row != k) crew.sync();
-      }
+      pivots[k] = row;
+      exchange_rows(a, k, row);
       note_step(status, k, is_divisor(a(k, k)));
-      eliminate(crew, a, k, end);
+      eliminate<panel_width>(crew, a, k, end);
     }
     if (end == n) break;
     const A upper = a.block(first, end, width, n - end);
@@ -70,11 +68,41 @@ VIEWKIT_INLINE Pivot lu(const Crew& crew, const A& a, const Vector<Pivot>& pivot
   return status;
 }
 
-/// B becomes P B, on the calling thread. A pivot outside the matrix exchanges nothing.
-template <class B, class Pivot>
-VIEWKIT_INLINE void apply_pivots(const Vector<Pivot>& pivots, const B& b) {
+/// B becomes P B. A pivot outside the matrix exchanges nothing.
+template <class Crew, class T, class Integer, class Pivot>
+VIEWKIT_INLINE void apply_pivots(const Crew& crew, const Vector<Pivot>& pivots,
+                                 const Matrix<T, Integer>& b) {
   const auto n = static_cast<int>(b.rows);
-  for (int k = 0; k < n; ++k) exchange_rows(b, k, pivots[k] >= 0 && pivots[k] < n ? pivots[k] : k);
+  const auto other = [&](int k) VIEWKIT_INLINED {
+    return pivots[k] >= 0 && pivots[k] < n ? pivots[k] : k;
+  };
+  if constexpr (has_warps && !Crew::is_solo) {
+    // A chain of exchanges would wait for memory at each. Threads trace their rows back instead.
+    constexpr int depth = 4;
+    if (b.columns == 1 && n <= depth * crew.size()) {
+      const auto row = [&](int r) VIEWKIT_INLINED { return crew.rank() + r * crew.size(); };
+      T held[depth] = {};
+      unrolled(0, depth, [&](int r) VIEWKIT_INLINED {
+        int source = row(r);
+        if (source >= n) return;
+        VIEWKIT_UNROLL_BY(4)
+        for (int k = n - 1; k >= 0; --k) {
+          const int far = other(k);
+          source = source == k ? far : source == far ? k : source;
+        }
+        held[r] = b(source, 0);
+      });
+      crew.sync();
+      unrolled(0, depth, [&](int r) VIEWKIT_INLINED {
+        if (row(r) < n) b(row(r), 0) = held[r];
+      });
+      return crew.sync();
+    }
+  }
+  share_columns(crew, b, [&](const Matrix<T, Integer>& own) VIEWKIT_INLINED {
+    for (int k = 0; k < n; ++k) exchange_rows(own, k, other(k));
+  });
+  crew.sync();
 }
 
 /// Returns the status.
@@ -85,8 +113,7 @@ VIEWKIT_INLINE auto lu_solve(const Crew& crew, const A& a, const Vector<Pivot>& 
   const auto status = status_of<std::remove_const_t<Pivot>>(crew, n, [&](int k) VIEWKIT_INLINED {
     return is_divisor(a(k, k)) && pivots[k] >= 0 && pivots[k] < n;
   });
-  share_columns(crew, b, [&](const B& own) VIEWKIT_INLINED { apply_pivots(pivots, own); });
-  crew.sync();
+  apply_pivots(crew, pivots, b);
   substitute<Triangle::lower>(crew, a, b, Diagonal::unit);
   substitute<Triangle::upper>(crew, a, b, Diagonal::stored);
   spoil_if_failed(crew, b, status);

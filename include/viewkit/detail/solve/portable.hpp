@@ -7,7 +7,7 @@
 #include <viewkit/detail/solve/batch.hpp>
 #include <viewkit/detail/solve/cholesky.hpp>
 #include <viewkit/detail/solve/least_squares.hpp>
-#include <viewkit/detail/solve/lu.hpp>
+#include <viewkit/detail/solve/team_lu.hpp>
 
 namespace viewkit::detail::solve {
 
@@ -63,7 +63,7 @@ KOKKOS_FORCEINLINE_FUNCTION void run_problem(const Crew& crew, const Batch<T>& b
 
   int status = 0;
   if (batch.method == Method::lu) {
-    if (job != Job::substitute) status = lu(crew, slot.a, slot.pivots);
+    if (job != Job::substitute) status = factor_lu(crew, slot.a, slot.pivots);
     if (job != Job::factor) lu_solve(crew, slot.a, slot.pivots, slot.b);
   } else if (batch.method == Method::least_squares) {
     status = least_squares(crew, slot.a, slot.b, slot.x, batch.rcond);

@@ -1,93 +1,115 @@
-// Householder reflections, I - weight v v^H. They are Hermitian, so each is its own inverse. Needs
-// no Kokkos.
+// Householder reflections. Needs no Kokkos.
 #pragma once
 
 #include <viewkit/detail/solve/cpu_solves.hpp>
+#include <viewkit/detail/solve/tiles.hpp>
 
 namespace viewkit::detail::solve {
 
-/// The one that turns a vector into (image, 0, ..., 0). Its v is that vector, with `head` in place
-/// of the first entry.
-template <class T, class Real = RealOf<T>>
+/// I - weight v v^H, where `head` stands for the first entry of v.
+template <class T>
 struct Reflector {
-  T image;
+  using Real = RealOf<T>;
+
   T head;
-  Real weight;
+  T weight;
 
-  /// `square` is that of the vector's norm, and well inside the normal numbers.
-  VIEWKIT_INLINE Reflector(const T& first, Real square) {
-    const Real norm = square_root(square);
-    Real modulus = 0;
-    T phase = 1;
+  /// The real number that a vector of this norm and first entry becomes, as in LAPACK.
+  VIEWKIT_INLINE static Real image(const T& first, Real norm) {
+    return real_part(first) < 0 ? norm : -norm;
+  }
+
+  /// The one that turns its own v into (image, 0, ..., 0). The square of that is a normal number.
+  VIEWKIT_INLINE static Reflector onto(Real image, const T& first) {
+    const T head = first - T(image), product = times_real(head, -image);
     if constexpr (is_complex<T>) {
-      // An entry whose square underflows is lost in the rounding of the norm.
-      if (squared_modulus(first) >= power_of_two<Real>(2 - FloatFormat<Real>::max_exponent)) {
-        modulus = square_root(squared_modulus(first));
-        phase = times_real(first, 1 / modulus);
-      }
+      return {head, reciprocal_of(product).times(T(1))};
     } else {
-      phase = first < 0 ? -1 : 1;
-      modulus = phase * first;
+      return {head, 1 / product};
     }
-    image = times_real(phase, -norm);
-    head = times_real(phase, norm + modulus);
-    weight = 1 / (norm * (norm + modulus));
   }
 
-  /// Reflects `width` columns of x from j on. `v` is a column with as many rows. Gives the squared
-  /// norms of what is then below their first entries.
-  template <int width, class Column, class X>
-  VIEWKIT_INLINE void reflect(const Column& v, const X& x, int j, Real (&squares)[width]) const {
+  /// Reflects a tile of x. Gives the squared norms of what is then below its first row, if asked.
+  template <bool measures, int width, class Lanes, class V, class X>
+  VIEWKIT_INLINE void reflect_tile(const Lanes& lanes, const V& v, const X& x, int j,
+                                   Real (&squares)[width]) const {
+    struct Pair {
+      T v, x;
+    };
     const auto rows = static_cast<int>(x.rows);
+    const auto read = [&](int i, int s) VIEWKIT_INLINED { return Pair{v(i, 0), x(i, j + s)}; };
     T dots[width];
-    VIEWKIT_UNROLL
-    for (int s = 0; s < width; ++s) dots[s] = conjugate_if(true, head) * x(0, j + s);
-    add_in_chains(dots, 1, rows, [&](int i) VIEWKIT_INLINED {
-      const T factor = conjugate_if(true, v(i, 0));
-      VIEWKIT_UNROLL
-      for (int s = 0; s < width; ++s) dots[s] += factor * x(i, j + s);
+    unrolled(0, width, [&](int s) VIEWKIT_INLINED {
+      dots[s] = lanes.rank == 0 ? conjugate_if(true, head) * x(0, j + s) : T(0);
     });
-    VIEWKIT_UNROLL
-    for (int s = 0; s < width; ++s) {
-      dots[s] = times_real(dots[s], weight);
-      x(0, j + s) = minus_product(x(0, j + s), head, dots[s]);
+    add_over_rows(lanes, 1, rows, dots, read, [&](int, int s, const Pair& pair) VIEWKIT_INLINED {
+      dots[s] += conjugate_if(true, pair.v) * pair.x;
+    });
+    unrolled(0, width, [&](int s) VIEWKIT_INLINED {
+      dots[s] = sum_over(lanes, dots[s]) * weight;
+      if (lanes.rank == 0) x(0, j + s) = minus_product(x(0, j + s), head, dots[s]);
       squares[s] = 0;
-    }
-    add_in_chains(squares, 1, rows, [&](int i) VIEWKIT_INLINED {
-      const T factor = v(i, 0);
-      T row[width];
-      VIEWKIT_UNROLL
-      for (int s = 0; s < width; ++s) row[s] = minus_product(x(i, j + s), factor, dots[s]);
-      VIEWKIT_UNROLL
-      for (int s = 0; s < width; ++s) {
-        x(i, j + s) = row[s];
-        squares[s] += squared_modulus(row[s]);
-      }
     });
+    add_over_rows(lanes, 1, rows, squares, read,
+                  [&](int i, int s, const Pair& pair) VIEWKIT_INLINED {
+                    const T entry = x(i, j + s) = minus_product(pair.x, pair.v, dots[s]);
+                    if constexpr (measures) squares[s] += squared_modulus(entry);
+                  });
+    if constexpr (measures)
+      unrolled(0, width, [&](int s) VIEWKIT_INLINED { squares[s] = sum_over(lanes, squares[s]); });
   }
 
-  /// Reflects every column on the calling thread. Returns the longest below its first entry.
-  template <int width, class Integer>
-  VIEWKIT_INLINE Heaviest<Real> reflect_all(const Matrix<T, Integer>& v,
-                                            const Matrix<T, Integer>& x) const {
+  /// Reflects the columns of x, and syncs.
+  template <class Crew, class V, class Integer>
+  VIEWKIT_INLINE void reflect(const Crew& crew, const V& v, const Matrix<T, Integer>& x) const {
+    if (Heaviest<Real> unused; ran_on_simd<Crew>(v, x, /*measures=*/false, unused)) return;
+    for_each_tile(crew, x.rows, x.columns,
+                  [&](const auto& lanes, int j, auto width) VIEWKIT_INLINED {
+                    Real squares[decltype(width)::value];
+                    reflect_tile<false>(lanes, v, x, j, squares);
+                  });
+    crew.sync();
+  }
+
+  /// Reflects x and `others`. Returns x's longest column below the first row, with its squared
+  /// norm. To add the norms up anew costs less than to guard an update against cancellation.
+  template <class Crew, class Entries>
+  VIEWKIT_INLINE Heaviest<Real> reflect_and_measure(const Crew& crew, const Entries& v,
+                                                    const Entries& x, const Entries& others) const {
+    if constexpr (Crew::is_solo) reflect(crew, v, others);
+    if (Heaviest<Real> longest; ran_on_simd<Crew>(v, x, /*measures=*/true, longest)) return longest;
+    const auto count = static_cast<int>(x.columns);
+    const auto take = [&](const auto& lanes, int j, auto width, auto& best) VIEWKIT_INLINED {
+      Real squares[decltype(width)::value];
+      const bool is_other = !Crew::is_solo && j >= count;
+      reflect_tile<true>(
+          lanes, v, is_other ? others.block(0, j - count, x.rows, 1) : x.block(0, j, x.rows, 1), 0,
+          squares);
+      VIEWKIT_UNROLL
+      for (const Real square : squares) best.offer(is_other ? 0 : weight_of(square), j++);
+    };
+    return heaviest_of_tiles<Heaviest<Real>>(crew, x.rows,
+                                             count + (Crew::is_solo ? 0 : others.columns), take);
+  }
+
+ private:
+  template <class Crew, class V, class Integer>
+  VIEWKIT_INLINE bool ran_on_simd([[maybe_unused]] const V& v,
+                                  [[maybe_unused]] const Matrix<T, Integer>& x,
+                                  [[maybe_unused]] bool measures,
+                                  [[maybe_unused]] Heaviest<Real>& longest) const {
 #if !VIEWKIT_ON_DEVICE
-    if constexpr (!is_complex<T> && std::is_same_v<Integer, Index>) {
-      if (x.column_stride == 1 && x.columns >= CpuTuning::least_reflected_columns &&
-          x.rows * x.columns >= CpuTuning::least_reflected_entries)
-        return cpu::solve_kernels().of<T>().reflect(head, weight, v, x);
+    if constexpr (Crew::is_solo && std::is_floating_point_v<T> && std::is_same_v<Integer, Index>) {
+      const bool by_rows = x.column_stride == 1 && x.columns >= CpuTuning::least_reflected_columns;
+      if ((by_rows || (x.row_stride == 1 && v.row_stride == 1)) &&
+          x.rows * x.columns >= CpuTuning::least_reflected_entries) {
+        longest = cpu::solve_kernels().of<T>().reflect(
+            {head, weight, v.template as<const T>(), x, measures});
+        return true;
+      }
     }
 #endif
-    Heaviest<Real> longest;
-    const auto take = [&](int j, auto& squares) VIEWKIT_INLINED {
-      reflect(v, x, j, squares);
-      VIEWKIT_UNROLL
-      for (const Real square : squares) longest.offer(weight_of(square), j++);
-    };
-    Real tile[width], single[1];
-    int j = 0;
-    for (; width > 1 && j + width <= x.columns; j += width) take(j, tile);
-    for (; j < x.columns; ++j) take(j, single);
-    return longest;
+    return false;
   }
 };
 
@@ -95,7 +117,7 @@ struct Reflector {
 template <class Row>
 VIEWKIT_INLINE auto squared_norm(const Row& row) {
   decltype(squared_modulus(row(0, 0))) sum[] = {0};
-  add_in_chains(sum, 0, static_cast<int>(row.columns),
+  add_in_chains(sum, static_cast<int>(row.columns),
                 [&](int j) VIEWKIT_INLINED { sum[0] += squared_modulus(row(0, j)); });
   return sum[0];
 }

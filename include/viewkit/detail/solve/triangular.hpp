@@ -40,17 +40,18 @@ VIEWKIT_INLINE void substitute_panel(const Crew& crew, const A& a, const Matrix<
   crew.sync();
 }
 
+/// An upper triangle is a lower one, read from its end. So is its right-hand side.
+template <Triangle triangle, class T, class Integer>
+VIEWKIT_INLINE Matrix<T, Integer> as_lower(const Matrix<T, Integer>& x) {
+  if constexpr (triangle == Triangle::lower) return x;
+  return {&x(x.rows - 1, x.columns - 1), x.rows, x.columns, -x.row_stride, -x.column_stride};
+}
+
 /// For one thread and one column, which goes from the product to the division in registers.
-template <Triangle triangle, class A, class T, class Integer>
-VIEWKIT_INLINE void substitute_column(const A& given_a, const Matrix<T, Integer>& given_b,
-                                      Diagonal diagonal, bool is_conjugated) {
-  const auto n = static_cast<int>(given_b.rows);
-  if (n == 0) return;
-  // An upper triangle is a lower one, read from its end.
-  constexpr int sign = triangle == Triangle::lower ? 1 : -1;
-  const int start = triangle == Triangle::lower ? 0 : n - 1;
-  const A a{&given_a(start, start), n, n, sign * given_a.row_stride, sign * given_a.column_stride};
-  const Matrix<T, Integer> b{&given_b(start, 0), n, 1, sign * given_b.row_stride, 0};
+template <class A, class T, class Integer>
+VIEWKIT_INLINE void substitute_column(const A& a, const Matrix<T, Integer>& b, Diagonal diagonal,
+                                      bool is_conjugated) {
+  const auto n = static_cast<int>(b.rows);
   const auto entry = [&](int i, int j)
                          VIEWKIT_INLINED { return conjugate_if(is_conjugated, a(i, j)); };
 
@@ -88,6 +89,46 @@ VIEWKIT_INLINE void substitute_column(const A& given_a, const Matrix<T, Integer>
   }
 }
 
+/// The same for a warp. It takes eight rows at a time, with four lanes for each, so its loads are
+/// whole sectors in either layout.
+template <class A, class T, class Integer>
+VIEWKIT_INLINE void substitute_in_warp(int lane, const A& a, const Matrix<T, Integer>& b,
+                                       Diagonal diagonal, bool is_conjugated) {
+  constexpr int parts = 4, height = warp_lanes / parts;
+  const int n = static_cast<int>(b.rows), r = lane / parts, part = lane % parts;
+  VIEWKIT_UNROLL_BY(1)
+  for (int first = 0; first < n; first += height) {
+    const int i = lesser(first + r, n - 1);
+    const auto entry = [&](int j) VIEWKIT_INLINED { return conjugate_if(is_conjugated, a(i, j)); };
+    T corner[height - 1] = {};
+    VIEWKIT_UNROLL
+    for (int k = 0; k < height - 1; ++k) {
+      if (first + k < i) corner[k] = entry(first + k);
+    }
+    const T pivot = diagonal == Diagonal::stored ? entry(i) : T(1);
+    T x = part == 0 ? b(i, 0) : T(0);
+    VIEWKIT_UNROLL_BY(4)
+    for (int p = part; p < first; p += 2 * parts)
+      x = minus_product(minus_product(x, entry(p), b(p, 0)), entry(p + parts), b(p + parts, 0));
+    x += from_partner(x, 1);
+    x += from_partner(x, 2);
+
+    const Reciprocal<T> reciprocal = reciprocal_of(pivot);
+    const auto solved = [&]() VIEWKIT_INLINED {
+      return diagonal == Diagonal::stored ? reciprocal.times(x) : x;
+    };
+    VIEWKIT_UNROLL
+    for (int k = 0; k < height - 1; ++k) {
+      if (first + k + 1 >= n) break;
+      const T known = from_lane(solved(), k * parts);
+      if (first + k < i) x = minus_product(x, corner[k], known);
+    }
+    sync_lanes();
+    if (part == 0 && first + r < n) b(i, 0) = solved();
+    sync_lanes();
+  }
+}
+
 /// One thread brings each panel up to date just before it is solved, which writes least. A larger
 /// crew updates all later rows at once, which gives every thread work.
 template <Triangle triangle, class Crew, class A, class T, class Integer>
@@ -118,11 +159,23 @@ VIEWKIT_INLINE void substitute_panels(const Crew& crew, const A& a, const Matrix
 template <Triangle triangle, class Crew, class A, class B>
 VIEWKIT_INLINE void substitute(const Crew& crew, const A& a, const B& b, Diagonal diagonal,
                                bool is_conjugated = false) {
+  if (b.rows == 0) return;
+  const auto column = [&](int j)
+                          VIEWKIT_INLINED { return as_lower<triangle>(b.block(0, j, b.rows, 1)); };
   if constexpr (Crew::is_solo) {
     if (Crew::tile_width == 1 || b.columns == 1) {
       for (int j = 0; j < b.columns; ++j)
-        substitute_column<triangle>(a, b.block(0, j, b.rows, 1), diagonal, is_conjugated);
+        substitute_column(as_lower<triangle>(a), column(j), diagonal, is_conjugated);
       return;
+    }
+  } else if constexpr (has_warps) {
+    const int warps = crew.size() / warp_lanes, warp = crew.rank() / warp_lanes;
+    if (warps > 0 && b.columns <= most_columns_for_warp * warps) {
+      for (int j = warp; warp < warps && j < b.columns; j += warps) {
+        substitute_in_warp(crew.rank() % warp_lanes, as_lower<triangle>(a), column(j), diagonal,
+                           is_conjugated);
+      }
+      return crew.sync();
     }
   }
   substitute_panels<triangle>(crew, a, b, diagonal, is_conjugated);
@@ -138,7 +191,7 @@ VIEWKIT_INLINE Status status_of(const Crew& crew, int n, const IsGood& is_good) 
   } else {
     using Worst = Heaviest<float>;
     const Worst worst =
-        crew.template survey<Worst>(n, [&](int k, Worst& x) { x.offer(!is_good(k), k); });
+        survey<Worst>(crew, n, [&](int k, Worst& x) { x.offer(!is_good(k), k); });
     return worst.weight == 0 ? 0 : worst.place + 1;
   }
 }

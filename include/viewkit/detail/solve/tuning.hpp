@@ -14,12 +14,18 @@ VIEWKIT_INLINE constexpr int first_panel_width(int n) {
   return (n + panel_width - 1) % panel_width + 1;
 }
 
+/// A team substitutes in a column at a time, if it has a warp for so many.
+inline constexpr int most_columns_for_warp = 4;
+
+/// More lanes of a warp share a column as long as each has so many of its rows.
+inline constexpr int rows_for_lane = 16;
+
 struct CpuTuning {
   /// The least m n k for which the microkernels of gemm make up for the call.
   static constexpr Index least_call_terms = 400;
   /// The same for the columns, and the entries, that one reflection changes.
   static constexpr Index least_reflected_columns = 3;
-  static constexpr Index least_reflected_entries = 32;
+  static constexpr Index least_reflected_entries = 100;
   /// Up to this n a vector has a lane for each matrix. Beyond, they no longer fit the level 2
   /// cache.
   static constexpr Index most_lane_side = 128;

@@ -1,0 +1,90 @@
+// Powers of two that bring a matrix to where sums of squares neither overflow nor underflow. Needs
+// no Kokkos.
+#pragma once
+
+#include <viewkit/detail/solve/tiles.hpp>
+
+namespace viewkit::detail::solve {
+
+/// Multiplies by a power of two that may itself be out of range.
+template <class Real>
+class Scaling {
+ public:
+  /// The exponent that brings a largest entry to where sums of squares have most room.
+  VIEWKIT_INLINE static int exponent_for(BitsOf<Real> largest) {
+    return FloatFormat<Real>::max_exponent / 4 - exponent_of<Real>(largest);
+  }
+
+  Scaling() = default;
+  VIEWKIT_INLINE explicit Scaling(int exponent) {
+    constexpr int most = 2 * (FloatFormat<Real>::max_exponent - 2);
+    exponent = greater(-most, lesser(exponent, most));
+    first_ = power_of_two<Real>(exponent / 2);
+    second_ = power_of_two<Real>(exponent - exponent / 2);
+  }
+
+  template <class T>
+  VIEWKIT_INLINE T of(const T& x) const {
+    return rescaled(rescaled(x, first_), second_);
+  }
+
+ private:
+  Real first_;
+  Real second_;
+};
+
+/// The magnitude_bits of the largest part in each of a tile's columns.
+template <int width, class Lanes, class X, class Bits>
+VIEWKIT_INLINE void find_largest(const Lanes& lanes, const X& x, int j, Bits (&largest)[width]) {
+  unrolled(0, width, [&](int s) VIEWKIT_INLINED { largest[s] = 0; });
+  VIEWKIT_UNROLL_BY(4)
+  for (int i = lanes.rank; i < x.rows; i += lanes.size) {
+    unrolled(0, width, [&](int s) VIEWKIT_INLINED {
+      largest[s] = greater(largest[s], larger_part_bits(x(i, j + s)));
+    });
+  }
+  unrolled(0, width, [&](int s) VIEWKIT_INLINED {
+    largest[s] = lanes.joined(largest[s], [](Bits one, Bits other) { return greater(one, other); });
+  });
+}
+
+/// Those of the largest part in a matrix. Ends with a sync.
+template <class Crew, class T, class Integer, class Real = RealOf<T>>
+VIEWKIT_INLINE BitsOf<Real> largest_in(const Crew& crew, const Matrix<T, Integer>& x) {
+  const auto offer = [&](const auto& lanes, int j, auto width, auto& best) VIEWKIT_INLINED {
+    BitsOf<Real> largest[decltype(width)::value];
+    find_largest(lanes, x, j, largest);
+    VIEWKIT_UNROLL
+    for (const auto bits : largest) best.offer(bits, 0);
+  };
+  return heaviest_of_tiles<Heaviest<Real>>(crew, x.rows, x.columns, offer).weight;
+}
+
+/// Multiplies each of a tile's columns by scaling_of(s), and gives their squared norms.
+template <int width, class Lanes, class T, class Integer, class ScalingOf, class Real>
+VIEWKIT_INLINE void scale_tile(const Lanes& lanes, const Matrix<T, Integer>& x, int j,
+                               const ScalingOf& scaling_of, Real (&squares)[width]) {
+  Scaling<Real> scalings[width];
+  unrolled(0, width, [&](int s) VIEWKIT_INLINED { scalings[s] = scaling_of(s), squares[s] = 0; });
+  add_over_rows(
+      lanes, 0, x.rows, squares, [&](int i, int s) VIEWKIT_INLINED { return x(i, j + s); },
+      [&](int i, int s, const T& entry) VIEWKIT_INLINED {
+        squares[s] += squared_modulus(x(i, j + s) = scalings[s].of(entry));
+      });
+  unrolled(0, width, [&](int s) VIEWKIT_INLINED { squares[s] = sum_over(lanes, squares[s]); });
+}
+
+/// Multiplies column j by 2^exponent_of(j). Returns the longest, with its squared norm, and syncs.
+template <class Crew, class T, class Integer, class Exponent, class Real = RealOf<T>>
+VIEWKIT_INLINE Heaviest<Real> scale_columns(const Crew& crew, const Matrix<T, Integer>& x,
+                                            const Exponent& exponent_of) {
+  const auto scale = [&](const auto& lanes, int j, auto width, auto& best) VIEWKIT_INLINED {
+    Real squares[decltype(width)::value];
+    scale_tile(lanes, x, j, [&](int s) { return Scaling<Real>(exponent_of(j + s)); }, squares);
+    VIEWKIT_UNROLL
+    for (const Real square : squares) best.offer(weight_of(square), j++);
+  };
+  return heaviest_of_tiles<Heaviest<Real>>(crew, x.rows, x.columns, scale);
+}
+
+}  // namespace viewkit::detail::solve

@@ -1,0 +1,208 @@
+// LU by a crew of several threads. It is right-looking: each panel is factored, in the registers of
+// one warp if it fits, and then updates all later columns. Needs no Kokkos.
+#pragma once
+
+#include <viewkit/detail/solve/lu.hpp>
+
+namespace viewkit::detail::solve {
+
+template <class T>
+inline constexpr int team_panel_width = sizeof(T) <= 8 ? 8 : 4;
+
+/// A lane holds `depth` rows. No row moves until the end: its lane keeps track of its place.
+template <int depth, class T, class Integer>
+VIEWKIT_INLINE void factor_panel_in_warp(int lane, const Matrix<T, Integer>& panel,
+                                         const Vector<int>& pivots, int first, int& status) {
+  using Best = Heaviest<RealOf<T>>;
+  constexpr int width = team_panel_width<T>;
+  const auto rows = static_cast<int>(panel.rows), columns = static_cast<int>(panel.columns);
+  T held[depth][width] = {};
+  int places[depth] = {};
+  const auto for_each_held = [&](const auto& visit) VIEWKIT_INLINED {
+    unrolled(0, depth, [&](int r) VIEWKIT_INLINED {
+      if (places[r] < 0) return;
+      unrolled(0, width, [&](int j) VIEWKIT_INLINED {
+        if (j < columns) visit(held[r][j], panel(places[r], j));
+      });
+    });
+  };
+  unrolled(0, depth, [&](int r) VIEWKIT_INLINED {
+    places[r] = lane + r * warp_lanes < rows ? lane + r * warp_lanes : -1;
+  });
+  for_each_held([](T& own, const T& stored) { own = stored; });
+
+  int own_pivot = 0;
+  VIEWKIT_UNROLL
+  for (int k = 0; k < width; ++k) {
+    if (k >= columns) break;
+    // An offer names its lane too, in the bits below its place.
+    Best own{0, INT_MAX};
+    unrolled(0, depth, [&](int r) VIEWKIT_INLINED {
+      if (places[r] >= k) own.join({weight_of(held[r][k]), places[r] * warp_lanes + lane});
+    });
+    const unsigned best = heaviest_among(warp_lanes, own).place;
+    const int pivot = best / warp_lanes;
+    if (lane == k) own_pivot = pivot;
+
+    T upper[width];
+    unrolled(k, width, [&](int j) VIEWKIT_INLINED {
+      T offered = held[0][j];
+      unrolled(1, depth, [&](int r) VIEWKIT_INLINED {
+        if (places[r] == pivot) offered = held[r][j];
+      });
+      upper[j] = from_lane(offered, best);
+    });
+    note_step(status, first + k, is_divisor(upper[k]));
+    const Reciprocal<T> reciprocal = reciprocal_of(upper[k]);
+    unrolled(0, depth, [&](int r) VIEWKIT_INLINED {
+      places[r] = places[r] == pivot ? k : places[r] == k ? pivot : places[r];
+      if (places[r] <= k) return;
+      held[r][k] = reciprocal.times(held[r][k]);
+      unrolled(k + 1, width, [&](int j) VIEWKIT_INLINED {
+        held[r][j] = minus_product(held[r][j], held[r][k], upper[j]);
+      });
+    });
+  }
+  sync_lanes();
+  for_each_held([](const T& own, T& stored) { stored = own; });
+  if (lane < columns) pivots[first + lane] = first + own_pivot;
+}
+
+/// The panel starts on the diagonal, in row `first` of its matrix. The first warp learns the status.
+template <class Crew, class T, class Integer>
+VIEWKIT_INLINE void factor_panel(const Crew& crew, const Matrix<T, Integer>& panel,
+                                 const Vector<int>& pivots, int first, int& status) {
+  if constexpr (has_warps) {
+    if (crew.size() >= warp_lanes && panel.rows <= 2 * warp_lanes) {
+      if (const int lane = crew.rank(); lane < warp_lanes) {
+        panel.rows <= warp_lanes ? factor_panel_in_warp<1>(lane, panel, pivots, first, status)
+                                 : factor_panel_in_warp<2>(lane, panel, pivots, first, status);
+      }
+      return crew.sync();
+    }
+  }
+  const auto columns = static_cast<int>(panel.columns);
+  for (int k = 0; k < columns; ++k) {
+    const int row = find_pivot(crew, panel, k);
+    crew.once([&] { pivots[first + k] = first + row; });
+    if (row != k) {
+      crew.for_each(columns, [&](int j) { swap_values(panel(k, j), panel(row, j)); });
+      crew.sync();
+    }
+    note_step(status, first + k, is_divisor(panel(k, k)));
+    eliminate<team_panel_width<T>>(crew, panel, k, columns);
+  }
+}
+
+/// Makes a panel's exchanges in a column beside it, and turns the top of a later column into U.
+/// All entries are read before any is written, so that their latencies overlap.
+template <class T, class Integer>
+VIEWKIT_INLINE void follow_panel(const Matrix<T, Integer>& panel, const Vector<int>& pivots,
+                                 int first, const Matrix<T, Integer>& column, bool is_later) {
+  constexpr int width = team_panel_width<T>;
+  const auto count = static_cast<int>(panel.columns);
+  int others[width];
+  T arriving[width] = {}, leaving[width] = {};
+  unrolled(0, width,
+           [&](int k) VIEWKIT_INLINED { others[k] = k < count ? pivots[first + k] - first : k; });
+  unrolled(0, width, [&](int k) VIEWKIT_INLINED {
+    // Where the two entries that step k exchanges were at the start.
+    int near = k, far = others[k];
+    unrolled(0, k, [&](int back) VIEWKIT_INLINED {
+      const int step = k - 1 - back;
+      near = near == others[step] ? step : near;
+      far = far == others[step] ? step : far;
+    });
+    if (k < count) leaving[k] = column(near, 0), arriving[k] = column(far, 0);
+  });
+  unrolled(0, width, [&](int k) VIEWKIT_INLINED {
+    if (others[k] >= width) column(others[k], 0) = leaving[k];
+  });
+  if (is_later) {
+    unrolled(1, width, [&](int k) VIEWKIT_INLINED {
+      unrolled(0, k, [&](int p) VIEWKIT_INLINED {
+        arriving[k] = minus_product(arriving[k], panel(k, p), arriving[p]);
+      });
+    });
+  }
+  unrolled(0, width, [&](int k) VIEWKIT_INLINED {
+    if (k < count) column(k, 0) = arriving[k];
+  });
+}
+
+/// C -= A B for a square C, and a whole panel as A. A thread holds a column of B, and walks down C.
+template <class Crew, class T, class Integer>
+VIEWKIT_INLINE void subtract_panel_product(const Crew& crew, const Matrix<T, Integer>& c,
+                                           const Matrix<T, Integer>& a,
+                                           const Matrix<T, Integer>& b) {
+  constexpr int width = team_panel_width<T>, together = 2;
+  const auto n = static_cast<int>(c.rows);
+  const int walkers = greater(crew.size() / n, 1);  // In each column.
+  crew.for_each(n * walkers, [&](int e) VIEWKIT_INLINED {
+    const int j = e % n;
+    T held[width];
+    unrolled(0, width, [&](int p) VIEWKIT_INLINED { held[p] = b(p, j); });
+    VIEWKIT_UNROLL_BY(1)
+    for (int i = e / n; i < n; i += together * walkers) {
+      T sums[together] = {};
+      const auto for_each_row = [&](const auto& visit) VIEWKIT_INLINED {
+        unrolled(0, together, [&](int r) VIEWKIT_INLINED {
+          if (i + r * walkers < n) visit(i + r * walkers, sums[r]);
+        });
+      };
+      for_each_row([&](int row, T& sum) VIEWKIT_INLINED { sum = c(row, j); });
+      for_each_row([&](int row, T& sum) VIEWKIT_INLINED {
+        unrolled(0, width,
+                 [&](int p) VIEWKIT_INLINED { sum = minus_product(sum, a(row, p), held[p]); });
+        c(row, j) = sum;
+      });
+    }
+  });
+  crew.sync();
+}
+
+/// Returns the status.
+template <class Crew, class T, class Integer>
+VIEWKIT_INLINE int team_lu(const Crew& crew, const Matrix<T, Integer>& a,
+                           const Vector<int>& pivots) {
+  const auto n = static_cast<int>(a.rows);
+  int status = 0;
+  VIEWKIT_UNROLL_BY(1)
+  for (int first = 0; first < n; first += team_panel_width<T>) {
+    const int width = lesser(+team_panel_width<T>, n - first), end = first + width;
+    const auto panel = a.block(first, first, n - first, width);
+    factor_panel(crew, panel, pivots, first, status);
+    if (width == n) break;
+    crew.for_each(n - width, [&](int e) VIEWKIT_INLINED {
+      const int j = e < first ? e : e + width;
+      follow_panel(panel, pivots, first, a.block(first, j, n - first, 1), j > first);
+    });
+    crew.sync();
+    if (end == n) break;
+
+    // Neighbouring threads take neighbouring addresses.
+    const auto c = a.block(end, end, n - end, n - end), lower = a.block(end, first, n - end, width),
+               upper = a.block(first, end, width, n - end);
+    const bool is_turned = a.row_stride < a.column_stride;
+    subtract_panel_product(crew, is_turned ? c.transposed() : c,
+                           is_turned ? upper.transposed() : lower,
+                           is_turned ? lower.transposed() : upper);
+  }
+  if (has_warps && crew.size() > warp_lanes) {
+    status = status_of<int>(crew, n, [&](int k) { return is_divisor(a(k, k)); });
+    crew.sync();  // Before a caller changes the diagonal.
+  }
+  return status;
+}
+
+/// By the method that suits the crew.
+template <class Crew, class A>
+VIEWKIT_INLINE int factor_lu(const Crew& crew, const A& a, const Vector<int>& pivots) {
+  if constexpr (Crew::is_solo) {
+    return lu(crew, a, pivots);
+  } else {
+    return team_lu(crew, a, pivots);
+  }
+}
+
+}  // namespace viewkit::detail::solve

@@ -40,7 +40,8 @@ struct Invert : Inversions<T> {
     } else if constexpr (way == Way::least_squares) {
       const auto b = one_of(this->identities, i);
       team::fill(member, b, 0);
-      Kokkos::parallel_for(Kokkos::TeamVectorRange(member, b.extent(0)), [&](int k) { b(k, k) = 1; });
+      Kokkos::parallel_for(Kokkos::TeamVectorRange(member, b.extent(0)),
+                           [&](int k) { b(k, k) = 1; });
       member.team_barrier();
       team::least_squares(member, a, b, x);
     } else {  // For a full rank, where T is the upper triangle of A.
@@ -52,9 +53,11 @@ struct Invert : Inversions<T> {
       member.team_barrier();
       team::copy(member, x, transposed(u));
       peer::TeamVectorTrsm<Member, peer::Side::Left, peer::Uplo::Upper, peer::Trans::NoTranspose,
-                           peer::Diag::NonUnit, peer::Algo::Trsm::Unblocked>::invoke(member, T(1), a, x);
+                           peer::Diag::NonUnit, peer::Algo::Trsm::Unblocked>::invoke(member, T(1),
+                                                                                     a, x);
       member.team_barrier();
-      peer::TeamVectorApplyPivot<Member, peer::Side::Left, peer::Direct::Backward>::invoke(member, p, x);
+      peer::TeamVectorApplyPivot<Member, peer::Side::Left, peer::Direct::Backward>::invoke(member,
+                                                                                           p, x);
     }
   }
 };
@@ -70,9 +73,13 @@ void run_case(Bench& bench, Index m, Index n) {
 
   const Restorable<T> as(count, m, n, Storage::right), xs(count, n, m, Storage::right);
   using Stack = typename Inversions<T>::Stack;
-  Inversions<T> all{Stack(as.work.data(), count, m, n), Stack(xs.work.data(), count, n, m),
-                    Stack("us", count, m, n), Stack("vs", count, n, n),
-                    Stack("identities", count, m, m), {}, {}};
+  Inversions<T> all{Stack(as.work.data(), count, m, n),
+                    Stack(xs.work.data(), count, n, m),
+                    Stack("us", count, m, n),
+                    Stack("vs", count, n, n),
+                    Stack("identities", count, m, m),
+                    {},
+                    {}};
   all.work = decltype(all.work)("work", count, 3 * m);
   all.pivots = decltype(all.pivots)("pivots", count, n);
 

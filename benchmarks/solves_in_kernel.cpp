@@ -153,7 +153,7 @@ void run_case(Bench& bench, const std::string& topic, Index n) {
   p = {Stack(as.work.data(), count, n, n),       Stack("us", count, peer_side, peer_side),
        Stack("vs", count, peer_side, peer_side), Vectors(bs.work.data(), count, n),
        Vectors(xs.work.data(), count, n),        Vectors("work", count, 3 * peer_side),
-       decltype(p.pivots)("pivots", count, n), decltype(p.pivots)("steps", count, n)};
+       decltype(p.pivots)("pivots", count, n),   decltype(p.pivots)("steps", count, n)};
   if (call == Call::lu_solve) {
     batched_lu(p.as, p.pivots, Kokkos::View<int*>("status", count));
     const auto steps = Kokkos::create_mirror(p.steps);

@@ -139,6 +139,7 @@ TEST_CASE("apply_matrix in a kernel, along any axis") {
   check_apply_matrix<Kokkos::View<float*>>(std::make_index_sequence<1>());
   check_apply_matrix<Kokkos::View<float**, Kokkos::LayoutLeft>>(std::make_index_sequence<2>());
   check_apply_matrix<Left<float>>(std::make_index_sequence<3>());
+  check_apply_matrix<Kokkos::View<double*****, Kokkos::LayoutRight>>(std::make_index_sequence<5>());
   check_apply_matrix<Kokkos::View<ComplexDouble****, Kokkos::LayoutRight>>(
       std::make_index_sequence<4>());
 }

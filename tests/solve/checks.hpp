@@ -203,7 +203,8 @@ void check_least_squares(const Calls& calls, int m, int n, Index count, int colu
   const Ints ranks(count, 1, random);
 
   if (inverts) {
-    if constexpr (!Calls::keeps_inputs) calls.pseudo_inverse(as.view(), xs.view(), ranks.first_column());
+    if constexpr (!Calls::keeps_inputs)
+      calls.pseudo_inverse(as.view(), xs.view(), ranks.first_column());
   } else {
     calls.least_squares(as.view(), given.view(), xs.view(), ranks.first_column());
   }
@@ -222,8 +223,8 @@ void check_least_squares(const Calls& calls, int m, int n, Index count, int colu
     }
     const long double unit = std::max(m, n) * epsilon<T>, size = a.norm() * x.norm() + b.norm();
     // A wide matrix is inverted through its transpose, whose residual is the small one.
-    const Dense gradient = inverts && m < n ? (Dense::identity(n) - x * a) * a.adjoint()
-                                            : a.adjoint() * (b - a * x);
+    const Dense gradient =
+        inverts && m < n ? (Dense::identity(n) - x * a) * a.adjoint() : a.adjoint() * (b - a * x);
     CHECK(scaled(gradient.norm(), unit * a.adjoint().norm() * size) < 30);
     const Dense null =
         (v.adjoint() * x).with([&](int i, int, Precise y) { return i < rank ? 0 : y; });

@@ -8,7 +8,15 @@ namespace solve_test {
 using viewkit::Diagonal, viewkit::Triangle;
 using Member = Kokkos::TeamPolicy<>::member_type;
 
-enum class Operation { lu, lu_solve, cholesky, cholesky_solve, triangular_solve, least_squares, pseudo_inverse };
+enum class Operation {
+  lu,
+  lu_solve,
+  cholesky,
+  cholesky_solve,
+  triangular_solve,
+  least_squares,
+  pseudo_inverse
+};
 
 template <class T>
 struct Kernel {
@@ -194,9 +202,10 @@ TEMPLATE_TEST_CASE("solves inside a kernel", "", double, ComplexFloat) {
   using Shapes = std::vector<std::pair<int, int>>;
   const int pair = Exec().concurrency() % 2 == 0 ? 2 : 1;
   Random random(sizeof(TestType) + viewkit::detail::is_complex<TestType>);
-  for (const auto& [threads, lanes] : viewkit::detail::runs_on_host<Exec>
-                                          ? Shapes{{0, 1}, {1, 1}, {pair, 4}}
-                                          : Shapes{{0, 1}, {96, 1}, {1, 32}, {8, 8}, {3, 4}, {40, 1}}) {
+  for (const auto& [threads, lanes] :
+       viewkit::detail::runs_on_host<Exec>
+           ? Shapes{{0, 1}, {1, 1}, {pair, 4}}
+           : Shapes{{0, 1}, {96, 1}, {1, 32}, {8, 8}, {3, 4}, {40, 1}}) {
     for (int round = 0; round < 12; ++round) {
       const InKernel<TestType> calls{threads, lanes, round % 2 == 0};
       const int n = round == 1 ? 70 + threads : draw_side(1, 45, random);

@@ -61,6 +61,40 @@ void multiply_in_kernel(const GemmProblem<T>& problem) {
   if (j < n) of_depth[n - j - 1](problem, j);
 }
 
+template <class T>
+void multiply_slices(const GemmProblem<T>& first, const Axis* axes, int count) {
+  // Axes join the columns, and then the line of problems, as long as they continue them.
+  Axis columns{first.n(), {0, first.b.column_stride, first.c.column_stride}}, line;
+  const auto extend = [&](Axis& run) {
+    for (; count > 0; ++axes, --count) {
+      if (run.extent == 1) run.step = axes->step;
+      const Displacement next = run.step * run.extent;
+      if (axes->extent > 1 && (axes->step.y != next.y || axes->step.out != next.out)) return;
+      run.extent *= axes->extent;
+    }
+  };
+  extend(columns);
+  extend(line);
+
+  GemmProblem<T> wide = first;
+  wide.b = {first.b.data, first.k(), columns.extent, first.b.row_stride, columns.step.y};
+  wide.c = {first.c.data, first.m(), columns.extent, first.c.row_stride, columns.step.out};
+  Index lines = 1;
+  for (int d = 0; d < count; ++d) lines *= axes[d].extent;
+  for (Index number = 0; number < lines; ++number) {
+    GemmProblem<T> own = wide;
+    for (Index d = 0, rest = number; d < count; rest /= axes[d++].extent)
+      own = own.displaced(axes[d].step * (rest % axes[d].extent));
+    if (own.has_row_major_c()) {
+      multiply_alone(own, line);
+    } else {
+      multiply_alone(own.transposed(), {line.extent, {line.step.y, 0, line.step.out}});
+    }
+  }
+}
+
+template void multiply_slices(const GemmProblem<float>&, const Axis*, int);
+template void multiply_slices(const GemmProblem<double>&, const Axis*, int);
 template void multiply_in_kernel(const GemmProblem<float>&);
 template void multiply_in_kernel(const GemmProblem<double>&);
 

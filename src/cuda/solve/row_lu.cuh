@@ -45,7 +45,8 @@ __device__ __forceinline__ void factor_panel(const RowGroup<T, lanes>& group,
     if (step >= n) break;
     Best best;
     if (takes_part) {
-      best = solve::heaviest_among(RowGroup<T, lanes>::width, 
+      best = solve::heaviest_among(
+          RowGroup<T, lanes>::width,
           has_row && place >= step ? Best{solve::weight_of(row.at[k]), place} : Best{0, INT_MAX});
       Notice<T>& own = group.notice(k, group.warp());
       if (lanes == 0 && group.rank % 32 == 0) own.weight = best.weight, own.place = best.place;

@@ -47,6 +47,9 @@ struct OneThread {
   }
 };
 
+template <class Crew>
+inline constexpr bool may_be_alone = !Crew::is_solo && !VIEWKIT_ON_DEVICE;
+
 /// Whether the calling thread should do all the work itself. A host's team usually has one thread.
 template <class Crew>
 VIEWKIT_INLINE bool is_alone(const Crew& crew) {

@@ -61,6 +61,8 @@ struct Matrix {
   VIEWKIT_INLINE Vector<T> row(Integer i) const {
     return {data + i * row_stride, columns, column_stride};
   }
+  /// Member by member. GCC keeps in memory whatever is copied as a whole, and loses its constants.
+  VIEWKIT_INLINE Matrix copied() const { return {data, rows, columns, row_stride, column_stride}; }
   VIEWKIT_INLINE Matrix transposed() const {
     return {data, columns, rows, column_stride, row_stride};
   }

@@ -87,6 +87,10 @@ void multiply_upright(const GemmProblem<T>& problem) {
 template <class T>
 void multiply_in_kernel(const GemmProblem<T>& problem);
 
+/// The problems along `count` axes, the innermost first, which all share A. It has terms.
+template <class T>
+void multiply_slices(const GemmProblem<T>& first, const Axis* axes, int count);
+
 /// Plans for at most `threads` workers. The product is fastest with a row-major C.
 template <class E, class T>
 GemmPlan plan_gemm(const GemmProblem<E, T, T>& problem, int threads);

@@ -46,15 +46,13 @@ KOKKOS_FORCEINLINE_FUNCTION void share_tiles(const Crew& crew, const Problem& pr
   });
 }
 
-/// Each thread of a host's team computes a band of rows. One that is alone keeps the constants.
-template <class Crew, class Problem, class Compute>
-KOKKOS_FORCEINLINE_FUNCTION void share_rows(const Crew& crew, const Problem& problem,
-                                            const Compute& compute) {
-  if (is_alone(crew)) return compute(problem);
+/// Each thread of a host's team computes a band of rows.
+template <int height, int width, class Crew, class Problem>
+KOKKOS_INLINE_FUNCTION void share_rows(const Crew& crew, const Problem& problem) {
   const Index rows = divide_up(problem.m(), crew.size());
   crew.for_each(crew.size(), [&](int thread) {
     if (thread * rows < problem.m())
-      compute(problem.part(thread * rows, 0, 0, rows, problem.n(), problem.k()));
+      serial_gemm<height, width>(problem.part(thread * rows, 0, 0, rows, problem.n(), problem.k()));
   });
 }
 
@@ -65,8 +63,7 @@ KOKKOS_FORCEINLINE_FUNCTION void share_product([[maybe_unused]] const Crew& crew
   if constexpr (Crew::is_solo) {
     serial_gemm<height, width>(given);
   } else if constexpr (!VIEWKIT_ON_DEVICE) {
-    share_rows(crew, given,
-               [](const Problem& band) VIEWKIT_INLINED { serial_gemm<height, width>(band); });
+    share_rows<height, width>(crew, given);
   } else if (!is_one_chain(given) || !is_compact(given)) {
     crew.for_each(given.m() * given.n(), [&](Index entry) {
       compute_any(given.part(entry / given.n(), entry % given.n(), 0, 1, 1, given.k()));
@@ -99,6 +96,9 @@ KOKKOS_FORCEINLINE_FUNCTION void kernel_gemm([[maybe_unused]] const Crew& crew, 
   VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("gemm") ": C must have as many rows as A", a, 0, c, 0);
   VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("gemm") ": C must have as many columns as B", b, 1, c,
                          1);
+  if constexpr (may_be_alone<Crew>) {
+    if (is_alone(crew)) return kernel_gemm(OneThread(), alpha, a, b, beta, c);
+  }
   // Not const: GCC 12 would then keep it in memory, and lose sight of the constants.
   auto problem = gemm_problem(alpha, operand_of(a), operand_of(b), beta, c);
   if constexpr (Crew::is_solo && is_short<C, 0> && is_short<C, 1> && is_short<A, 1>) {

@@ -25,6 +25,16 @@ KOKKOS_INLINE_FUNCTION bool can_apply(const M& m, const X& x, const Along& along
   return result.has_extents_of(shape_of(y));
 }
 
+/// The loops over slices of X and Y, from the innermost.
+template <int depth>
+KOKKOS_FORCEINLINE_FUNCTION void list_axes([[maybe_unused]] const LoopNest<depth>& loops,
+                                           [[maybe_unused]] Axis* axes) {
+  if constexpr (depth > 0) {
+    *axes = {loops.extent, {0, loops.x_stride, loops.y_stride}};
+    list_axes(loops.outer, axes + 1);
+  }
+}
+
 template <class Crew, class Alpha, class M, class X, class Beta, class Y>
 KOKKOS_FORCEINLINE_FUNCTION void kernel_apply_matrix(const Crew& crew, const Alpha& alpha,
                                                      const M& m, const X& x, const Along& along,
@@ -42,6 +52,9 @@ KOKKOS_FORCEINLINE_FUNCTION void kernel_apply_matrix(const Crew& crew, const Alp
       can_apply(operand_of(m), x, along, y),
       VIEWKIT_IN_KERNEL(
           "apply_matrix") ": M must turn the extents of X into those of Y along the axis");
+  if constexpr (may_be_alone<Crew>) {
+    if (is_alone(crew)) return kernel_apply_matrix(OneThread(), alpha, m, x, along, beta, y);
+  }
 
   const auto from = operand_of(x);
   const auto to = operand_of(y);
@@ -59,7 +72,7 @@ KOKKOS_FORCEINLINE_FUNCTION void kernel_apply_matrix(const Crew& crew, const Alp
   const auto matrix = operand_of(m).matrix();
   const GemmProblem<T, AccumulatorOf<T>, EntryOf<Y>> first{
       factor_for<ElementOf<Y>>(alpha),
-      matrix,
+      matrix.copied(),
       {pointer_of<const T>(x), matrix.columns, to.extent(across), from.stride(axis),
        from.stride(across)},
       factor_for<ElementOf<Y>>(beta),
@@ -74,6 +87,14 @@ KOKKOS_FORCEINLINE_FUNCTION void kernel_apply_matrix(const Crew& crew, const Alp
     share_product<height, width>(crew, first);
   } else {
     const auto slices = loops_over(from, to, 1U << axis | 1U << across);
+    if constexpr (Crew::is_solo && has_compiled_kernel<std::remove_const_t<decltype(first)>>) {
+      if (is_one_chain(first) &&
+          slices.size() * first.m() * first.n() * first.k() >= InKernelTuning::least_slices_terms) {
+        Axis axes[depth_of<Y>];
+        list_axes(slices, axes);
+        return cpu::multiply_slices(first.copied(), axes, depth_of<Y>);
+      }
+    }
     const auto multiply = [&](Index in_x, Index in_y) VIEWKIT_INLINED {
       serial_gemm<height, width>(first.displaced({0, in_x, in_y}));
     };

@@ -42,7 +42,7 @@ template <int height, class Crew, class Problem>
 KOKKOS_FORCEINLINE_FUNCTION void share_gemv(const Crew& crew, const Problem& problem) {
   const bool has_terms = !(problem.alpha == typename Problem::Accumulator(0));
   if (problem.k() > InKernelTuning::most_plain_terms && has_terms) {
-    dot_rows(crew, problem);
+    dot_rows(crew, problem.copied());
   } else if constexpr (Crew::is_solo || !VIEWKIT_ON_DEVICE) {
     return share_product<height, 1>(crew, problem);
   } else if (has_terms && problem.a.column_stride < problem.a.row_stride && vector_length() > 1 &&
@@ -71,11 +71,14 @@ KOKKOS_FORCEINLINE_FUNCTION void kernel_gemv([[maybe_unused]] const Crew& crew, 
                          a, 1, x, 0);
   VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("gemv") ": y must have one element for each row of A", a,
                          0, y, 0);
+  if constexpr (may_be_alone<Crew>) {
+    if (is_alone(crew)) return kernel_gemv(OneThread(), alpha, a, x, beta, y);
+  }
   using T = KernelElementOf<Y>;
-  const auto matrix = operand_of(a).matrix();
-  const GemmProblem<T, T, EntryOf<Y>> problem{
+  auto matrix = operand_of(a).matrix();
+  GemmProblem<T, T, EntryOf<Y>> problem{
       vector::factor_of<ElementOf<Y>>(alpha).get(),
-      matrix,
+      matrix.copied(),
       {pointer_of<const T>(x), matrix.columns, 1, stride_of(x, 0), 1},
       vector::factor_of<ElementOf<Y>>(beta).get(),
       {pointer_of<EntryOf<Y>>(y), matrix.rows, 1, stride_of(y, 0), 1},

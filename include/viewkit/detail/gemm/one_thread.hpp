@@ -63,7 +63,7 @@ VIEWKIT_INLINE bool ran_on_microkernels([[maybe_unused]] const Problem& problem)
     const Index least =
         problem.n() == 1 ? InKernelTuning::least_gemv_call_terms : InKernelTuning::least_call_terms;
     if (problem.m() * problem.n() * problem.k() >= least) {
-      cpu::multiply_upright(Problem(problem));  // Only this copy need be in memory.
+      cpu::multiply_upright(problem.copied());  // Only this copy need be in memory.
       return true;
     }
   }
@@ -181,7 +181,7 @@ template <int height, int width, class Problem>
 VIEWKIT_INLINE void compute_any_sides(const Problem& problem) {
   const Index m = problem.m(), n = problem.n(), k = problem.k();
   if (k == 0 || problem.alpha == typename Problem::Accumulator(0)) return scale_c(problem);
-  if (k > longest_chain) return compute_any(Problem(problem));
+  if (k > longest_chain) return compute_any(problem.copied());
   const bool prefers_3 =
       width == 4 && 4 * round_up(m, 3) * round_up(n, 3) < 3 * round_up(m, 4) * round_up(n, 4);
   if constexpr (VIEWKIT_ON_DEVICE) {
@@ -205,6 +205,12 @@ VIEWKIT_INLINE void compute_any_sides(const Problem& problem) {
   compute_tiles<height, width>(problem);
 }
 
+template <class Problem>
+inline constexpr bool has_compiled_kernel =
+    !VIEWKIT_ON_DEVICE &&
+    (std::is_same_v<Problem, GemmProblem<float>> || std::is_same_v<Problem, GemmProblem<double>>);
+
+/// A product with one column is too little work to pay for a call.
 template <int height, int width, class Problem>
 VIEWKIT_INLINE void serial_gemm(const Problem& problem) {
   if constexpr (!VIEWKIT_ON_DEVICE) {
@@ -212,9 +218,8 @@ VIEWKIT_INLINE void serial_gemm(const Problem& problem) {
     if (VIEWKIT_IS_CONSTANT(m * n * k) && k > 0 && greater(greater(m, n), k) <= most_unrolled_side)
       return short_gemm(problem);
   }
-  if constexpr (!VIEWKIT_ON_DEVICE && (std::is_same_v<Problem, GemmProblem<float>> ||
-                                       std::is_same_v<Problem, GemmProblem<double>>)) {
-    cpu::multiply_in_kernel(Problem(problem));  // Only this copy need be in memory.
+  if constexpr (has_compiled_kernel<Problem> && width > 1) {
+    cpu::multiply_in_kernel(problem.copied());  // Only this copy need be in memory.
   } else {
     compute_any_sides<height, width>(problem);
   }

@@ -53,6 +53,11 @@ struct GemmProblem {
     return m() == 0 || n() == 0 || (k() == 0 && beta == Accumulator(1));
   }
 
+  /// As Matrix::copied.
+  VIEWKIT_INLINE GemmProblem copied() const {
+    return {alpha, a.copied(), b.copied(), beta, c.copied(), conjugate_a, conjugate_b, is_reproducible};
+  }
+
   /// The same product as C^T = alpha B^T A^T + beta C^T.
   VIEWKIT_INLINE GemmProblem transposed() const {
     return {alpha,          b.transposed(), a.transposed(), beta,
@@ -68,7 +73,7 @@ struct GemmProblem {
     return !has_row_major_c() && !(is_complex<Accumulator> && is_reproducible);
   }
   VIEWKIT_INLINE GemmProblem with_row_major_c() const {
-    return wants_transposing() ? transposed() : *this;
+    return wants_transposing() ? transposed() : copied();
   }
 
   /// Another problem of its batch: x is the distance in A, y in B and out in C.

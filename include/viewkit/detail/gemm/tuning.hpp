@@ -45,6 +45,8 @@ struct InKernelTuning {
   /// On a host, the least m n k for which the microkernels make up for the call.
   static constexpr Index least_call_terms = 200;
   static constexpr Index least_gemv_call_terms = 400;
+  /// The same for all slices of an apply_matrix together.
+  static constexpr Index least_slices_terms = 1000;
   /// On a host, the most m n k for which even the loop over the rows is unrolled.
   static constexpr Index most_unrolled_terms = 64;
   /// gemv adds up longer rows with more care.

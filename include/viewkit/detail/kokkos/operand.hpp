@@ -64,7 +64,7 @@ struct OperandView {
   // `auto`, so that an argument that is no View gets as far as the static_assert that names it.
   KOKKOS_FORCEINLINE_FUNCTION auto matrix() const {
     const auto plain = matrix_of<const KernelElementOf<view_type>>(view);
-    return is_transposed ? plain.transposed() : plain;
+    return is_transposed ? plain.transposed() : plain.copied();
   }
 
   KOKKOS_INLINE_FUNCTION Shape shape() const {

@@ -38,7 +38,8 @@ class CompleteOrthogonal {
 
   /// Finds R and the rank, and turns B into Q^H B. False if A is not finite.
   ///
-  /// One thread calls note(k, first, pivot) after each step. The column had `first` on the diagonal.
+  /// One thread calls note(k, first, pivot) after each step. The column had `first` on the
+  /// diagonal.
   template <class Crew, class Note>
   VIEWKIT_INLINE bool triangulate(const Crew& crew, const Entries& b, double rcond,
                                   const Note& note) {

@@ -11,8 +11,8 @@ namespace viewkit::detail::solve {
 template <class Crew, class T, class Integer>
 VIEWKIT_INLINE int find_pivot(const Crew& crew, const Matrix<T, Integer>& a, int k) {
   using Best = Heaviest<RealOf<T>>;
-  const Best best = survey<Best>(
-      crew, static_cast<int>(a.rows) - k, [&](int i, Best& x) { x.offer(weight_of(a(k + i, k)), i); });
+  const Best best = survey<Best>(crew, static_cast<int>(a.rows) - k,
+                                 [&](int i, Best& x) { x.offer(weight_of(a(k + i, k)), i); });
   crew.sync();
   return k + best.place;
 }

@@ -68,9 +68,8 @@ VIEWKIT_INLINE void scale_tile(const Lanes& lanes, const Matrix<T, Integer>& x, 
   unrolled(0, width, [&](int s) VIEWKIT_INLINED { scalings[s] = scaling_of(s), squares[s] = 0; });
   add_over_rows(
       lanes, 0, x.rows, squares, [&](int i, int s) VIEWKIT_INLINED { return x(i, j + s); },
-      [&](int i, int s, const T& entry) VIEWKIT_INLINED {
-        squares[s] += squared_modulus(x(i, j + s) = scalings[s].of(entry));
-      });
+      [&](int i, int s, const T& entry)
+          VIEWKIT_INLINED { squares[s] += squared_modulus(x(i, j + s) = scalings[s].of(entry)); });
   unrolled(0, width, [&](int s) VIEWKIT_INLINED { squares[s] = sum_over(lanes, squares[s]); });
 }
 

@@ -68,7 +68,8 @@ VIEWKIT_INLINE void factor_panel_in_warp(int lane, const Matrix<T, Integer>& pan
   if (lane < columns) pivots[first + lane] = first + own_pivot;
 }
 
-/// The panel starts on the diagonal, in row `first` of its matrix. The first warp learns the status.
+/// The panel starts on the diagonal, in row `first` of its matrix. The first warp learns the
+/// status.
 template <class Crew, class T, class Integer>
 VIEWKIT_INLINE void factor_panel(const Crew& crew, const Matrix<T, Integer>& panel,
                                  const Vector<int>& pivots, int first, int& status) {

@@ -190,8 +190,7 @@ VIEWKIT_INLINE Status status_of(const Crew& crew, int n, const IsGood& is_good) 
     return status;
   } else {
     using Worst = Heaviest<float>;
-    const Worst worst =
-        survey<Worst>(crew, n, [&](int k, Worst& x) { x.offer(!is_good(k), k); });
+    const Worst worst = survey<Worst>(crew, n, [&](int k, Worst& x) { x.offer(!is_good(k), k); });
     return worst.weight == 0 ? 0 : worst.place + 1;
   }
 }

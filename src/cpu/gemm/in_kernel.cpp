@@ -27,7 +27,8 @@ void multiply_held(const GemmProblem<T>& problem, Index j) {
       unrolled(0, width, [&](int s) VIEWKIT_INLINED { sums[s] += a(i, p) * held[p][s]; });
     });
     if (problem.reads_c()) {
-      unrolled(0, width, [&](int s) VIEWKIT_INLINED { c(i, s) = alpha * sums[s] + beta * c(i, s); });
+      unrolled(0, width,
+               [&](int s) VIEWKIT_INLINED { c(i, s) = alpha * sums[s] + beta * c(i, s); });
     } else {
       unrolled(0, width, [&](int s) VIEWKIT_INLINED { c(i, s) = alpha * sums[s]; });
     }
@@ -57,7 +58,8 @@ void multiply_in_kernel(const GemmProblem<T>& problem) {
     return multiply_larger(problem);
   const auto* const of_depth = &kernels[(k - 1) * most_held_columns];
   Index j = 0;
-  for (; n - j > most_held_columns; j += most_held_columns) of_depth[most_held_columns - 1](problem, j);
+  for (; n - j > most_held_columns; j += most_held_columns)
+    of_depth[most_held_columns - 1](problem, j);
   if (j < n) of_depth[n - j - 1](problem, j);
 }
 

@@ -24,7 +24,7 @@ KOKKOS_FORCEINLINE_FUNCTION void kernel_copy(const Crew& crew, const Destination
   const auto operand = operand_of(source);
   auto* const to = pointer_of<KernelElementOf<Destination>>(destination);
   const auto* const from = pointer_of<const KernelElementOf<ViewOf<Source>>>(operand.view);
-  const auto loops = loops_over(operand, operand_of(destination));
+  auto loops = loops_over(operand, operand_of(destination));
   const auto load = [&](Index i)
                         VIEWKIT_INLINED { return conjugate_if(operand.is_conjugated, from[i]); };
   if constexpr (VIEWKIT_ON_DEVICE && !Crew::is_solo && is_real<RealOf<ElementOf<Destination>>>) {

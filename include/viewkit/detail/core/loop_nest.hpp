@@ -33,6 +33,8 @@ struct LoopNest {
   Index y_stride;
 
   VIEWKIT_INLINE Index size() const { return outer.size() * extent; }
+  /// As Matrix::copied.
+  VIEWKIT_INLINE LoopNest copied() const { return {outer.copied(), extent, x_stride, y_stride}; }
 
   template <bool is_unrolled, class Body>
   VIEWKIT_INLINE void for_each(const Body& body) const {
@@ -65,6 +67,7 @@ struct LoopNest {
 template <>
 struct LoopNest<0> {
   VIEWKIT_INLINE Index size() const { return 1; }
+  VIEWKIT_INLINE LoopNest copied() const { return {}; }
 
   template <bool, class Body>
   VIEWKIT_INLINE void for_each(const Body& body) const {

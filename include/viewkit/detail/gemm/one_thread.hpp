@@ -11,8 +11,8 @@ namespace viewkit::detail {
 /// Computes the entries of C in `height` rows from i on, `down` apart, and likewise in `width`
 /// columns, as far as they exist. An `Integer` holds the distance between any two elements.
 template <int height, int width, bool is_unrolled = false, class Problem, class Integer>
-VIEWKIT_INLINE void compute_entries(const Problem& problem, Integer i, Integer down,
-                                                 Integer j, Integer across) {
+VIEWKIT_INLINE void compute_entries(const Problem& problem, Integer i, Integer down, Integer j,
+                                    Integer across) {
   using T = typename Problem::Accumulator;
   const auto has_row = [&](int r) { return r == 0 || i + r * down < Integer(problem.m()); };
   const auto has_column = [&](int c) { return c == 0 || j + c * across < Integer(problem.n()); };

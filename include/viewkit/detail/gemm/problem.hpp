@@ -55,7 +55,8 @@ struct GemmProblem {
 
   /// As Matrix::copied.
   VIEWKIT_INLINE GemmProblem copied() const {
-    return {alpha, a.copied(), b.copied(), beta, c.copied(), conjugate_a, conjugate_b, is_reproducible};
+    return {alpha,      a.copied(),  b.copied(),  beta,
+            c.copied(), conjugate_a, conjugate_b, is_reproducible};
   }
 
   /// The same product as C^T = alpha B^T A^T + beta C^T.

@@ -78,8 +78,8 @@ KOKKOS_FORCEINLINE_FUNCTION auto kernel_dot(const Crew& crew, const X& x, const 
   using T = CommonOf<X, Y>;
   const auto* const xs = pointer_of<const KernelElementOf<X>>(x);
   const auto* const ys = pointer_of<const KernelElementOf<Y>>(y);
-  const auto loops = loops_over(operand_of(x), operand_of(y));
-  if (summation != Summation::fast) return reproducible_dot<T>(crew, loops, xs, ys);
+  auto loops = loops_over(operand_of(x), operand_of(y));
+  if (summation != Summation::fast) return reproducible_dot<T>(crew, loops.copied(), xs, ys);
   return fast_sum<T>(crew, loops, [&](Index i, Index j) VIEWKIT_INLINED {
     return mixed_term<FastSumOf<T>, KernelType<T>>(xs[i], ys[j]);
   });

@@ -35,7 +35,7 @@ KOKKOS_FORCEINLINE_FUNCTION void update_in_kernel(const Crew& crew, const Alpha&
   const T beta = factor_of<ElementOf<Y>>(given_beta).get();
   const T* const xs = pointer_of<const T>(x.view);
   T* const ys = pointer_of<T>(y);
-  const auto loops = loops_over(x, operand_of(y));
+  auto loops = loops_over(x, operand_of(y));
   const auto x_at = [&](Index i) VIEWKIT_INLINED { return conjugate_if(x.is_conjugated, xs[i]); };
 
 #if VIEWKIT_ON_DEVICE
@@ -49,10 +49,10 @@ KOKKOS_FORCEINLINE_FUNCTION void update_in_kernel(const Crew& crew, const Alpha&
 #else
   if (arithmetic == Arithmetic::reproducible) {
     const DefaultEnvironment environment(/*uses_long_double=*/false);
-    return update_by_runs(crew, loops, alpha, xs, beta, ys, x.is_conjugated);
+    return update_by_runs(crew, loops.copied(), alpha, xs, beta, ys, x.is_conjugated);
   }
   if (loops.extent >= least_call_length && loops.x_stride == 1 && loops.y_stride == 1)
-    return update_by_runs(crew, loops, alpha, xs, beta, ys, x.is_conjugated);
+    return update_by_runs(crew, loops.copied(), alpha, xs, beta, ys, x.is_conjugated);
 #endif
 
   const bool reads_y = !(beta == T(0));

@@ -59,7 +59,7 @@ KOKKOS_FORCEINLINE_FUNCTION auto kernel_norm(const Crew& crew, const X& x, Norm 
   using T = KernelElementOf<X>;
   const T* const xs = pointer_of<const T>(x);
   if (!xs) return RealOf<T>(0);  // Static extents need not have memory.
-  const auto loops = loops_over(operand_of(x), operand_of(x));
+  auto loops = loops_over(operand_of(x), operand_of(x));
   if (kind == Norm::two && summation == Summation::fast) return two_norm(crew, loops, xs);
   if constexpr (!is_complex<T>) {
     if (kind == Norm::max) {
@@ -72,7 +72,7 @@ KOKKOS_FORCEINLINE_FUNCTION auto kernel_norm(const Crew& crew, const X& x, Norm 
                                  [&](Index i, Index) VIEWKIT_INLINED { return std::fabs(xs[i]); });
     }
   }
-  return with_norm<T>(kind, summation, NormByRule<Crew, depth_of<X>, T>{crew, loops, xs});
+  return with_norm<T>(kind, summation, NormByRule<Crew, depth_of<X>, T>{crew, loops.copied(), xs});
 }
 
 }  // namespace viewkit::detail::vector

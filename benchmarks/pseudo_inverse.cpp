@@ -9,6 +9,7 @@
 #include <KokkosBatched_UTV_Decl.hpp>
 
 #include <viewkit/kernel_solve.hpp>
+#include <viewkit/least_squares.hpp>
 
 #include "systems.hpp"
 
@@ -96,9 +97,13 @@ void run_case(Bench& bench, Index m, Index n) {
     }
     return fastest_prepared(ways);
   };
+  const Kokkos::View<int*> ranks("ranks", count);
+  Contender batched = like;
+  batched.name = "viewkit";
+  batched.run = [&] { batched_pseudo_inverse(all.as, all.xs, ranks); };
   bench.race(Exec(), subject,
-             {by_teams("viewkit", Invert<Way::pseudo_inverse, T>{all}),
-              by_teams("Kokkos Kernels", Invert<Way::utv, T>{all}),
+             {batched, by_teams("Kokkos Kernels", Invert<Way::utv, T>{all}),
+              by_teams("team::pseudo_inverse", Invert<Way::pseudo_inverse, T>{all}),
               by_teams("team::least_squares", Invert<Way::least_squares, T>{all})});
 }
 

@@ -94,6 +94,24 @@ inline cusolverDnHandle_t cusolver() {
   return shared;
 }
 
+template <class T, class ForFloat, class ForDouble>
+auto for_type(ForFloat for_float, ForDouble for_double) {
+  return std::get<std::is_same_v<T, double>>(std::pair(for_float, for_double));
+}
+
+/// To each matrix of a stack, on the device.
+template <class T>
+struct Pointers {
+  AnyStack<T> stack;
+  Kokkos::View<std::uintptr_t*> addresses;
+
+  explicit Pointers(const AnyStack<T>& given) : stack(given), addresses("addresses", given.extent(0)) {
+    Kokkos::parallel_for(addresses.size(), *this);
+  }
+  KOKKOS_INLINE_FUNCTION void operator()(int i) const { data()[i] = &stack(i, 0, 0); }
+  KOKKOS_INLINE_FUNCTION T** data() const { return reinterpret_cast<T**>(addresses.data()); }
+};
+
 /// The arrays of pointers are made beforehand.
 template <class T>
 class VendorSolves<Kokkos::Cuda, T> {
@@ -106,54 +124,41 @@ class VendorSolves<Kokkos::Cuda, T> {
         count_(as.extent_int(0)),
         m_(as.extent_int(1)),
         n_(as.extent_int(2)),
-        addresses_("addresses", 2 * count_),
-        as_(point_to(as, 0)),
-        bs_(point_to(bs, count_)),
+        as_(as),
+        bs_(bs),
         pivots_(pivots.data()),
         infos_("infos", count_) {}
 
   bool exists() const { return true; }
 
   void lu() const {
-    check_cublas(pick(cublasSgetrfBatched, cublasDgetrfBatched)(handle_, n_, as_, n_, pivots_,
+    check_cublas(for_type<T>(cublasSgetrfBatched, cublasDgetrfBatched)(handle_, n_, as_.data(), n_, pivots_,
                                                                 infos_.data(), count_));
   }
   void solve() const {
     lu();
     int info = 0;
-    check_cublas(pick(cublasSgetrsBatched, cublasDgetrsBatched)(
-        handle_, CUBLAS_OP_N, n_, 1, as_, n_, pivots_, bs_, n_, &info, count_));
+    check_cublas(for_type<T>(cublasSgetrsBatched, cublasDgetrsBatched)(
+        handle_, CUBLAS_OP_N, n_, 1, as_.data(), n_, pivots_, bs_.data(), n_, &info, count_));
   }
   void cholesky(bool is_upper) const {
-    check_cusolver(pick(cusolverDnSpotrfBatched, cusolverDnDpotrfBatched)(
-        cusolver(), is_upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER, n_, as_, n_,
+    check_cusolver(for_type<T>(cusolverDnSpotrfBatched, cusolverDnDpotrfBatched)(
+        cusolver(), is_upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER, n_, as_.data(), n_,
         infos_.data(), count_));
   }
   void least_squares() const {
     int info = 0;
-    check_cublas(pick(cublasSgelsBatched, cublasDgelsBatched)(handle_, CUBLAS_OP_N, m_, n_, 1, as_,
-                                                              m_, bs_, m_, &info, nullptr, count_));
-  }
-
-  T** point_to(const AnyStack<T>& stack, int first) const {
-    T** const pointers = reinterpret_cast<T**>(addresses_.data()) + first;
-    Kokkos::parallel_for(count_, KOKKOS_LAMBDA(int i) { pointers[i] = &stack(i, 0, 0); });
-    return pointers;
+    check_cublas(for_type<T>(cublasSgelsBatched, cublasDgelsBatched)(handle_, CUBLAS_OP_N, m_, n_, 1, as_.data(),
+                                                              m_, bs_.data(), m_, &info, nullptr, count_));
   }
 
  private:
-  template <class ForFloat, class ForDouble>
-  static auto pick(ForFloat for_float, ForDouble for_double) {
-    return std::get<std::is_same_v<T, double>>(std::pair(for_float, for_double));
-  }
-
   cublasHandle_t handle_;
   int count_;
   int m_;
   int n_;
-  Kokkos::View<std::uintptr_t*> addresses_;
-  T** as_;
-  T** bs_;
+  Pointers<T> as_;
+  Pointers<T> bs_;
   int* pivots_;
   Kokkos::View<int*> infos_;
 };

@@ -45,7 +45,8 @@ if(VIEWKIT_WITH_KOKKOS_KERNELS)
 endif()
 if(NOT CMAKE_UNITY_BUILD)
   # These hold no kernel, and share one reading of Kokkos's headers.
-  file(GLOB common backend/*.cpp gemm/batch.cpp gemm/kokkos_kernels.cpp reduce/axes_plan.cpp)
+  file(GLOB common backend/*.cpp gemm/batch.cpp gemm/kokkos_kernels.cpp reduce/axes_plan.cpp
+       solve/batch.cpp)
   set_source_files_properties(${common} PROPERTIES UNITY_GROUP common)
   set_target_properties(viewkit PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endif()

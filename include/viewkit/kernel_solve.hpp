@@ -1,4 +1,5 @@
-// Small systems inside a kernel, where each matrix may have its own size. They need no workspace.
+// Small systems and factorisations inside a kernel, where each matrix may have its own size. They
+// need no workspace.
 //
 // B and X have rank 1 or 2. Operands may be arrays, and the caller answers for none of them
 // overlapping another. Otherwise the semantics are those of the batched calls.
@@ -7,6 +8,7 @@
 #include <viewkit/detail/core/prologue.hpp>
 
 #include <viewkit/detail/solve/in_kernel.hpp>
+#include <viewkit/detail/solve/in_kernel_factorisations.hpp>
 #include <viewkit/gemm_operand.hpp>
 #include <viewkit/solve_options.hpp>
 
@@ -23,6 +25,7 @@ KOKKOS_FORCEINLINE_FUNCTION int lu(A&& a, Pivots&& pivots) {
 }
 
 /// Replaces B by the solution, and returns the status. A pivot that is no row counts as a bad one.
+/// transposed(LU) and adjoint(LU) solve with those of A.
 template <class Lu, class Pivots, class B>
 KOKKOS_FORCEINLINE_FUNCTION int lu_solve(const Lu& a, const Pivots& pivots, B&& b) {
   using detail::view_of;
@@ -67,6 +70,80 @@ template <class A, class X>
 KOKKOS_FORCEINLINE_FUNCTION int pseudo_inverse(A&& a, X&& x, double rcond = automatic) {
   using detail::view_of;
   return detail::solve::kernel_pseudo_inverse(detail::OneThread(), view_of(a), view_of(x), rcond);
+}
+
+/// Writes X, and returns the status. A may be overwritten.
+template <class A, class X>
+KOKKOS_FORCEINLINE_FUNCTION int inverse(A&& a, X&& x) {
+  using detail::view_of;
+  return detail::solve::kernel_inverse(detail::OneThread(), view_of(a), view_of(x));
+}
+
+/// A may be overwritten.
+template <class A>
+KOKKOS_FORCEINLINE_FUNCTION auto determinant(A&& a) {
+  using detail::view_of;
+  return detail::solve::kernel_determinant(detail::OneThread(), view_of(a));
+}
+
+/// Replaces A by R and the reflections of Q.
+template <class A, class Taus>
+KOKKOS_FORCEINLINE_FUNCTION void qr(A&& a, Taus&& taus) {
+  using detail::view_of;
+  detail::solve::kernel_qr(detail::OneThread(), view_of(a), view_of(taus));
+}
+
+/// The same with column pivoting.
+template <class A, class Taus, class Order>
+KOKKOS_FORCEINLINE_FUNCTION void qr(A&& a, Taus&& taus, Order&& order) {
+  using detail::view_of;
+  detail::solve::kernel_qr(detail::OneThread(), view_of(a), view_of(taus), view_of(order));
+}
+
+/// Replaces B by Q B, or with adjoint(QR) by Q^H B.
+template <class Factors, class Taus, class B>
+KOKKOS_FORCEINLINE_FUNCTION void apply_q(const Factors& factors, const Taus& taus, B&& b) {
+  using detail::view_of;
+  detail::solve::kernel_apply_q(detail::OneThread(), view_of(factors), view_of(taus), view_of(b));
+}
+
+// These return the status, and may overwrite all of A.
+
+/// From the lower triangle. The values rise.
+template <class A, class Values>
+KOKKOS_FORCEINLINE_FUNCTION int eigh(A&& a, Values&& values) {
+  using detail::view_of;
+  return detail::solve::kernel_eigh</*has_vectors=*/false>(detail::OneThread(), view_of(a),
+                                                           view_of(values), view_of(a));
+}
+
+template <class A, class Values, class Vectors>
+KOKKOS_FORCEINLINE_FUNCTION int eigh(A&& a, Values&& values, Vectors&& vectors) {
+  using detail::view_of;
+  return detail::solve::kernel_eigh</*has_vectors=*/true>(detail::OneThread(), view_of(a),
+                                                          view_of(values), view_of(vectors));
+}
+
+/// The values fall.
+template <class A, class Values>
+KOKKOS_FORCEINLINE_FUNCTION int svd(A&& a, Values&& values) {
+  using detail::view_of;
+  return detail::solve::kernel_svd(detail::OneThread(), view_of(a), view_of(values));
+}
+
+/// A = U diag(values) V^H
+template <class A, class Values, class U, class V>
+KOKKOS_FORCEINLINE_FUNCTION int svd(A&& a, Values&& values, U&& u, V&& v) {
+  using detail::view_of;
+  return detail::solve::kernel_svd(detail::OneThread(), view_of(a), view_of(values), view_of(u),
+                                   view_of(v));
+}
+
+/// A = Q P
+template <class A, class Q, class P>
+KOKKOS_FORCEINLINE_FUNCTION int polar(A&& a, Q&& q, P&& p) {
+  using detail::view_of;
+  return detail::solve::kernel_polar(detail::OneThread(), view_of(a), view_of(q), view_of(p));
 }
 
 }  // namespace serial
@@ -124,6 +201,73 @@ KOKKOS_FORCEINLINE_FUNCTION int pseudo_inverse(const Member& member, A&& a, X&& 
   using detail::view_of;
   return detail::solve::kernel_pseudo_inverse(detail::whole_team(member), view_of(a), view_of(x),
                                               rcond);
+}
+
+template <class Member, class A, class X>
+KOKKOS_FORCEINLINE_FUNCTION int inverse(const Member& member, A&& a, X&& x) {
+  using detail::view_of;
+  return detail::solve::kernel_inverse(detail::whole_team(member), view_of(a), view_of(x));
+}
+
+template <class Member, class A>
+KOKKOS_FORCEINLINE_FUNCTION auto determinant(const Member& member, A&& a) {
+  using detail::view_of;
+  return detail::solve::kernel_determinant(detail::whole_team(member), view_of(a));
+}
+
+template <class Member, class A, class Taus>
+KOKKOS_FORCEINLINE_FUNCTION void qr(const Member& member, A&& a, Taus&& taus) {
+  using detail::view_of;
+  detail::solve::kernel_qr(detail::whole_team(member), view_of(a), view_of(taus));
+}
+
+template <class Member, class A, class Taus, class Order>
+KOKKOS_FORCEINLINE_FUNCTION void qr(const Member& member, A&& a, Taus&& taus, Order&& order) {
+  using detail::view_of;
+  detail::solve::kernel_qr(detail::whole_team(member), view_of(a), view_of(taus), view_of(order));
+}
+
+template <class Member, class Factors, class Taus, class B>
+KOKKOS_FORCEINLINE_FUNCTION void apply_q(const Member& member, const Factors& factors,
+                                         const Taus& taus, B&& b) {
+  using detail::view_of;
+  detail::solve::kernel_apply_q(detail::whole_team(member), view_of(factors), view_of(taus),
+                                view_of(b));
+}
+
+template <class Member, class A, class Values>
+KOKKOS_FORCEINLINE_FUNCTION int eigh(const Member& member, A&& a, Values&& values) {
+  using detail::view_of;
+  return detail::solve::kernel_eigh</*has_vectors=*/false>(detail::whole_team(member), view_of(a),
+                                                           view_of(values), view_of(a));
+}
+
+template <class Member, class A, class Values, class Vectors>
+KOKKOS_FORCEINLINE_FUNCTION int eigh(const Member& member, A&& a, Values&& values,
+                                     Vectors&& vectors) {
+  using detail::view_of;
+  return detail::solve::kernel_eigh</*has_vectors=*/true>(detail::whole_team(member), view_of(a),
+                                                          view_of(values), view_of(vectors));
+}
+
+template <class Member, class A, class Values>
+KOKKOS_FORCEINLINE_FUNCTION int svd(const Member& member, A&& a, Values&& values) {
+  using detail::view_of;
+  return detail::solve::kernel_svd(detail::whole_team(member), view_of(a), view_of(values));
+}
+
+template <class Member, class A, class Values, class U, class V>
+KOKKOS_FORCEINLINE_FUNCTION int svd(const Member& member, A&& a, Values&& values, U&& u, V&& v) {
+  using detail::view_of;
+  return detail::solve::kernel_svd(detail::whole_team(member), view_of(a), view_of(values),
+                                   view_of(u), view_of(v));
+}
+
+template <class Member, class A, class Q, class P>
+KOKKOS_FORCEINLINE_FUNCTION int polar(const Member& member, A&& a, Q&& q, P&& p) {
+  using detail::view_of;
+  return detail::solve::kernel_polar(detail::whole_team(member), view_of(a), view_of(q),
+                                     view_of(p));
 }
 
 }  // namespace team

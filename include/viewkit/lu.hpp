@@ -1,36 +1,37 @@
 // Small square systems, by LU factorisation with partial pivoting.
 //
-// As is count x n x n, and Bs count x n or count x n x k. A status is 0, or counts from 1 to the
-// first pivot that is zero or not finite. The calls do not block. They throw Error if the
-// extents disagree, or if an output overlaps another argument.
+// As is ... x n x n, and Bs ... x n or ... x n x k, where "..." stands for the indices of the
+// batch, which may be any number or none. A status is 0, or counts from 1 to the first pivot that
+// is zero or not finite. The calls do not block. They throw Error if the extents disagree, or if an
+// output overlaps another argument.
 #pragma once
 
 #include <viewkit/detail/core/prologue.hpp>
 
 #include <viewkit/detail/solve/arguments.hpp>
-#include <viewkit/detail/solve/dispatch.hpp>
+#include <viewkit/detail/solve/systems.hpp>
+#include <viewkit/gemm_operand.hpp>
 
 namespace viewkit {
 
 /// Replaces each of Bs by the X with A X = B, or by NaN where the status is not 0.
 template <class Exec, class As, class Bs, class Status, detail::IfExecutionSpace<Exec> = 0>
 void batched_solve(const Exec& exec, const As& as, const Bs& bs, const Status& status) {
-  VIEWKIT_ASSERT_MATRICES("viewkit::batched_solve", "As", As, 3);
-  VIEWKIT_ASSERT_COLUMNS("viewkit::batched_solve", "Bs", Bs, As, 2, 3);
-  VIEWKIT_ASSERT_INTS("viewkit::batched_solve", "status", Status, 1);
+  VIEWKIT_ASSERT_STACK("viewkit::batched_solve", "As", As);
+  VIEWKIT_ASSERT_SIDES("viewkit::batched_solve", "Bs", Bs, As);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_solve", "Bs", Bs);
-  VIEWKIT_ASSERT_WRITABLE("viewkit::batched_solve", "status", Status);
+  VIEWKIT_ASSERT_STATUS("viewkit::batched_solve", "status", Status, As);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_solve", "every View", Exec, As, Bs, Status);
   namespace solve = detail::solve;
 
   constexpr const char* function = "viewkit::batched_solve";
   const detail::Call call(exec, function, as, bs, status);
-  const detail::Argument<As> a("As", as);
-  const detail::Argument<Bs> b("Bs", bs);
-  const detail::Argument<Status> s("status", status);
-  auto batch = solve::batch_for(function, solve::Method::lu, solve::Job::solve, a);
-  batch.x = batch.b = solve::stack_beside(function, b, solve::some_columns, a);
-  batch.status = solve::stack_beside(function, s, solve::one_entry, a);
+  const solve::Matrices a(function, "As", as);
+  const detail::Argument b("Bs", bs);
+  const detail::Argument s("status", status);
+  const solve::Operand matrices = a.square();
+  const auto batch = solve::Systems<detail::KernelElementOf<As>>::batch(
+      a.shape(), solve::Method::lu, solve::Job::solve, matrices, a.sides(b, a.m()), {}, a.each(s));
   detail::require_separate_output(function, b, a);
   detail::require_separate_output(function, s, a, b);
   solve::run_batch(exec, function, batch);
@@ -40,51 +41,70 @@ void batched_solve(const Exec& exec, const As& as, const Bs& bs, const Status& s
 template <class Exec, class As, class Inverses, class Status, detail::IfExecutionSpace<Exec> = 0>
 void batched_inverse(const Exec& exec, const As& as, const Inverses& inverses,
                      const Status& status) {
-  VIEWKIT_ASSERT_MATRICES("viewkit::batched_inverse", "As", As, 3);
-  VIEWKIT_ASSERT_MATRICES("viewkit::batched_inverse", "inverses", Inverses, 3);
-  VIEWKIT_ASSERT_COLUMNS("viewkit::batched_inverse", "inverses", Inverses, As, 2, 3);
-  VIEWKIT_ASSERT_INTS("viewkit::batched_inverse", "status", Status, 1);
-  VIEWKIT_ASSERT_WRITABLE("viewkit::batched_inverse", "inverses", Inverses);
-  VIEWKIT_ASSERT_WRITABLE("viewkit::batched_inverse", "status", Status);
+  VIEWKIT_ASSERT_STACK("viewkit::batched_inverse", "As", As);
+  VIEWKIT_ASSERT_RESULTS("viewkit::batched_inverse", "inverses", Inverses, As);
+  VIEWKIT_ASSERT_STATUS("viewkit::batched_inverse", "status", Status, As);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_inverse", "every View", Exec, As, Inverses, Status);
   namespace solve = detail::solve;
 
   constexpr const char* function = "viewkit::batched_inverse";
   const detail::Call call(exec, function, as, inverses, status);
-  const detail::Argument<As> a("As", as);
-  const detail::Argument<Inverses> x("inverses", inverses);
-  const detail::Argument<Status> s("status", status);
-  auto batch = solve::batch_for(function, solve::Method::lu, solve::Job::invert, a);
-  detail::require_rank(function, "inverses", inverses, 3);
-  solve::require_extents(function, x, {batch.count, batch.n(), batch.n()}, a);
-  batch.x = batch.b = solve::stack_of(inverses);
-  batch.status = solve::stack_beside(function, s, solve::one_entry, a);
+  const solve::Matrices a(function, "As", as);
+  const detail::Argument x("inverses", inverses);
+  const detail::Argument s("status", status);
+  const solve::Operand matrices = a.square();
+  const auto batch = solve::Systems<detail::KernelElementOf<As>>::batch(
+      a.shape(), solve::Method::lu, solve::Job::invert, matrices, a.each(x, {a.n(), a.n()}), {},
+      a.each(s));
   detail::require_separate_output(function, x, a);
   detail::require_separate_output(function, s, a, x);
   solve::run_batch(exec, function, batch);
 }
 
+/// Writes the determinant of each of As, or NaN if that is not finite. Only a result that is out of
+/// range overflows or underflows.
+template <class Exec, class As, class Determinants, detail::IfExecutionSpace<Exec> = 0>
+void batched_determinant(const Exec& exec, const As& as, const Determinants& determinants) {
+  VIEWKIT_ASSERT_STACK("viewkit::batched_determinant", "As", As);
+  VIEWKIT_ASSERT_ONE_EACH("viewkit::batched_determinant", "determinants", Determinants, As);
+  VIEWKIT_ASSERT_SCALARS("viewkit::batched_determinant", "determinants", Determinants, As);
+  VIEWKIT_ASSERT_WRITABLE("viewkit::batched_determinant", "determinants", Determinants);
+  VIEWKIT_ASSERT_REACHES("viewkit::batched_determinant", "every View", Exec, As, Determinants);
+  namespace solve = detail::solve;
+
+  constexpr const char* function = "viewkit::batched_determinant";
+  const detail::Call call(exec, function, as, determinants);
+  const solve::Matrices a(function, "As", as);
+  const detail::Argument d("determinants", determinants);
+  const solve::Operand matrices = a.square();
+  const auto batch =
+      solve::Determinant<detail::KernelElementOf<As>>::batch(a.shape(), matrices, a.each(d));
+  detail::require_separate_output(function, d, a);
+  solve::run_batch(exec, function, batch);
+}
+
 /// Replaces each of As by L and U, as LAPACK's getrf does. Step k exchanged row k with the row
-/// pivots(i, k), counted from 0.
+/// pivots(..., k), counted from 0.
 template <class Exec, class As, class Pivots, class Status, detail::IfExecutionSpace<Exec> = 0>
 void batched_lu(const Exec& exec, const As& as, const Pivots& pivots, const Status& status) {
-  VIEWKIT_ASSERT_MATRICES("viewkit::batched_lu", "As", As, 3);
-  VIEWKIT_ASSERT_INTS("viewkit::batched_lu", "pivots", Pivots, 2);
-  VIEWKIT_ASSERT_INTS("viewkit::batched_lu", "status", Status, 1);
+  VIEWKIT_ASSERT_STACK("viewkit::batched_lu", "As", As);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_lu", "As", As);
+  VIEWKIT_ASSERT_VECTORS("viewkit::batched_lu", "pivots", Pivots, As);
+  VIEWKIT_ASSERT_INT("viewkit::batched_lu", "pivots", Pivots);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_lu", "pivots", Pivots);
-  VIEWKIT_ASSERT_WRITABLE("viewkit::batched_lu", "status", Status);
+  VIEWKIT_ASSERT_STATUS("viewkit::batched_lu", "status", Status, As);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_lu", "every View", Exec, As, Pivots, Status);
   namespace solve = detail::solve;
 
   constexpr const char* function = "viewkit::batched_lu";
   const detail::Call call(exec, function, as, pivots, status);
-  const detail::Argument<As> a("As", as);
-  const detail::Argument<Pivots> p("pivots", pivots);
-  const detail::Argument<Status> s("status", status);
-  auto batch = solve::batch_for(function, solve::Method::lu, solve::Job::factor, a);
-  batch.pivots = solve::stack_beside(function, p, solve::one_column, a);
-  batch.status = solve::stack_beside(function, s, solve::one_entry, a);
+  const solve::Matrices a(function, "As", as);
+  const detail::Argument p("pivots", pivots);
+  const detail::Argument s("status", status);
+  const solve::Operand matrices = a.square();
+  const auto batch = solve::Systems<detail::KernelElementOf<As>>::batch(
+      a.shape(), solve::Method::lu, solve::Job::factor, matrices, {}, a.each(p, {a.n()}),
+      a.each(s));
   detail::require_separate_output(function, a);
   detail::require_separate_output(function, p, a);
   detail::require_separate_output(function, s, a, p);
@@ -92,46 +112,62 @@ void batched_lu(const Exec& exec, const As& as, const Pivots& pivots, const Stat
 }
 
 /// Replaces each of Bs by its solution, from what batched_lu left. It is NaN where the status was
-/// not 0, or where a pivot is no row of the matrix.
+/// not 0, or where a pivot is no row of the matrix. transposed(LUs) and adjoint(LUs) solve with
+/// those of each A.
 template <class Exec, class Lus, class Pivots, class Bs, detail::IfExecutionSpace<Exec> = 0>
 void batched_lu_solve(const Exec& exec, const Lus& lus, const Pivots& pivots, const Bs& bs) {
-  VIEWKIT_ASSERT_MATRICES("viewkit::batched_lu_solve", "LUs", Lus, 3);
-  VIEWKIT_ASSERT_INTS("viewkit::batched_lu_solve", "pivots", Pivots, 2);
-  VIEWKIT_ASSERT_COLUMNS("viewkit::batched_lu_solve", "Bs", Bs, Lus, 2, 3);
+  using Stack = detail::ViewOf<Lus>;
+  VIEWKIT_ASSERT_STACK("viewkit::batched_lu_solve", "LUs", Stack);
+  VIEWKIT_ASSERT_VECTORS("viewkit::batched_lu_solve", "pivots", Pivots, Stack);
+  VIEWKIT_ASSERT_INT("viewkit::batched_lu_solve", "pivots", Pivots);
+  VIEWKIT_ASSERT_SIDES("viewkit::batched_lu_solve", "Bs", Bs, Stack);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_lu_solve", "Bs", Bs);
-  VIEWKIT_ASSERT_REACHES("viewkit::batched_lu_solve", "every View", Exec, Lus, Pivots, Bs);
+  VIEWKIT_ASSERT_REACHES("viewkit::batched_lu_solve", "every View", Exec, Stack, Pivots, Bs);
+  using T = detail::KernelElementOf<Stack>;
   namespace solve = detail::solve;
 
   constexpr const char* function = "viewkit::batched_lu_solve";
-  const detail::Call call(exec, function, lus, pivots, bs);
-  const detail::Argument<Lus> a("LUs", lus);
-  const detail::Argument<Pivots> p("pivots", pivots);
-  const detail::Argument<Bs> b("Bs", bs);
-  auto batch = solve::batch_for(function, solve::Method::lu, solve::Job::substitute, a);
-  batch.pivots = solve::stack_beside(function, p, solve::one_column, a);
-  batch.x = batch.b = solve::stack_beside(function, b, solve::some_columns, a);
+  const auto given = detail::operand_of(lus);
+  const detail::Call call(exec, function, given.view, pivots, bs);
+  const solve::Matrices a(function, "LUs", given.view);
+  const detail::Argument p("pivots", pivots);
+  const detail::Argument b("Bs", bs);
+  const solve::Operand factors = a.square(), rows = a.each(p, {a.n()}), sides = a.sides(b, a.n());
   detail::require_separate_output(function, b, a, p);
-  solve::run_batch(exec, function, batch);
+  if (given.is_transposed || (given.is_conjugated && detail::is_complex<T>)) {
+    solve::run_batch(exec, function,
+                     solve::Substitution<T>::lu(a.shape(), factors, sides, rows,
+                                                given.is_transposed, given.is_conjugated));
+  } else {
+    solve::run_batch(exec, function,
+                     solve::Systems<T>::batch(a.shape(), solve::Method::lu, solve::Job::substitute,
+                                              factors, sides, rows, {}));
+  }
 }
 
-template <class As, class Bs, class Status>
+template <class As, class Bs, class Status, detail::IfNotExecutionSpace<As> = 0>
 void batched_solve(const As& as, const Bs& bs, const Status& status) {
   viewkit::batched_solve(detail::default_instance<As>(), as, bs, status);
 }
 
-template <class As, class Inverses, class Status>
+template <class As, class Inverses, class Status, detail::IfNotExecutionSpace<As> = 0>
 void batched_inverse(const As& as, const Inverses& inverses, const Status& status) {
   viewkit::batched_inverse(detail::default_instance<As>(), as, inverses, status);
 }
 
-template <class As, class Pivots, class Status>
+template <class As, class Determinants, detail::IfNotExecutionSpace<As> = 0>
+void batched_determinant(const As& as, const Determinants& determinants) {
+  viewkit::batched_determinant(detail::default_instance<As>(), as, determinants);
+}
+
+template <class As, class Pivots, class Status, detail::IfNotExecutionSpace<As> = 0>
 void batched_lu(const As& as, const Pivots& pivots, const Status& status) {
   viewkit::batched_lu(detail::default_instance<As>(), as, pivots, status);
 }
 
-template <class Lus, class Pivots, class Bs>
+template <class Lus, class Pivots, class Bs, detail::IfNotExecutionSpace<Lus> = 0>
 void batched_lu_solve(const Lus& lus, const Pivots& pivots, const Bs& bs) {
-  viewkit::batched_lu_solve(detail::default_instance<Lus>(), lus, pivots, bs);
+  viewkit::batched_lu_solve(detail::default_instance<detail::ViewOf<Lus>>(), lus, pivots, bs);
 }
 
 }  // namespace viewkit

@@ -15,6 +15,7 @@
 #include <viewkit/describe.hpp>
 #include <viewkit/device.hpp>
 #include <viewkit/dot.hpp>
+#include <viewkit/eigh.hpp>
 #include <viewkit/error.hpp>
 #include <viewkit/fill.hpp>
 #include <viewkit/gemm.hpp>
@@ -29,5 +30,8 @@
 #include <viewkit/norm.hpp>
 #include <viewkit/npy.hpp>
 #include <viewkit/print.hpp>
+#include <viewkit/qr.hpp>
 #include <viewkit/sum.hpp>
+#include <viewkit/svd.hpp>
 #include <viewkit/timer.hpp>
+#include <viewkit/triangular_solve.hpp>

@@ -9,9 +9,9 @@
 
 namespace viewkit::detail::solve {
 
-template <class Exec, class T>
-bool ran_on_cuda_kernels(const Exec& exec, const char* label, const Batch<T>& batch) {
-  const cuda::Solver<T> solver(label, batch, exec.cuda_device());
+template <class Exec, class Algorithm>
+bool ran_on_cuda_kernels(const Exec& exec, const char* label, const Batch<Algorithm>& batch) {
+  const cuda::Solver solver(label, batch, exec.cuda_device());
   if (!solver.fits()) return false;
   std::optional<Workspace<Exec>> workspace;
   if (solver.workspace_bytes() > 0) workspace.emplace(exec, solver.workspace_bytes());

@@ -1,4 +1,7 @@
 #include <viewkit/detail/solve/dispatch.hpp>
+#include <viewkit/detail/solve/least_squares.hpp>
+#include <viewkit/detail/solve/svd.hpp>
+#include <viewkit/detail/solve/systems.hpp>
 
 #if VIEWKIT_WITH_CUDA_KERNELS
 #include "solve/cuda.hpp"
@@ -6,10 +9,15 @@
 
 namespace viewkit::detail::solve {
 
-VIEWKIT_FOR_SPACES_WITH(template, run_batch, VIEWKIT_SCALAR)
+#define VIEWKIT_DEFINE_RUN(...) VIEWKIT_FOR_SPACES_WITH(template, run_batch, __VA_ARGS__)
+VIEWKIT_FOR_ALGORITHMS(VIEWKIT_DEFINE_RUN, VIEWKIT_SCALAR)
+#undef VIEWKIT_DEFINE_RUN
 
 #if VIEWKIT_WITH_CUDA_KERNELS
-VIEWKIT_INSTANTIATE(template, ran_on_cuda_kernels<Kokkos::Cuda, Aligned<VIEWKIT_SCALAR>>)
+#define VIEWKIT_DEFINE_CUDA_RUN(...) \
+  VIEWKIT_INSTANTIATE(template, ran_on_cuda_kernels<Kokkos::Cuda, __VA_ARGS__>)
+VIEWKIT_FOR_ALGORITHMS(VIEWKIT_DEFINE_CUDA_RUN, Aligned<VIEWKIT_SCALAR>)
+#undef VIEWKIT_DEFINE_CUDA_RUN
 #endif
 
 }  // namespace viewkit::detail::solve

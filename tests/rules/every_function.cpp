@@ -28,7 +28,7 @@ struct Returned {
 template <class Space>
 std::vector<Call> every_function(const Space& exec) {
   const Kokkos::View<float**> a("a", 16, 3000), b("b", 3000, 16), c("c", 16, 16);
-  const Kokkos::View<float***> as("as", 64, 16, 16), cs("cs", 64, 16, 16);
+  const Kokkos::View<float***> as("as", 64, 16, 16), cs("cs", 64, 16, 16), ds("ds", 64, 16, 16);
   const Kokkos::View<float*> x("x", 300000), out("out", 16), empty;
   const Kokkos::View<float> result("result");
   const auto gappy = Kokkos::subview(as, Kokkos::ALL, 1, Kokkos::ALL);
@@ -59,7 +59,7 @@ std::vector<Call> every_function(const Space& exec) {
       Kokkos::deep_copy(bytes, copies[number++]);
     };
     const auto draw_all = [&](const auto&... views) { (draw(views, size), ...); };
-    draw_all(a, b, c, as, cs, x, out, result, complex_b, complex_c, bs);
+    draw_all(a, b, c, as, cs, ds, x, out, result, complex_b, complex_c, bs);
     draw(narrow, 1);
     const auto clear = [](const auto&... views) { (fill(views, constant(0)), ...); };
     clear(rounded, pivots, status, whole_numbers);
@@ -71,8 +71,8 @@ std::vector<Call> every_function(const Space& exec) {
     exec.fence();
     const auto join = [](const auto&... views) { return (bytes_of(views) + ...); };
     const Kokkos::View<double, Kokkos::HostSpace> number(&last->number);
-    return join(c, as, cs, x, out, result, rounded, complex_c, pivots, status, bs, whole_numbers,
-                number, last->view) +
+    return join(c, as, cs, ds, x, out, result, rounded, complex_c, pivots, status, bs,
+                whole_numbers, number, last->view) +
            last->text;
   };
 
@@ -115,6 +115,16 @@ std::vector<Call> every_function(const Space& exec) {
   add("batched_cholesky", at_once, [=] { batched_cholesky(exec, cs, status); });
   add("batched_cholesky_solve", at_once, [=] { batched_cholesky_solve(exec, cs, bs); });
   add("batched_least_squares", at_once, [=] { batched_least_squares(exec, as, as, cs, status); });
+  add("batched_pseudo_inverse", at_once, [=] { batched_pseudo_inverse(exec, as, cs, status); });
+  add("batched_triangular_solve", at_once,
+      [=] { batched_triangular_solve(exec, as, bs, status, Triangle::upper); });
+  add("batched_determinant", at_once,
+      [=] { batched_determinant(exec, as, Kokkos::subview(bs, Kokkos::ALL, 0)); });
+  add("batched_qr", at_once, [=] { batched_qr(exec, cs, bs, pivots); });
+  add("batched_apply_q", at_once, [=] { batched_apply_q(exec, as, bs, cs); });
+  add("batched_eigh", at_once, [=] { batched_eigh(exec, as, bs, cs, status); });
+  add("batched_svd", at_once, [=] { batched_svd(exec, as, bs, status); });
+  add("batched_polar", at_once, [=] { batched_polar(exec, as, cs, ds, status); });
 
   for (const Summation how : {Summation::fast, Summation::reproducible}) {
     add("dot", a_result, [=] { last->number = dot(exec, x, x, how); });

@@ -169,6 +169,36 @@ void check_cholesky(const Calls& calls, int n, Index count, int columns, Random&
   problems.check_solutions(xs.read(), bs[0]);
 }
 
+template <class T, class Calls>
+void check_triangular(const Calls& calls, int n, Index count, int columns, Random& random) {
+  const bool is_upper = random() % 2 == 0, is_unit = random() % 2 == 0;
+  const bool is_adjoint = random() % 2 == 0;
+  CAPTURE(n, count, columns, is_upper, is_unit, is_adjoint);
+  const auto is_read = [&](int i, int j) { return i == j ? !is_unit : (i < j) == is_upper; };
+  const Dense a = Dense::drawn<T>(n, n, random).with([&](int i, int j, Precise x) {
+    return !is_read(i, j) ? Precise(i == j) : i == j ? x + 5.0L : x / (1.0L * n);
+  });
+  const auto k = static_cast<int>(random() % n);
+  Problems<T> problems;
+  problems.add(a);
+  if (!is_unit) problems.add(with_entry(a, k, k, 0), k + 1);
+
+  std::vector<Dense> stored = problems.matrices;
+  for (Dense& x : stored) {
+    x = x.with([&](int i, int j, Precise y) { return is_read(i, j) ? y : nan; });
+    if (is_adjoint) x = x.adjoint();
+  }
+  const std::vector<Dense> bs = problems.right_sides(columns, random);
+  const Round<T> as(stored, count, random), xs(bs, count, random);
+  const Ints status(count, 1, random);
+  using viewkit::Diagonal, viewkit::Triangle;
+  calls.triangular_solve(as.view(), is_adjoint, xs.view(), status.first_column(),
+                         is_upper ? Triangle::upper : Triangle::lower,
+                         is_unit ? Diagonal::unit : Diagonal::stored);
+  problems.check_statuses(status);
+  problems.check_solutions(xs.read(), bs[0]);
+}
+
 /// In place of a number of columns: B is the identity, and the call is for the pseudo-inverse.
 inline constexpr int identity_columns = -1;
 
@@ -203,8 +233,7 @@ void check_least_squares(const Calls& calls, int m, int n, Index count, int colu
   const Ints ranks(count, 1, random);
 
   if (inverts) {
-    if constexpr (!Calls::keeps_inputs)
-      calls.pseudo_inverse(as.view(), xs.view(), ranks.first_column());
+    calls.pseudo_inverse(as.view(), xs.view(), ranks.first_column());
   } else {
     calls.least_squares(as.view(), given.view(), xs.view(), ranks.first_column());
   }

@@ -1,8 +1,5 @@
 // The CUDA kernels under tunings that small batches would not otherwise meet.
-#include <viewkit/cholesky.hpp>
-#include <viewkit/lu.hpp>
-
-#include "checks.hpp"
+#include "batched.hpp"
 #include "cuda/solve/solver.hpp"
 
 namespace solve_test {
@@ -12,34 +9,48 @@ namespace solve = viewkit::detail::solve;
 
 /// Factors with its tuning, and solves as usual.
 template <class T>
-struct Tuned {
+struct Tuned : Batched {
+  using Stack = Strided<T***>;
+  using Matrices = solve::Matrices<Stack>;
+  using Scalar = typename Matrices::T;
+  template <class View>
+  using Named = viewkit::detail::Argument<View>;
+
   cuda::SolveTuning tuning;
 
-  void factor(solve::Method method, const Strided<T***>& as, const solve::Stack<int>& pivots,
-              const Strided<int*>& status) const {
-    const solve::Batch<T> batch{
-        method, solve::Job::factor,     as.extent_int(0), solve::stack_of(as), {}, {},
-        pivots, solve::stack_of(status)};
-    const cuda::Solver<T> solver("test", batch, Exec().cuda_device(), tuning);
+  template <class Batch>
+  void run(Batch batch) const {
+    batch.merge_axes();
+    const cuda::Solver solver("test", batch, Exec().cuda_device(), tuning);
     REQUIRE(solver.fits());
     const Kokkos::View<char*> workspace("workspace", solver.workspace_bytes());
     solver.launch(workspace.data(), Exec().cuda_stream());
     Exec().fence();
   }
+  template <class View, class... Extents>
+  static solve::Operand each(const Matrices& a, const View& view, Extents... extents) {
+    return a.each(Named<View>("other", view), {extents...});
+  }
 
-  void lu(const Strided<T***>& as, const Strided<int**>& pivots,
-          const Strided<int*>& status) const {
-    factor(solve::Method::lu, as, solve::stack_of(pivots), status);
+  void lu(const Stack& as, const Strided<int**>& pivots, const Strided<int*>& status) const {
+    const Matrices a("test", "As", as);
+    run(solve::Systems<Scalar>::batch(a.shape(), solve::Method::lu, solve::Job::factor, a.operand(),
+                                      {}, each(a, pivots, a.n()), each(a, status)));
   }
-  void cholesky(const Strided<T***>& as, const Strided<int*>& status) const {
-    factor(solve::Method::cholesky, as, {}, status);
+  void cholesky(const Stack& as, const Strided<int*>& status) const {
+    const Matrices a("test", "As", as);
+    run(solve::Systems<Scalar>::batch(a.shape(), solve::Method::cholesky, solve::Job::factor,
+                                      a.operand(), {}, {}, each(a, status)));
   }
-  void lu_solve(const Strided<T***>& lus, const Strided<int**>& pivots,
-                const Strided<T***>& bs) const {
-    viewkit::batched_lu_solve(lus, pivots, bs);
+  void polar(const Stack& as, const Stack& qs, const Stack& ps, const Strided<int*>& status) const {
+    const Matrices a("test", "As", as);
+    run(solve::Svd<Scalar>::polar(a.shape(), a.operand(), each(a, qs, a.n(), a.n()),
+                                  each(a, ps, a.n(), a.n()), each(a, status)));
   }
-  void cholesky_solve(const Strided<T***>& ls, const Strided<T***>& bs) const {
-    viewkit::batched_cholesky_solve(ls, bs);
+  void pseudo_inverse(const Stack& as, const Stack& xs, const Strided<int*>& ranks) const {
+    const Matrices a("test", "As", as);
+    run(solve::PseudoInverse<Scalar>::batch(a.shape(), a.operand(), each(a, xs, a.n(), a.m()),
+                                            each(a, ranks), viewkit::automatic));
   }
 };
 
@@ -54,6 +65,11 @@ TEMPLATE_TEST_CASE("any tuning gives right factors", "[kernels]", float, double)
     calls.tuning.dense_bytes = 40 * n * n * sizeof(TestType);  // So a batch has several parts.
     check_lu<TestType>(calls, n, 100, 1, random);
     check_cholesky<TestType>(calls, n, 100, 1, random);
+    calls.tuning.reflections = calls.tuning.rotations = {round % 3 * 1000, 16 << round % 8};
+    if (n > 24) continue;
+    check_polar<TestType>(calls, n, 100, random);
+    check_least_squares<TestType>(calls, draw_side(1, 50, random), n, 100, identity_columns,
+                                  random);
   }
 }
 

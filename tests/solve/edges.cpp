@@ -1,12 +1,9 @@
 // The batched solves on literal values, at the ends of the range, and with wrong arguments.
-#include <viewkit/cholesky.hpp>
 #include <viewkit/compare.hpp>
 #include <viewkit/fill.hpp>
-#include <viewkit/least_squares.hpp>
-#include <viewkit/lu.hpp>
 #include <viewkit/mirror.hpp>
 
-#include "checks.hpp"
+#include "batched.hpp"
 
 namespace solve_test {
 
@@ -145,6 +142,11 @@ TEST_CASE("rcond decides the rank") {
     CHECK(ranks.read(1)[0] == rank);
     CHECK((xs.read()[0] - literal(2, 1, {rank > 0 ? 2.0L : 0, rank > 1 ? 3.0L : 0})).norm() <
           1e-14);
+    const Round<double> many({literal(3, 2, {1, 0, 0, 1e-100L, 0, 0})}, 40, random),
+        inverses({Dense{2, 3}}, 40, random);
+    const Ints other_ranks(40, 1, random);
+    batched_pseudo_inverse(many.view(), inverses.view(), other_ranks.first_column(), rcond);
+    CHECK(other_ranks.read(1)[0] == rank);
   }
 }
 
@@ -173,6 +175,26 @@ TEST_CASE("extents of 0") {
   batched_least_squares(View<float***>("as", 3, 0, 2), View<float**>("bs", 3, 0), xs, status);
   CHECK(compare(status, 0).ok());
   CHECK(compare(xs, 0).ok());
+
+  const View<float***> none("none", 3, 0, 0);
+  const View<float**> no_values("values", 3, 0);
+  const View<float*> determinants("determinants", 3);
+  batched_determinant(none, determinants);
+  CHECK(compare(determinants, 1).ok());
+  const auto reports_0 = [&](const auto& call) {
+    fill(status, 9);
+    call();
+    return compare(status, 0).ok();
+  };
+  CHECK(reports_0([&] { batched_eigh(none, no_values, none, status); }));
+  CHECK(reports_0([&] { batched_svd(View<float***>("as", 3, 0, 2), no_values, status); }));
+  CHECK(reports_0([&] { batched_polar(none, none, none, status); }));
+  CHECK(reports_0([&] {
+    batched_pseudo_inverse(View<float***>("as", 3, 2, 0), View<float***>("xs", 3, 0, 2), status);
+  }));
+  const View<int**> order("order", 3, 2);
+  batched_qr(View<float***>("as", 3, 0, 2), no_values, order);
+  CHECK(compare(Kokkos::subview(order, Kokkos::ALL, 1), 1).ok());
 }
 
 TEST_CASE("wrong extents and overlaps throw before anything is written") {
@@ -185,7 +207,7 @@ TEST_CASE("wrong extents and overlaps throw before anything is written") {
   const auto says = [](const char* text) { return ContainsSubstring(text); };
 
   CHECK_THROWS_WITH(batched_solve(tall, longer, status),
-                    "viewkit::batched_solve: As \"tall\" (5 x 4 x 3) must be count x n x n");
+                    "viewkit::batched_solve: As \"tall\" (5 x 4 x 3) must hold square matrices");
   CHECK_THROWS_WITH(batched_solve(as, longer, status),
                     "viewkit::batched_solve: Bs \"longer\" (5 x 4) must have the extents 5 x 3, to "
                     "go with As \"a\" (5 x 3 x 3)");
@@ -198,13 +220,33 @@ TEST_CASE("wrong extents and overlaps throw before anything is written") {
   CHECK_THROWS_WITH(batched_lu(as, pivots, Kokkos::subview(pivots, Kokkos::ALL, 0)),
                     says("must not overlap pivots"));
   CHECK_THROWS_WITH(batched_lu_solve(as, pivots, longer), says("to go with LUs"));
-  CHECK_THROWS_WITH(batched_cholesky(tall, status), says("must be count x n x n"));
+  CHECK_THROWS_WITH(batched_cholesky(tall, status), says("must hold square matrices"));
   CHECK_THROWS_WITH(batched_cholesky_solve(as, column), says("must not overlap Ls"));
   CHECK_THROWS_WITH(batched_least_squares(tall, longer, longer, status), says("Xs \"longer\""));
   CHECK_THROWS_WITH(batched_least_squares(as, bs, bs, status), says("must not overlap Bs"));
   CHECK_THROWS_WITH(batched_least_squares(tall, tall, View<float***>("x", 5, 3, 2), status),
                     says("5 x 3 x 3, to go with Bs"));
   CHECK_THROWS_WITH(batched_least_squares(tall, longer, bs, status, NAN), says("rcond is NaN"));
+  CHECK_THROWS_WITH(batched_pseudo_inverse(tall, View<float***>("x", 5, 4, 3), status),
+                    says("5 x 3 x 4, to go with As"));
+  CHECK_THROWS_WITH(batched_determinant(tall, View<float*>("d", 5)),
+                    says("must hold square matrices"));
+  CHECK_THROWS_WITH(batched_triangular_solve(as, longer, status, Triangle::lower),
+                    says("Bs \"longer\""));
+  CHECK_THROWS_WITH(batched_qr(tall, longer),
+                    says("taus \"longer\" (5 x 4) must have the extents 5 x 3"));
+  CHECK_THROWS_WITH(batched_qr(as, column), says("must not overlap As"));
+  CHECK_THROWS_WITH(batched_apply_q(adjoint(tall), bs, bs),
+                    says("must have the extents 5 x 4, to go with QRs"));
+  CHECK_THROWS_WITH(batched_eigh(tall, bs, status), says("must hold square matrices"));
+  CHECK_THROWS_WITH(batched_eigh(as, bs, as, status),
+                    says("vectors \"a\" (5 x 3 x 3) must not overlap As"));
+  CHECK_THROWS_WITH(batched_svd(tall, longer, status), says("values \"longer\""));
+  CHECK_THROWS_WITH(batched_svd(tall, bs, as, as, status),
+                    says("Us \"a\" (5 x 3 x 3) must have the extents 5 x 4 x 3"));
+  const View<float***> other("other", 5, 3, 3);
+  CHECK_THROWS_WITH(batched_polar(as, other, other, status), says("must not overlap Qs"));
+  CHECK((compare(other, 0).ok() && compare(bs, 0).ok()));
 
   const Index side = (Index{1} << 30) + 1;
   const Strided<const float***> vast(as.data(), Kokkos::LayoutStride(5, 0, side, 0, side, 0));

@@ -1,36 +1,7 @@
 // The batched solves, on drawn sizes and layouts.
-#include <viewkit/cholesky.hpp>
-#include <viewkit/least_squares.hpp>
-#include <viewkit/lu.hpp>
-
-#include "checks.hpp"
+#include "batched.hpp"
 
 namespace solve_test {
-
-struct Batched {
-  static constexpr bool keeps_inputs = true;
-
-  template <class... Views>
-  static void lu(const Views&... views) {
-    viewkit::batched_lu(views...);
-  }
-  template <class... Views>
-  static void lu_solve(const Views&... views) {
-    viewkit::batched_lu_solve(views...);
-  }
-  template <class... Views>
-  static void cholesky(const Views&... views) {
-    viewkit::batched_cholesky(views...);
-  }
-  template <class... Views>
-  static void cholesky_solve(const Views&... views) {
-    viewkit::batched_cholesky_solve(views...);
-  }
-  template <class... Views>
-  static void least_squares(const Views&... views) {
-    viewkit::batched_least_squares(views...);
-  }
-};
 
 /// Calls check(n, count, columns) for the sizes on both sides of each kernel's limit, for drawn
 /// ones, and for one that no GPU's shared memory holds. A few matrices take other ways than many.
@@ -52,7 +23,7 @@ void check_solve(int n, Index count, int columns, Random& random) {
   const Problems<T> problems = square_problems<T>(n, random);
   const std::vector<Dense> bs = problems.right_sides(columns, random);
   const Round<T> as(problems.matrices, count, random), xs(bs, count, random);
-  const Ints status(count, 1, random), other_status(count, 1, random);
+  const Ints status(count, 1, random);
 
   if (columns == 1) {
     viewkit::batched_solve(as.view(), Kokkos::subview(xs.view(), Kokkos::ALL, Kokkos::ALL, 0),
@@ -62,15 +33,8 @@ void check_solve(int n, Index count, int columns, Random& random) {
   }
   problems.check_statuses(status);
   problems.check_solutions(xs.read(), bs[0]);
-
-  const Round<T> inverses(problems.matrices, count, random);
-  viewkit::batched_inverse(as.view(), inverses.view(), other_status.first_column());
-  problems.check_statuses(other_status);
-  problems.check_solutions(inverses.read(), Dense::identity(n));
   CHECK(as.is_unchanged());
 }
-
-#define VIEWKIT_FOUR_TYPES float, double, ComplexFloat, ComplexDouble
 
 TEMPLATE_TEST_CASE("batched_lu and its solve", "[paths]", VIEWKIT_FOUR_TYPES) {
   Random random(sizeof(TestType) + viewkit::detail::is_complex<TestType>);
@@ -83,6 +47,7 @@ TEMPLATE_TEST_CASE("batched_solve and batched_inverse", "", VIEWKIT_FOUR_TYPES) 
   Random random(100 + sizeof(TestType) + viewkit::detail::is_complex<TestType>);
   for_sizes<TestType>(random, [&](int n, Index count, int columns) {
     check_solve<TestType>(n, count, columns, random);
+    check_inverse<TestType>(Batched(), n, count, random);
   });
 }
 
@@ -93,12 +58,24 @@ TEMPLATE_TEST_CASE("batched_cholesky and its solve", "[paths]", VIEWKIT_FOUR_TYP
   });
 }
 
-TEMPLATE_TEST_CASE("batched_least_squares", "", VIEWKIT_FOUR_TYPES) {
+TEMPLATE_TEST_CASE("batched triangular and transposed solves, and determinants", "[paths]",
+                   VIEWKIT_FOUR_TYPES) {
+  Random random(250 + sizeof(TestType) + viewkit::detail::is_complex<TestType>);
+  for_sizes<TestType>(random, [&](int n, Index count, int columns) {
+    check_triangular<TestType>(Batched(), n, count, columns, random);
+    check_determinant<TestType>(Batched(), n, count, random);
+    if (n <= 65) check_turned_lu_solve<TestType>(Batched(), n, count, columns, random);
+  });
+}
+
+TEMPLATE_TEST_CASE("batched_least_squares and batched_pseudo_inverse", "[paths]",
+                   VIEWKIT_FOUR_TYPES) {
   Random random(300 + sizeof(TestType) + viewkit::detail::is_complex<TestType>);
   for (int round = 0; round < 40; ++round) {
     const int m = draw_side(1, 80, random), n = draw_side(1, 80, random);
     const int columns = round % 2 == 0 ? 1 : draw_side(2, 40, random);
     check_least_squares<TestType>(Batched(), m, n, m * n < 300 ? 75 : 9, columns, random);
+    check_least_squares<TestType>(Batched(), m, n, 19, identity_columns, random);
   }
   check_least_squares<TestType>(Batched(), 2000, 30, 2, 1, random);
 }

@@ -144,6 +144,10 @@ struct InKernel {
   void cholesky_solve(const Stack& ls, const Stack& bs) const {
     check_same_statuses(launch({Operation::cholesky_solve, ls, bs, {}, {}, {}}));
   }
+  void triangular_solve(const Stack& as, bool is_adjoint, const Stack& bs,
+                        const Strided<int*>& status, Triangle triangle, Diagonal diagonal) const {
+    launch({Operation::triangular_solve, as, bs, {}, {}, status, triangle, diagonal, is_adjoint});
+  }
   void least_squares(const Stack& as, const Stack& bs, const Stack& xs,
                      const Strided<int*>& ranks) const {
     launch({Operation::least_squares, as, bs, xs, {}, ranks});
@@ -163,41 +167,6 @@ struct InKernel {
   mutable Strided<int*> statuses = {};
 };
 
-template <class T>
-void check_triangular(const InKernel<T>& calls, int n, int columns, Random& random) {
-  const bool is_upper = random() % 2 == 0, is_unit = random() % 2 == 0;
-  const bool is_adjoint = random() % 2 == 0;
-  CAPTURE(n, columns, is_upper, is_unit, is_adjoint);
-  const auto is_read = [&](int i, int j) { return i == j ? !is_unit : (i < j) == is_upper; };
-  const Dense a = Dense::drawn<T>(n, n, random).with([&](int i, int j, Precise x) {
-    return !is_read(i, j) ? Precise(i == j) : i == j ? x + 5.0L : x / (1.0L * n);
-  });
-  const auto k = static_cast<int>(random() % n);
-  Problems<T> problems;
-  problems.add(a);
-  if (!is_unit) problems.add(with_entry(a, k, k, 0), k + 1);
-
-  std::vector<Dense> stored = problems.matrices;
-  for (Dense& x : stored) {
-    x = x.with([&](int i, int j, Precise y) { return is_read(i, j) ? y : nan; });
-    if (is_adjoint) x = x.adjoint();
-  }
-  const std::vector<Dense> bs = problems.right_sides(columns, random);
-  const Round<T> as(stored, 4, random), xs(bs, 4, random);
-  const Ints status(4, 1, random);
-  calls.launch({Operation::triangular_solve,
-                as.view(),
-                xs.view(),
-                {},
-                {},
-                status.first_column(),
-                is_upper ? Triangle::upper : Triangle::lower,
-                is_unit ? Diagonal::unit : Diagonal::stored,
-                is_adjoint});
-  problems.check_statuses(status);
-  problems.check_solutions(xs.read(), bs[0]);
-}
-
 TEMPLATE_TEST_CASE("solves inside a kernel", "", double, ComplexFloat) {
   using Shapes = std::vector<std::pair<int, int>>;
   const int pair = Exec().concurrency() % 2 == 0 ? 2 : 1;
@@ -214,7 +183,7 @@ TEMPLATE_TEST_CASE("solves inside a kernel", "", double, ComplexFloat) {
       CAPTURE(threads, lanes, calls.uses_scratch);
       check_lu<TestType>(calls, n, 11, columns, random);
       check_cholesky<TestType>(calls, n, 11, columns, random);
-      check_triangular(calls, n, columns, random);
+      check_triangular<TestType>(calls, n, 4, columns, random);
       check_least_squares<TestType>(calls, m, n, 9, columns, random);
       check_least_squares<TestType>(calls, m, n, 9, identity_columns, random);
     }

@@ -1,4 +1,5 @@
-target_sources(viewkit_test_solve PRIVATE solve/edges.cpp solve/numpy.cpp)
+target_sources(viewkit_test_solve PRIVATE solve/batch_indices.cpp solve/edges.cpp
+  solve/factorisations.cpp solve/numpy.cpp)
 target_compile_definitions(viewkit_test_solve PRIVATE
   VIEWKIT_PYTHON="${VIEWKIT_PYTHON}"
   VIEWKIT_NUMPY_SCRIPT="${CMAKE_CURRENT_LIST_DIR}/numpy_systems.py")

@@ -2,8 +2,7 @@
 // work on all of them at once, and each lane has pivots and a status of its own.
 #pragma once
 
-#include <viewkit/detail/solve/cholesky.hpp>
-#include <viewkit/detail/solve/lu.hpp>
+#include <viewkit/detail/solve/crew.hpp>
 
 #include "cpu/gemm/simd.hpp"
 
@@ -20,13 +19,36 @@ struct Across {
 
   typename Simd::Pack pack;
 
-  VIEWKIT_INLINE static Across all(Real x) { return {Simd::broadcast(x)}; }
+  Across() = default;
+  VIEWKIT_INLINE Across(typename Simd::Pack lanes) : pack(lanes) {}
+  VIEWKIT_INLINE Across(Real x) : pack(Simd::broadcast(x)) {}
+
   VIEWKIT_INLINE Integers bits() const { return bit_cast<Integers>(pack); }
   VIEWKIT_INLINE Integers magnitude() const {
     return bits() & static_cast<Integer>(Format::sign - 1);
   }
 
-  VIEWKIT_INLINE friend Across operator*(Across a, Across b) { return {a.pack * b.pack}; }
+  VIEWKIT_INLINE Across operator-() const { return -pack; }
+  VIEWKIT_INLINE void operator+=(Across other) { pack += other.pack; }
+  VIEWKIT_INLINE friend Across operator+(Across a, Across b) { return a.pack + b.pack; }
+  VIEWKIT_INLINE friend Across operator-(Across a, Across b) { return a.pack - b.pack; }
+  VIEWKIT_INLINE friend Across operator*(Across a, Across b) { return a.pack * b.pack; }
+  VIEWKIT_INLINE friend Across operator/(Across a, Across b) { return a.pack / b.pack; }
+  VIEWKIT_INLINE friend Integers operator<(Across a, Across b) { return Integers(a.pack < b.pack); }
+  VIEWKIT_INLINE friend Integers operator==(Across a, Across b) {
+    return Integers(a.pack == b.pack);
+  }
+
+  VIEWKIT_INLINE friend Across choose(Integers condition, Across chosen, Across otherwise) {
+    return condition ? chosen.pack : otherwise.pack;
+  }
+  VIEWKIT_INLINE friend Across absolute(Across x) { return bit_cast<Across>(x.magnitude()); }
+  VIEWKIT_INLINE friend Integers larger_part_bits(Across x) { return x.magnitude(); }
+  VIEWKIT_INLINE friend Across square_root(Across x) { return Simd::square_root(x.pack); }
+  VIEWKIT_INLINE friend Across reciprocal_root(Across x) { return Across(1) / square_root(x); }
+  VIEWKIT_INLINE friend Across plus_product(Across c, Across a, Across b) {
+    return Simd::multiply_add(a.pack, b.pack, c.pack);
+  }
   VIEWKIT_INLINE friend Across minus_product(Across c, Across a, Across b) {
     return {Simd::multiply_add(-a.pack, b.pack, c.pack)};
   }
@@ -76,18 +98,19 @@ struct Across {
       seen[row / 64] |= std::uint64_t{1} << row % 64;
     }
     Index j = 0;
-    for (; j + 4 <= x.columns; j += 4) exchange<4>(&x(0, j), x.row_stride, k, others, rows, count);
-    for (; j < x.columns; ++j) exchange<1>(&x(0, j), x.row_stride, k, others, rows, count);
+    for (; j + 4 <= x.columns; j += 4)
+      exchange<4>(x.block(0, j, x.rows, 4), k, others, rows, count);
+    for (; j < x.columns; ++j) exchange<1>(x.block(0, j, x.rows, 1), k, others, rows, count);
   }
 
   template <int width>
-  VIEWKIT_INLINE static void exchange(Across* top, Index pitch, int k, Integers others,
+  VIEWKIT_INLINE static void exchange(const Matrix<Across>& x, int k, Integers others,
                                       const Integer* rows, int count) {
     Across own[width];
     VIEWKIT_IN_REGISTERS
-    for (int s = 0; s < width; ++s) own[s] = top[k * pitch + s];
+    for (int s = 0; s < width; ++s) own[s] = x(k, s);
     for (int r = 0; r < count; ++r) {
-      Across* const row = top + rows[r] * pitch;
+      const Vector<Across> row = x.row(rows[r]);
       const auto trades = others == rows[r];
       VIEWKIT_IN_REGISTERS
       for (int s = 0; s < width; ++s) {
@@ -97,15 +120,7 @@ struct Across {
       }
     }
     VIEWKIT_IN_REGISTERS
-    for (int s = 0; s < width; ++s) top[k * pitch + s] = own[s];
-  }
-
-  template <class Crew>
-  VIEWKIT_INLINE friend void spoil_if_failed(const Crew& crew, const Matrix<Across>& b,
-                                             Integers status) {
-    const auto nan = Simd::broadcast(solve::not_a_number<Real>());
-    solve::for_each_entry(
-        crew, b, [&](Index i, Index j) { b(i, j).pack = status != 0 ? nan : b(i, j).pack; });
+    for (int s = 0; s < width; ++s) x(k, s) = own[s];
   }
 };
 

@@ -70,4 +70,22 @@ void unpack_lanes(const Matrix<Across<Simd>>& from, const solve::Stack<Real>& to
   for_each_run(to, count, from, is_lower, unpack_run<Simd, Real>);
 }
 
+/// The same for a column of pivots or statuses.
+template <class Integers>
+void pack_lanes(const solve::Stack<int>& from, Index count, const Matrix<Integers>& to,
+                bool = false) {
+  for (Index i = 0; i < to.rows; ++i) {
+    to(i, 0) = Integers{};
+    for (Index lane = 0; lane < count; ++lane) to(i, 0)[lane] = from[lane](i, 0);
+  }
+}
+
+template <class Integers>
+void unpack_lanes(const Matrix<Integers>& from, const solve::Stack<int>& to, Index count,
+                  bool = false) {
+  for (Index i = 0; i < from.rows; ++i) {
+    for (Index lane = 0; lane < count; ++lane) to[lane](i, 0) = from(i, 0)[lane];
+  }
+}
+
 }  // namespace viewkit::detail::cpu

@@ -15,16 +15,16 @@ class PrefetchingSolo : public solve::Solo<width> {
  public:
   using Real = typename Simd::Real;
 
-  explicit PrefetchingSolo(const solve::Batch<Real>& group)
-      : next_(reinterpret_cast<std::uintptr_t>(group.a.first.data) + group.a.step * vector_bytes),
-        pace_(group.method == solve::Method::lu ? lu_pace : cholesky_pace) {
-    if (group.n() > solve::CpuTuning::most_prefetched_side) return;
-    left_ = group.n() * group.n();
-    if (group.a.step != 1) return;
+  PrefetchingSolo(const solve::Stack<Real>& group, bool is_lu)
+      : next_(reinterpret_cast<std::uintptr_t>(group.first.data) + group.step * vector_bytes),
+        pace_(is_lu ? lu_pace : cholesky_pace) {
+    if (group.first.rows > solve::CpuTuning::most_prefetched_side) return;
+    left_ = group.first.rows * group.first.rows;
+    if (group.step != 1) return;
 
     next_ += vector_bytes - 1;  // The start of each vector shares a line with this group's end.
-    stride_ = lesser(group.a.first.row_stride, group.a.first.column_stride) * sizeof(Real);
-    if (group.is_lower()) left_ = side_ = group.n();
+    stride_ = lesser(group.first.row_stride, group.first.column_stride) * sizeof(Real);
+    if (!is_lu) left_ = side_ = group.first.rows;
   }
 
   VIEWKIT_INLINE void sync() const { prefetch(pace_.sync); }

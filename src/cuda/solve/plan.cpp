@@ -1,130 +1,165 @@
 #include "cuda/solve/plan.hpp"
 
+#include <algorithm>
+
 #include <viewkit/detail/core/packet.hpp>
 
 namespace viewkit::detail::cuda {
 namespace {
 
-using solve::Batch, solve::Job, solve::Method;
+using solve::Method, solve::Operand;
 
-constexpr int warp = 32;
+class Planner {
+ public:
+  Planner(const solve::Operands& batch, const SolveTraits& traits, int shared_limit,
+          const SolveTuning& tuning)
+      : batch_(batch),
+        a_(batch.at[0]),
+        traits_(traits),
+        shared_limit_(shared_limit),
+        tuning_(tuning) {}
 
-template <class T>
-Index problem_bytes(const Batch<T>& batch) {
-  const bool has_all_columns = batch.method == Method::least_squares;
-  const Index others = has_all_columns ? (batch.m() + batch.n()) * batch.right_sides() : 0;
-  return (batch.m() * batch.n() + others) * Index{sizeof(T)};
-}
-
-template <class T>
-bool suits(const SolveKernel& kernel, const Batch<T>& batch, const SolveTuning& tuning) {
-  if (kernel.method != batch.method) return false;
-  if (kernel.side > 0)
-    return batch.n() <= kernel.side && problem_bytes(batch) <= tuning.solo_lu_bytes;
-  if (batch.method == Method::least_squares)
-    return kernel.lanes > 1 || problem_bytes(batch) <= tuning.solo_least_squares_bytes;
-  if (kernel.lanes == 1) return problem_bytes(batch) <= tuning.solo_cholesky_bytes;
-  return kernel.lanes == 0 || batch.n() <= kernel.lanes;
-}
-
-/// Odd strides spread the threads of a warp over the banks, whichever index tells them apart.
-/// Those that hold a row each read it in packets, and past its end up to a whole panel.
-template <class T>
-SolvePlan lay_out(const Batch<T>& batch, const SolveKernel& kernel, int problems, int columns) {
-  const auto m = static_cast<int>(batch.m()), n = static_cast<int>(batch.n());
-  const bool is_least_squares = batch.method == Method::least_squares;
-  const bool by_rows = kernel.lanes != 1 && !is_least_squares;
-  const int group = kernel.lanes == 0 ? static_cast<int>(round_up(n, warp)) : kernel.lanes;
-
-  SolvePlan plan{kernel.entry, {problems, group}, 0};
-  const auto shelf = [&](int height, int width, int pitch, int step, int size) {
-    const Shelf added{plan.shared_bytes, height, width, pitch, step};
-    plan.shared_bytes += static_cast<int>(round_up(problems * step * size, packet_bytes));
-    return added;
-  };
-  const auto plain = [&](int height, int width, int size) {
-    const int pitch = kernel.lanes == 1 ? width : width | 1;
-    return shelf(height, width, pitch, height * width == 0 ? 0 : height * pitch | 1, size);
-  };
-
-  Shelves& all = plan.shelves;
-  if (by_rows) {
-    const int pitch = static_cast<int>(round_up(n, row_panel)) + packet_size<T>;
-    all.a = shelf(n, n, pitch, (n * pitch / packet_size<T> | 1) * packet_size<T>, sizeof(T));
-    all.notices = shelf(0, 0, 0, 2 * divide_up(group, warp), notice_bytes<T>).offset;
-  } else if (kernel.side > 0) {
-    all.a = shelf(n, n, kernel.side, kernel.side * kernel.side | 1, sizeof(T));
-  } else {
-    all.a = plain(m, n, sizeof(T));
+  /// Of the operands that have to be there whole. More than the limit where it would overflow.
+  Index problem_bytes() const {
+    Index bytes = 0;
+    for (const Operand& x : batch_.at) {
+      if (!x.shares_place)
+        bytes += lesser<Index>(x.rows * x.columns, shared_limit_) * x.element_bytes;
+      if (traits_.method) break;
+    }
+    return bytes;
   }
-  all.b = plain(m, columns, sizeof(T));
-  all.x = is_least_squares ? plain(n, columns, sizeof(T)) : all.b;
-  all.pivots = plain(n, batch.method == Method::lu, sizeof(int));
-  return plan;
-}
 
-template <class T>
-void connect(Shelf& shelf, const solve::Stack<T>& stack, const Shelves& all,
-             bool is_lower = false) {
-  shelf.transfer =
-      Transfer::along({{{shelf.columns, {stack.first.column_stride, 1, 0, -1}},
-                        {shelf.rows, {stack.first.row_stride, shelf.pitch, 0, is_lower}},
-                        {all.problems, {stack.step, shelf.step, -1, 0}}}},
-                      all.problems * all.group);
-}
-
-template <class T>
-std::optional<SolvePlan> plan_for(const Batch<T>& batch, const SolveKernel& kernel,
-                                  int shared_limit, const SolveTuning& tuning) {
-  const auto bytes = [&](int problems, int columns) {
-    return lay_out(batch, kernel, problems, columns).shared_bytes;
-  };
-  const int group = lay_out(batch, kernel, 1, 0).shelves.group;
-  int problems = static_cast<int>(divide_up(warp, group));
-
-  auto columns = static_cast<int>(batch.right_sides());
-  if (batch.method != Method::least_squares) {
-    columns = lesser<int>(columns, group == 1 ? batch.n() : group);
-    while (columns > 1 && bytes(problems, columns) > shared_limit) columns = (columns + 1) / 2;
+  bool suits(const SolveKernel& kernel) const {
+    const Index n = a_.columns;
+    if (kernel.worker == Worker::direct || kernel.worker == Worker::held) {
+      // Writes that do not adjoin would each take a part of a sector.
+      const auto is_scattered = [](const Operand& x) { return x.is_written && x.steps[0] > 1; };
+      return a_.rows == kernel.side && n == kernel.side &&
+             (!traits_.method || traits_.job == solve::Job::invert) &&
+             (kernel.worker == Worker::held ||
+              std::none_of(std::begin(batch_.at), std::end(batch_.at), is_scattered));
+    }
+    if (!traits_.method)
+      return kernel.worker == Worker::group || problem_bytes() <= costs().solo_bytes;
+    if (kernel.method != traits_.method) return false;
+    if (kernel.worker == Worker::rows) return kernel.lanes == 0 || n <= kernel.lanes;
+    return kernel.method == Method::lu
+               ? n <= kernel.side && problem_bytes() <= tuning_.solo_lu_bytes
+               : problem_bytes() <= tuning_.solo_cholesky_bytes;
   }
-  if (bytes(problems, columns) > shared_limit) return std::nullopt;
 
-  const int most_threads = group == 1 ? most_solo_threads : most_group_threads;
-  const Index wanted = greater<Index>(tuning.block_threads / group,
-                                      batch.a.is_interleaved() ? tuning.run_bytes / sizeof(T) : 1);
-  while (problems < lesser(wanted, batch.count) && 2 * problems * group <= most_threads &&
-         bytes(2 * problems, columns) * tuning.resident_blocks <= shared_limit)
-    problems *= 2;
+  std::optional<SolvePlan> plan_for(const SolveKernel& kernel) const {
+    if (kernel.worker == Worker::direct) return SolvePlan{kernel.entry, {direct_threads, 1}, 0};
+    const auto bytes = [&](int problems, int columns) {
+      return lay_out(kernel, problems, columns).shared_bytes;
+    };
+    const int group = group_of(kernel);
+    int problems = static_cast<int>(divide_up(warp_lanes, group));
 
-  SolvePlan plan = lay_out(batch, kernel, problems, columns);
-  Shelves& all = plan.shelves;
-  connect(all.a, batch.a, all, batch.is_lower());
-  connect(all.b, batch.b, all);
-  connect(all.x, batch.x, all);
-  connect(all.pivots, batch.pivots, all);
-  return plan;
-}
+    auto columns = static_cast<int>(batch_.at[1].columns);
+    if (traits_.method) {
+      columns = lesser<int>(columns, group == 1 ? a_.columns : group);
+      while (columns > 1 && bytes(problems, columns) > shared_limit_) columns = (columns + 1) / 2;
+    }
+    if (bytes(problems, columns) > shared_limit_) return std::nullopt;
+
+    const int most_threads = kernel.worker == Worker::rows   ? most_row_threads
+                             : kernel.worker == Worker::solo ? most_solo_threads
+                             : group > warp_lanes            ? group  // It syncs the whole block.
+                                                             : most_group_threads;
+    const Index wanted =
+        greater<Index>(tuning_.block_threads / group,
+                       a_.is_interleaved() ? tuning_.run_bytes / a_.element_bytes : 1);
+    while (problems < lesser(wanted, batch_.shape.run_length()) &&
+           2 * problems * group <= most_threads &&
+           bytes(2 * problems, columns) * tuning_.resident_blocks <= shared_limit_)
+      problems *= 2;
+
+    SolvePlan plan = lay_out(kernel, problems, columns);
+    for (int number = 0; number < solve::most_operands; ++number) {
+      const Operand& x = batch_.at[number];
+      Shelf& shelf = plan.shelves.at[number];
+      if (!x.is_read && !x.is_written) continue;
+      shelf.transfer = Transfer::along({{{shelf.columns, {x.column_stride, 1, 0, -1}},
+                                         {shelf.rows, {x.row_stride, shelf.pitch, 0, x.is_lower}},
+                                         {problems, {x.steps[0], shelf.step, -1, 0}}}},
+                                       problems * group);
+    }
+    return plan;
+  }
+
+ private:
+  const GroupTuning& costs() const {
+    return traits_.effort < 10 ? tuning_.reflections : tuning_.rotations;
+  }
+
+  int group_of(const SolveKernel& kernel) const {
+    if (kernel.worker == Worker::rows)
+      return kernel.lanes == 0 ? static_cast<int>(round_up(a_.columns, warp_lanes)) : kernel.lanes;
+    if (kernel.worker != Worker::group) return 1;
+    int group = 2;
+    while (group < most_group_threads && group * costs().thread_bytes < problem_bytes()) group *= 2;
+    return group;
+  }
+
+  /// Odd strides spread the threads of a warp over the banks, whichever index tells them apart.
+  /// Those that hold a row each read it in packets, and past its end up to a whole panel.
+  SolvePlan lay_out(const SolveKernel& kernel, int problems, int columns) const {
+    const int group = group_of(kernel);
+    SolvePlan plan{kernel.entry, {problems, group}, 0};
+    const auto take = [&](int bytes) {
+      return std::exchange(
+          plan.shared_bytes,
+          plan.shared_bytes + static_cast<int>(round_up(problems * bytes, packet_bytes)));
+    };
+    for (int number = 0; number < solve::most_operands; ++number) {
+      const Operand& x = batch_.at[number];
+      Shelf& shelf = plan.shelves.at[number];
+      shelf.rows = static_cast<int>(x.rows);
+      shelf.columns = number == 1 ? columns : static_cast<int>(x.columns);
+      if (number == 0 && kernel.worker == Worker::rows) {
+        const int packet = packet_bytes / x.element_bytes;
+        shelf.pitch = static_cast<int>(round_up(shelf.columns, row_panel)) + packet;
+        shelf.step = (shelf.rows * shelf.pitch / packet | 1) * packet;
+      } else if (number == 0 && kernel.side > 0) {
+        shelf.pitch = kernel.side;
+        shelf.step = kernel.side * kernel.side | 1;
+      } else {
+        shelf.pitch = group == 1 ? shelf.columns : shelf.columns | 1;
+        shelf.step = shelf.rows * shelf.columns == 0 ? 0 : shelf.rows * shelf.pitch | 1;
+      }
+      shelf.offset =
+          x.shares_place ? plan.shelves.at[number - 1].offset : take(shelf.step * x.element_bytes);
+    }
+    const auto warps = static_cast<int>(divide_up(group, warp_lanes));
+    plan.shelves.notices =
+        take(kernel.worker == Worker::rows ? 2 * warps * notice_bytes(a_.element_bytes)
+             : warps > 1                   ? warps * packet_bytes
+                                           : 0);
+    return plan;
+  }
+
+  const solve::Operands& batch_;
+  const Operand& a_;
+  const SolveTraits& traits_;
+  int shared_limit_;
+  const SolveTuning& tuning_;
+};
 
 }  // namespace
 
-template <class T>
-std::optional<SolvePlan> plan_solve(const Batch<T>& batch, const std::vector<SolveKernel>& table,
-                                    int shared_limit, const SolveTuning& tuning) {
-  const Index longest = greater(batch.m(), batch.n());
-  const Index columns = batch.method == Method::least_squares ? batch.right_sides() : 0;
-  if (lesser(batch.m(), batch.n()) == 0 || greater(longest, columns) > shared_limit ||
-      problem_bytes(batch) > shared_limit)
+std::optional<SolvePlan> plan_solve(const solve::Operands& batch, const SolveTraits& traits,
+                                    const std::vector<SolveKernel>& table, int shared_limit,
+                                    const SolveTuning& tuning) {
+  const Planner planner(batch, traits, shared_limit, tuning);
+  if (batch.at[0].rows * batch.at[0].columns == 0 || planner.problem_bytes() > shared_limit)
     return std::nullopt;
   for (const SolveKernel& kernel : table) {
-    if (!suits(kernel, batch, tuning)) continue;
-    if (const auto plan = plan_for(batch, kernel, shared_limit, tuning)) return plan;
+    if (!planner.suits(kernel)) continue;
+    if (const auto plan = planner.plan_for(kernel)) return plan;
   }
   return std::nullopt;
 }
-
-template decltype(plan_solve<float>) plan_solve<float>;
-template decltype(plan_solve<double>) plan_solve<double>;
-template decltype(plan_solve<Complex<float>>) plan_solve<Complex<float>>;
-template decltype(plan_solve<Complex<double>>) plan_solve<Complex<double>>;
 
 }  // namespace viewkit::detail::cuda

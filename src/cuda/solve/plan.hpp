@@ -1,48 +1,62 @@
-// Which kernel takes a batch of systems, and where a block keeps its problems in shared memory.
+// Which kernel takes a batch of small problems, and where a block keeps them in shared memory.
 #pragma once
 
 #include <optional>
 #include <vector>
 
-#include <viewkit/detail/solve/batch.hpp>
+#include <viewkit/detail/solve/systems.hpp>
 
 #include "cuda/solve/transfer.hpp"
 #include "cuda/solve/tuning.hpp"
 
 namespace viewkit::detail::cuda {
 
-/// A row of a type's table.
-struct SolveKernel {
-  solve::Method method;
-  int lanes;  ///< The threads of one problem. 0 stands for whole warps, one thread for each row.
-  int side;   ///< Of the matrix that it holds in registers, or 0.
-  const void* entry;
+/// Who works on a problem.
+enum class Worker {
+  direct,  ///< One thread in its registers, straight from global memory.
+  held,    ///< The same, by way of shared memory.
+  solo,    ///< One thread in shared memory.
+  group,   ///< Some lanes of a warp, or a whole block.
+  rows,    ///< A thread for each row, in LU and Cholesky.
 };
 
-/// The matrices of one argument in shared memory. Strides are in elements, and columns adjoin.
+/// A row of an algorithm's table.
+struct SolveKernel {
+  const void* entry;
+  Worker worker;
+  int side = 0;   ///< Of the matrix that it holds in registers.
+  int lanes = 0;  ///< Those of Worker::rows, or 0 for whole warps.
+  solve::Method method = solve::Method::lu;
+};
+
+struct SolveTable {
+  std::vector<SolveKernel> kernels;  ///< Those for smaller problems first.
+  const void* relayout;
+};
+
+/// The matrices of one operand in shared memory. Strides are in elements, and columns adjoin.
 struct Shelf {
   int offset = 0;  ///< In bytes.
   int rows = 0;
-  int columns = 0;
+  int columns = 0;  ///< LU and Cholesky take B so many at a time.
   int pitch = 0;
   int step = 0;
   Transfer transfer;
 };
 
-/// A kernel's argument beside the batch.
+/// A kernel's argument beside the operands and the algorithm.
 struct Shelves {
-  int problems;  ///< In a block.
-  int group;     ///< The threads of each.
-  Shelf a;
-  Shelf b;  ///< As many right-hand sides as are solved for together.
-  Shelf x;  ///< Is b, except for least squares.
-  Shelf pivots;
-  int notices;  ///< The offset of what a group's warps tell each other: see rows.cuh.
+  int problems;     ///< In a block.
+  int group;        ///< The threads of each.
+  int notices = 0;  ///< The offset of what a group's warps tell each other.
+  Index first_run = 0;
+  Shelf at[solve::most_operands] = {};
 };
 
-/// For one warp at one step.
-template <class T>
-inline constexpr int notice_bytes = row_panel * sizeof(T) + 16;
+/// For one warp at one step of Worker::rows.
+VIEWKIT_INLINE constexpr int notice_bytes(int element_bytes) {
+  return row_panel * element_bytes + 16;
+}
 
 struct SolvePlan {
   const void* entry;
@@ -50,10 +64,24 @@ struct SolvePlan {
   int shared_bytes;
 };
 
-/// Nothing if a problem needs more than `shared_limit` bytes. The table lists smaller kernels
-/// first.
-template <class T>
-std::optional<SolvePlan> plan_solve(const solve::Batch<T>& batch,
+/// What a plan depends on, beside the operands.
+struct SolveTraits {
+  int effort;
+  std::optional<solve::Method> method = {};  ///< These two belong to LU and Cholesky.
+  solve::Job job = {};
+
+  template <class Algorithm>
+  static SolveTraits of([[maybe_unused]] const Algorithm& algorithm) {
+    if constexpr (std::is_same_v<Algorithm, solve::Systems<typename Algorithm::Scalar>>) {
+      return {Algorithm::effort, algorithm.method, algorithm.job};
+    } else {
+      return {Algorithm::effort};
+    }
+  }
+};
+
+/// Nothing if a problem needs more than `shared_limit` bytes.
+std::optional<SolvePlan> plan_solve(const solve::Operands& batch, const SolveTraits& traits,
                                     const std::vector<SolveKernel>& table, int shared_limit,
                                     const SolveTuning& tuning);
 

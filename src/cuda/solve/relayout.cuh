@@ -12,12 +12,14 @@ namespace viewkit::detail::cuda {
 /// along the row, and z the row.
 template <class T>
 __global__ __launch_bounds__(relayout_side* relayout_warps) void relayout_kernel(
-    const solve::Stack<T> interleaved, const solve::Stack<T> dense, Index count, bool is_lower,
+    const solve::Operand given, const solve::Operand workspace, const solve::BatchShape shape,
     bool to_dense) {
+  const solve::Stack<T> interleaved = given.run<T>(shape, 0), dense = workspace.run<T>(shape, 0);
+  const Index count = shape.run_length();
   __shared__ T tile[relayout_side][relayout_side + 1];
   const Index first = Index{blockIdx.x} * relayout_side;
   const int i = blockIdx.z, left = blockIdx.y * relayout_side;
-  const int columns = (is_lower ? i + 1 : static_cast<int>(dense.first.columns)) - left;
+  const int columns = (given.is_lower ? i + 1 : static_cast<int>(dense.first.columns)) - left;
   if (columns <= 0) return;
 
   const auto for_each = [&](bool of_dense, const auto& visit) {

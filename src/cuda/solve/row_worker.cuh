@@ -1,4 +1,4 @@
-// A worker of kernels.cuh with a thread for each row, and its substitution.
+// A worker of systems.cuh with a thread for each row, and its substitution.
 #pragma once
 
 #include "cuda/solve/row_cholesky.cuh"

@@ -27,7 +27,7 @@ struct Notice {
 template <class T, int lanes>
 struct RowGroup {
   static constexpr int width = lanes == 0 ? 32 : lanes;  ///< Of its part of a warp.
-  static_assert(sizeof(Notice<T>) == notice_bytes<T>);
+  static_assert(sizeof(Notice<T>) == notice_bytes(sizeof(T)));
 
   int rank;
   int size;

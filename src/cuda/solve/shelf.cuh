@@ -78,4 +78,47 @@ struct Cargo {
   }
 };
 
+/// Where a thread stands in a batch. A block's y counts the runs.
+struct Seat {
+  const solve::Operands& batch;
+  const Shelves& shelves;
+  Index first;   ///< The block's first problem in its run.
+  int problems;  ///< Those of the block that exist.
+  int problem;   ///< Within the block.
+  int rank;      ///< Within its group.
+
+  /// `lanes` is the size of a group, or 0 if only the shelves know it.
+  __device__ __forceinline__ Seat(const solve::Operands& operands, const Shelves& all, int lanes)
+      : batch(operands),
+        shelves(all),
+        first(Index{blockIdx.x} * all.problems),
+        problems(
+            static_cast<int>(lesser<Index>(all.problems, operands.shape.run_length() - first))) {
+    const unsigned group = lanes == 0 ? all.group : lanes;
+    problem = threadIdx.x / group;
+    rank = threadIdx.x % group;
+  }
+
+  __device__ __forceinline__ bool has_problem() const { return problem < problems; }
+
+  /// From the block's first problem on.
+  template <class T>
+  __device__ __forceinline__ solve::Stack<T> given(const solve::Operand& operand) const {
+    return operand.run<T>(batch.shape, shelves.first_run + blockIdx.y).from(first);
+  }
+
+  /// As many columns as the shelf takes, from j on.
+  template <class T>
+  __device__ __forceinline__ Cargo<T> cargo(int number, int j = 0) const {
+    const solve::Operand& x = batch.at[number];
+    return {shelves.at[number], &given<T>(x).first(0, j), problems,
+            x.is_lower ? 0 : static_cast<int>(x.columns) - 1 - j};
+  }
+
+  __device__ __forceinline__ void report(int status) const {
+    if (rank == 0 && has_problem() && batch.status.data)
+      given<int>(batch.status)[problem](0, 0) = status;
+  }
+};
+
 }  // namespace viewkit::detail::cuda

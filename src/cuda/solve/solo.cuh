@@ -66,7 +66,7 @@ __device__ __forceinline__ int lu_in_registers(T* entries, int n, const Vector<i
   return status;
 }
 
-/// A worker of kernels.cuh. `side` is that of its registers for LU.
+/// A worker of systems.cuh. `side` is that of its registers for LU.
 template <class T, solve::Method method, int side>
 struct SoloWorker {
   static constexpr int lanes = 1;

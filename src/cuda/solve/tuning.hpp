@@ -8,9 +8,11 @@ namespace viewkit::detail::cuda {
 /// A thread that holds a row has so many of its entries in registers at a time.
 inline constexpr int row_panel = 8;
 
-/// In a block of the kernels that give a problem one thread, and of those that give it more.
+/// In a block of each Worker.
+inline constexpr int direct_threads = 256;
 inline constexpr int most_solo_threads = 64;
-inline constexpr int most_group_threads = 512;
+inline constexpr int most_group_threads = 256;
+inline constexpr int most_row_threads = 512;
 
 /// With fewer right-hand sides, all of a problem's threads share each one.
 inline constexpr int least_solo_columns = 4;
@@ -19,12 +21,21 @@ inline constexpr int least_solo_columns = 4;
 inline constexpr int relayout_side = 32;
 inline constexpr int relayout_warps = 4;
 
+/// For the algorithms other than LU and Cholesky. Shared memory limits how many problems a
+/// multiprocessor holds, so a larger one needs more threads to hide as much latency.
+struct GroupTuning {
+  Index solo_bytes;    ///< One thread takes a problem up to this size.
+  Index thread_bytes;  ///< A group has a thread for at most so much.
+};
+
 /// Measured on an NVIDIA H200.
 struct SolveTuning {
   /// One thread takes a problem up to this size. For LU, only if a kernel holds it in registers.
   Index solo_lu_bytes = 1600;
   Index solo_cholesky_bytes = 2400;
-  Index solo_least_squares_bytes = 1900;
+
+  GroupTuning reflections{1200, 400};
+  GroupTuning rotations{1000, 400};
 
   /// A block takes so many problems that it has these threads...
   Index block_threads = 128;

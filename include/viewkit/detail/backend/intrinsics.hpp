@@ -83,6 +83,20 @@ VIEWKIT_INLINE Real rounded_product(Real a, Real b) {
   return product;
 }
 
+/// 1 / sqrt(x) within two units in the last place.
+template <class Real>
+VIEWKIT_INLINE Real reciprocal_root(Real x) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<Real, float>) return rsqrtf(x);
+  if constexpr (std::is_same_v<Real, double>) return rsqrt(x);
+#else
+  return 1 / std::sqrt(x);
+#endif
+}
+
+/// Keeps the compiler from moving an access of memory across it, whatever the access's type.
+VIEWKIT_INLINE void order_accesses() { asm volatile("" ::: "memory"); }
+
 /// IEEE's product and fused multiply-add. CUDA keeps subnormal numbers here under any flags.
 template <class Real>
 VIEWKIT_INLINE Real strict_product(Real a, Real b) {

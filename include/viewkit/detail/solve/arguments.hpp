@@ -1,93 +1,141 @@
-// From the Views of a solve to its matrices, and the checks on the way.
+// From the Views of a batched solve to its operands, and the checks on the way.
 #pragma once
 
-#include <viewkit/detail/kokkos/operand.hpp>
-#include <viewkit/detail/reduce/signatures.hpp>
-#include <viewkit/detail/solve/batch.hpp>
+#include <viewkit/detail/solve/dispatch.hpp>
+#include <viewkit/detail/solve/signatures.hpp>
 
-// For an argument that has the type `View` and is called `name`. `A` is the type of the matrices.
+// For an argument that has the type `View` and is called `name`. `As` is the type of the matrices.
 
-#define VIEWKIT_ASSERT_MATRICES(function, name, View, rank) \
-  VIEWKIT_ASSERT_RANK(function, name, View, rank);          \
-  VIEWKIT_ASSERT_BLAS_VIEW(function, name, View)
+#define VIEWKIT_ASSERT_STACK(function, name, As)                                 \
+  static_assert(detail::is_view_of_ranks<As, 2>,                                 \
+                function ": " name " must be a Kokkos::View of rank 2 or more"); \
+  VIEWKIT_ASSERT_BLAS_VIEW(function, name, As)
 
-#define VIEWKIT_ASSERT_COLUMNS(function, name, View, A, least, most)                \
-  static_assert(detail::is_view_of_ranks<View, least, most>,                        \
-                function ": " name " must be a View of rank " #least " or " #most); \
-  static_assert(std::is_same_v<detail::ElementOf<View>, detail::ElementOf<A>>,      \
-                function ": " name " must have the element type of the matrix")
+#define VIEWKIT_ASSERT_INDICES(function, name, View, As, least, most, what) \
+  static_assert(detail::solve::has_batch_and<View, As, least, most>,        \
+                function ": " name " must be a View with " what " for each matrix")
 
-#define VIEWKIT_ASSERT_INTS(function, name, View, rank)     \
-  static_assert(detail::solve::is_view_of_ints<View, rank>, \
-                function ": " name " must be a View of int of rank " #rank)
+#define VIEWKIT_ASSERT_ONE_EACH(function, name, View, As) \
+  VIEWKIT_ASSERT_INDICES(function, name, View, As, 0, 0, "one number")
+#define VIEWKIT_ASSERT_VECTORS(function, name, View, As) \
+  VIEWKIT_ASSERT_INDICES(function, name, View, As, 1, 1, "a vector")
+#define VIEWKIT_ASSERT_SIDES(function, name, View, As)                            \
+  VIEWKIT_ASSERT_INDICES(function, name, View, As, 1, 2, "a vector or a matrix"); \
+  VIEWKIT_ASSERT_SCALARS(function, name, View, As)
+
+/// An output with a matrix for each.
+#define VIEWKIT_ASSERT_RESULTS(function, name, View, As)              \
+  VIEWKIT_ASSERT_INDICES(function, name, View, As, 2, 2, "a matrix"); \
+  VIEWKIT_ASSERT_SCALARS(function, name, View, As);                   \
+  VIEWKIT_ASSERT_WRITABLE(function, name, View)
+
+/// An output with a status or a rank for each.
+#define VIEWKIT_ASSERT_STATUS(function, name, View, As) \
+  VIEWKIT_ASSERT_ONE_EACH(function, name, View, As);    \
+  VIEWKIT_ASSERT_INT(function, name, View);             \
+  VIEWKIT_ASSERT_WRITABLE(function, name, View)
+
+/// An output with real values for each.
+#define VIEWKIT_ASSERT_VALUES(function, View, As)       \
+  VIEWKIT_ASSERT_VECTORS(function, "values", View, As); \
+  VIEWKIT_ASSERT_REALS(function, "values", View, As);   \
+  VIEWKIT_ASSERT_WRITABLE(function, "values", View)
 
 namespace viewkit::detail::solve {
 
-template <class T, int rank, bool = is_view_of_rank<T, rank>>
-inline constexpr bool is_view_of_ints = false;
-template <class View, int rank>
-inline constexpr bool is_view_of_ints<View, rank, true> = std::is_same_v<ElementOf<View>, int>;
-
-/// The indices of a View from `first` on, as a matrix. What it lacks has an extent of 1.
-template <int first = 0, class View, class T = KernelElementOf<View>>
-KOKKOS_FORCEINLINE_FUNCTION Matrix<T> columns_of(const View& view) {
-  const bool has_rows = rank_in(view) > first, has_columns = rank_in(view) > first + 1;
-  const auto given = operand_of(view);
-  return {const_cast<T*>(pointer_of<const T>(view)), given.extent(first), given.extent(first + 1),
-          has_rows ? given.stride(first) : 1, has_columns ? given.stride(first + 1) : 1};
-}
-
-template <class View>
-Stack<KernelElementOf<View>> stack_of(const View& view) {
-  return {columns_of<1>(view), shape_of(view).size() == 0 ? 0 : stride_of(view, 0)};
-}
+/// Whether a View may have the batch indices of As, and so many more.
+template <class View, class As, int least, int most, bool = is_view<As>>
+inline constexpr bool has_batch_and = false;
+template <class View, class As, int least, int most>
+inline constexpr bool has_batch_and<View, As, least, most, true> =
+    rank_of<As> == any_rank
+        ? is_view<View>
+        : is_view_of_ranks<View, rank_of<As> - 2 + least, rank_of<As> - 2 + most>;
 
 /// Rows and columns are counted in an int.
 inline constexpr Index most_side = Index{1} << 30;
 
-/// Throws unless a View has the first of these extents, as many as it has. `reason` is the argument
-/// from which they come.
-template <class View, class Other>
-void require_extents(const char* function, const Argument<View>& argument,
-                     const std::array<Index, 3>& extents, const Argument<Other>& reason) {
-  const Shape shape = shape_of(argument.view);
-  const Shape wanted{shape.rank, {extents[0], extents[1], extents[2]}};
-  if (!shape.has_extents_of(wanted)) {
-    fail(function, argument.text(), " must have the extents ", extents_text(wanted),
-         ", to go with ", reason.text());
-  }
-  if (greater(shape.extents[1], shape.extents[2]) > most_side)
-    fail(function, argument.text(), " has more than 2^30 rows or columns");
-}
-
-/// A batch with only its matrices so far. Throws unless they are square where they have to be.
+/// The matrices of a call, whose indices but the last two are those of the batch. Its functions
+/// give the other arguments as operands, and throw if their extents do not agree.
 template <class As>
-auto batch_for(const char* function, Method method, Job job, const Argument<As>& as) {
-  require_rank(function, as.name, as.view, 3);
-  const Batch<KernelElementOf<As>> batch{method, job, extent_of(as.view, 0), stack_of(as.view)};
-  if (method != Method::least_squares && batch.m() != batch.n())
-    fail(function, as.text(), " must be count x n x n");
-  require_extents(function, as, {batch.count, batch.m(), batch.n()}, as);
-  return batch;
-}
+class Matrices : public Argument<As> {
+ public:
+  using T = KernelElementOf<As>;
 
-/// What an argument has for each of As, as the least and the greatest rank that it then has.
-struct Each {
-  int least;
-  int most;
+  Matrices(const char* function, const char* given_name, const As& given)
+      : Argument<As>(given_name, given), function_(function) {
+    require_rank(function, given_name, given, 2, max_rank);
+    shape_.rank = rank_in(given) - 2;
+    for (int d = 0; d < shape_.rank; ++d) shape_.extents[d] = extent_of(given, d);
+    operand_ = unchecked(*this);
+  }
+
+  const BatchShape& shape() const { return shape_; }
+  const Operand& operand() const { return operand_; }
+  Index m() const { return operand_.rows; }
+  Index n() const { return operand_.columns; }
+  Index k() const { return lesser(m(), n()); }
+
+  const Operand& square() const {
+    if (m() != n()) fail(function_, this->text(), " must hold square matrices");
+    return operand_;
+  }
+
+  /// One with these extents after those of the batch.
+  template <class View, class Reason>
+  Operand each(const Argument<View>& argument, std::initializer_list<Index> own,
+               const Argument<Reason>& reason) const {
+    Shape wanted;
+    for (int d = 0; d < shape_.rank; ++d) wanted.extents[wanted.rank++] = shape_.extents[d];
+    for (const Index extent : own) wanted.extents[wanted.rank++] = extent;
+    if (!shape_of(argument.view).has_extents_of(wanted)) {
+      fail(function_, argument.text(),
+           wanted.rank == 0 ? " must have rank 0" : " must have the extents ",
+           wanted.rank == 0 ? "" : extents_text(wanted), ", to go with ", reason.text());
+    }
+    return unchecked(argument);
+  }
+  template <class View>
+  Operand each(const Argument<View>& argument, std::initializer_list<Index> own = {}) const {
+    return each(argument, own, *this);
+  }
+
+  /// One with a column, or any number of them, of so many rows.
+  template <class View>
+  Operand sides(const Argument<View>& argument, Index rows) const {
+    require_rank(function_, argument.name, argument.view, shape_.rank + 1, shape_.rank + 2);
+    return rank_in(argument.view) == shape_.rank + 1
+               ? each(argument, {rows})
+               : each(argument, {rows, unchecked(argument).columns});
+  }
+
+ private:
+  template <class View>
+  Operand unchecked(const Argument<View>& argument) const {
+    using Element = KernelElementOf<View>;
+    const Shape all = shape_of(argument.view);
+    const int d = shape_.rank;
+    const auto extent = [&](int e) { return e < all.rank ? all.extents[e] : 1; };
+    const auto stride = [&](int e) { return e < all.rank ? all.strides[e] : 1; };
+    if (greater(extent(d), extent(d + 1)) > most_side)
+      fail(function_, argument.text(), " has more than 2^30 rows or columns");
+    Operand operand{const_cast<Element*>(pointer_of<const Element>(argument.view)),
+                    sizeof(Element),
+                    extent(d),
+                    extent(d + 1),
+                    stride(d),
+                    stride(d + 1)};
+    for (int e = 0; e < d && all.size() > 0; ++e) operand.steps[e] = all.strides[e];
+    return operand;
+  }
+
+  const char* function_;
+  BatchShape shape_;
+  Operand operand_;
 };
-inline constexpr Each one_entry{1, 1}, one_column{2, 2}, some_columns{2, 3};
 
-/// The stack of such an argument. Columns are as long as those of As.
-template <class View, class As>
-auto stack_beside(const char* function, const Argument<View>& argument, Each each,
-                  const Argument<As>& as) {
-  require_rank(function, argument.name, argument.view, each.least, each.most);
-  const auto stack = stack_of(argument.view);
-  const Shape shape = shape_of(as.view);
-  require_extents(function, argument, {shape.extents[0], shape.extents[1], stack.first.columns},
-                  as);
-  return stack;
+inline void require_rcond(const char* function, double rcond) {
+  if (is_nan_value(rcond)) fail(function, "rcond is NaN");
 }
 
 }  // namespace viewkit::detail::solve

@@ -1,11 +1,43 @@
-// What every kernel for a batch of systems is given. Needs no Kokkos.
+// What every kernel for a batch of small problems is given. Needs no Kokkos.
+//
+// An algorithm declares the matrices that it works on, and a runner brings those of one problem
+// into workspace, shared memory or the lanes of vectors, whatever their layout. An algorithm has:
+//
+//   Elements<...>                the element type of each operand; the first is its own T
+//   batch(shape, ...)            makes the Batch, and says what is read, written or only room
+//   run(crew, matrices...)       solves one problem, and returns its status or rank
+//   effort                       its work in multiples of an LU factorisation's
+//   has_lanes()                  whether run takes numbers with a lane for each problem
+//
+// It may have run_small<n>(matrices...) too, which holds a problem in one thread's registers.
 #pragma once
+
+#include <utility>
 
 #include <viewkit/detail/core/complex.hpp>
 
 namespace viewkit::detail::solve {
 
-/// Matrices that differ only in where they start.
+inline constexpr int most_batch_rank = max_rank - 2;
+inline constexpr int most_operands = 4;
+
+/// In place of a rank: the problem has to be solved again by itself.
+inline constexpr int undecided = -2;
+
+/// The first axis is a run, along which kernels take several problems together.
+struct BatchShape {
+  int rank = 0;
+  Index extents[most_batch_rank] = {};
+
+  VIEWKIT_INLINE Index run_length() const { return extents[0]; }
+  VIEWKIT_INLINE Index count() const {
+    Index product = 1;
+    for (int d = 0; d < rank; ++d) product *= extents[d];
+    return product;
+  }
+};
+
+/// The matrices of one run, which differ only in where they start.
 template <class T>
 struct Stack {
   Matrix<T> first = {};
@@ -19,50 +51,139 @@ struct Stack {
   VIEWKIT_INLINE Stack columns(Index j, Index count) const {
     return {first.block(0, j, first.rows, count), step};
   }
+};
 
-  /// Whether they lie between each other's entries, as in LayoutLeft.
+/// A matrix for each problem.
+struct Operand {
+  void* data = nullptr;
+  int element_bytes = 0;
+  Index rows = 0;
+  Index columns = 0;
+  Index row_stride = 0;
+  Index column_stride = 0;
+  Index steps[most_batch_rank] = {};
+  bool is_read = false;
+  bool is_written = false;
+  bool is_lower = false;      ///< Whether only its lower triangle may be touched.
+  bool shares_place = false;  ///< With the operand before it, whose extents it has.
+
+  /// One that exists only while a problem is worked on.
+  template <class T>
+  static Operand room(Index height, Index width) {
+    return {nullptr, sizeof(T), height, width};
+  }
+
+  Operand read(bool is_so = true) const { return with(&Operand::is_read, is_so); }
+  Operand written(bool is_so = true) const { return with(&Operand::is_written, is_so); }
+  Operand lower(bool is_so = true) const { return with(&Operand::is_lower, is_so); }
+  Operand in_place(bool is_so = true) const { return with(&Operand::shares_place, is_so); }
+  Operand transposed(bool is_so = true) const {
+    Operand other = *this;
+    if (is_so)
+      std::swap(other.rows, other.columns), std::swap(other.row_stride, other.column_stride);
+    return other;
+  }
+
+  /// Whether the matrices lie between each other's entries, as in LayoutLeft.
   bool is_interleaved() const {
-    return step > 0 && first.rows > 1 && step < first.row_stride &&
-           (first.columns == 1 || step < first.column_stride);
+    return steps[0] > 0 && rows > 1 && steps[0] < row_stride &&
+           (columns == 1 || steps[0] < column_stride);
+  }
+
+  template <class T>
+  VIEWKIT_INLINE Stack<T> run(const BatchShape& shape, Index number) const {
+    T* start = static_cast<T*>(data);
+    VIEWKIT_UNROLL_BY(1)
+    for (int d = 1; number > 0; number /= shape.extents[d++])
+      start += number % shape.extents[d] * steps[d];
+    return {{start, rows, columns, row_stride, column_stride}, steps[0]};
+  }
+
+ private:
+  Operand with(bool Operand::* flag, bool value) const {
+    Operand other = *this;
+    other.*flag = value;
+    return other;
   }
 };
 
-enum class Method { lu, cholesky, least_squares };
+/// By the time a kernel sees them, the shapes agree, and no output overlaps anything else.
+struct Operands {
+  BatchShape shape;
+  Operand at[most_operands];  ///< The matrices to be factored come first.
+  Operand status = {};        ///< An int for each problem, if it has memory.
 
-/// What is done with the matrices.
-enum class Job {
-  factor,      ///< Their factors replace them.
-  substitute,  ///< They are factors, with which X is found from B.
-  solve,       ///< They stay as they are, and X is found from B.
-  invert,      ///< The same, with the identity for B.
+  /// Leaves as few axes as will do, at least one, and puts first the one that suits a run.
+  void merge_axes();
 };
 
-/// What a job does not use is empty. By the time a kernel sees it, the shapes agree, and no output
-/// overlaps anything else; but X is B, except for least squares.
-template <class T>
-struct Batch {
-  Method method;
-  Job job;
+template <class Algorithm>
+struct Batch : Operands {
+  Algorithm algorithm;
+};
+
+/// Some neighbours in one run.
+struct Stretch {
+  Index run;
+  Index first;
   Index count;
-  Stack<T> a;
-  Stack<T> b = {};
-  Stack<T> x = {};
-  Stack<int> pivots = {};  ///< One column each.
-  Stack<int> status = {};  ///< One entry each. For least squares it is the rank.
-  double rcond = 0;
+};
 
-  VIEWKIT_INLINE Index m() const { return a.first.rows; }
-  VIEWKIT_INLINE Index n() const { return a.first.columns; }
-  VIEWKIT_INLINE Index right_sides() const { return x.first.columns; }
-  /// Whether only the lower triangles of A may be touched.
-  VIEWKIT_INLINE bool is_lower() const { return method == Method::cholesky; }
-  VIEWKIT_INLINE bool has_pivots() const { return pivots.first.data != nullptr; }
+template <class First, class... Others>
+struct Elements {
+  using Scalar = First;
 
-  VIEWKIT_INLINE Batch part(Index first, Index most) const {
-    return {method,        job,           lesser(most, count - first), a.from(first),
-            b.from(first), x.from(first), pivots.from(first),          status.from(first),
-            rcond};
+  /// Has a stage load the operands, calls run(matrices...), and has the stage store the results.
+  template <class Stage, class Run>
+  VIEWKIT_INLINE static void stage(const Stage& where, const Run& run) {
+    stage_numbered<First, Others...>(where, run, std::index_sequence_for<First, Others...>());
+  }
+
+ private:
+  template <class... Types, class Stage, class Run, std::size_t... numbers>
+  VIEWKIT_INLINE static void stage_numbered(const Stage& where, const Run& run,
+                                            std::index_sequence<numbers...>) {
+    (where.template load<Types>(numbers), ...);
+    where.work([&]() VIEWKIT_INLINED { return run(where.template matrix<Types>(numbers)...); });
+    (where.template store<Types>(numbers), ...);
   }
 };
+
+/// Where a problem's operands lie in workspace. Every element takes a cell of the algorithm's T.
+struct Slot {
+  Index offsets[most_operands] = {};
+  Index pitches[most_operands] = {};
+  Index cells = 0;
+
+  /// Rows that lie a large power of two apart would compete for a few sets of a cache.
+  Slot(const Operands& operands, bool has_lanes) {
+    for (int number = 0; number < most_operands; ++number) {
+      const Operand& x = operands.at[number];
+      pitches[number] = has_lanes ? x.columns | 1 : x.columns % 32 == 0 ? x.columns + 8 : x.columns;
+      offsets[number] = x.shares_place ? offsets[number - 1] : cells;
+      if (!x.shares_place && x.columns > 0) cells += x.rows * pitches[number];
+    }
+  }
+};
+
+// Each is defined beside its arithmetic.
+template <class T>
+struct Systems;
+template <class T>
+struct Substitution;
+template <class T>
+struct Determinant;
+template <class T>
+struct Qr;
+template <class T>
+struct ApplyQ;
+template <class T>
+struct LeastSquares;
+template <class T>
+struct PseudoInverse;
+template <class T>
+struct Eigh;
+template <class T>
+struct Svd;
 
 }  // namespace viewkit::detail::solve

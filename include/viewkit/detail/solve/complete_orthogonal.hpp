@@ -14,14 +14,10 @@
 
 namespace viewkit::detail::solve {
 
-/// A count in the place of an entry.
-template <class T>
-VIEWKIT_INLINE T as_entry(int count) {
-  return bit_cast<RealOf<T>>(static_cast<BitsOf<RealOf<T>>>(count));
-}
-template <class T>
-VIEWKIT_INLINE int as_count(const T& entry) {
-  return static_cast<int>(bit_cast<BitsOf<RealOf<T>>>(real_part(entry)));
+/// The error of a column of R, relative to that column of an m x n matrix.
+template <class Real>
+VIEWKIT_INLINE Real rounding_in(int m, int n) {
+  return epsilon<Real>() * greater(greater(lesser(m, +chain_rows), n), 8);
 }
 
 template <class T, class Integer, class Real = RealOf<T>>
@@ -49,9 +45,7 @@ class CompleteOrthogonal {
     const Real largest_entry = Scaling<Real>(exponent_).of(bit_cast<Real>(largest));
     Best longest = scale_columns(crew, a_, [&](int) { return exponent_; });
 
-    const Real epsilon = power_of_two<Real>(1 - Format::digits);
-    const Real rounding = epsilon * greater(greater(lesser(m_, +chain_rows), n_), 8);
-    const Real ratio = rcond < 0 ? rounding : static_cast<Real>(rcond);
+    const Real ratio = rcond < 0 ? rounding_in<Real>(m_, n_) : static_cast<Real>(rcond);
     const Real underflow = power_of_two<Real>(2 * Format::digits - Format::max_exponent);
     // Squared lengths. Between these two, a column is judged by its own length.
     const Real surely_counts = greater(bit_cast<Real>(longest.weight) * ratio * ratio, underflow);

@@ -1,6 +1,7 @@
 // The kernels of src/cpu/solve/. Needs no Kokkos.
 #pragma once
 
+#include <tuple>
 #include <type_traits>
 
 #include <viewkit/detail/solve/arithmetic.hpp>
@@ -19,21 +20,24 @@ struct Reflection {
   bool measures;
 };
 
+/// Does a stretch of a batch on the calling thread. The workspace is aligned to 64 bytes.
+template <class Algorithm>
+using RunStretch = void (*)(const solve::Batch<Algorithm>& batch, const solve::Stretch& stretch,
+                            void* workspace);
+
 template <class Real>
 struct RealSolveKernels {
   Index lanes;
 
-  /// Does a batch on the calling thread with a lane for each matrix, by any method but least
-  /// squares. The workspace is aligned to 64 bytes.
-  void (*run)(const solve::Batch<Real>& batch, void* workspace);
+  /// With a lane for each matrix, and workspace for a Slot of such vectors.
+  std::tuple<RunStretch<solve::Systems<Real>>, RunStretch<solve::Substitution<Real>>,
+             RunStretch<solve::Determinant<Real>>, RunStretch<solve::Qr<Real>>,
+             RunStretch<solve::ApplyQ<Real>>, RunStretch<solve::PseudoInverse<Real>>,
+             RunStretch<solve::Eigh<Real>>, RunStretch<solve::Svd<Real>>>
+      across;
 
   /// Returns the longest column below the first row, if it measures.
   solve::Heaviest<Real> (*reflect)(const Reflection<Real>& reflection);
-
-  /// For the matrix with a longer pitch, right-hand sides and pivots.
-  Index workspace_bytes(Index n) const {
-    return round_up(n * (n + 2 + solve::CpuTuning::lane_columns) * lanes * sizeof(Real), 64);
-  }
 };
 
 struct SolveKernels {

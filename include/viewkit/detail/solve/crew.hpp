@@ -5,7 +5,7 @@
 
 #include <viewkit/detail/backend/warp.hpp>
 #include <viewkit/detail/core/loop_nest.hpp>
-#include <viewkit/detail/solve/arithmetic.hpp>
+#include <viewkit/detail/solve/lanewise.hpp>
 #include <viewkit/detail/solve/tuning.hpp>
 
 namespace viewkit::detail::solve {
@@ -19,6 +19,35 @@ struct Solo : OneThread {
 /// With tiles that leave a thread enough registers.
 template <class T>
 using SoloFor = Solo<sizeof(T) <= 8 ? 4 : 2>;
+
+/// One thread on matrices whose sides the compiler knows. Every loop is unrolled, so that they can
+/// stay in registers.
+struct Unrolled : Solo<1> {
+  template <class Body>
+  VIEWKIT_INLINE void for_each(int count, const Body& body) const {
+    unrolled(0, count, body);
+  }
+  template <class Value, class Body>
+  VIEWKIT_INLINE Value reduce_in_thread(int count, const Body& body) const {
+    Value value;
+    unrolled(0, count, [&](int i) VIEWKIT_INLINED { body(i, value); });
+    return value;
+  }
+};
+
+template <class Crew>
+inline constexpr bool is_unrolled = std::is_same_v<Crew, Unrolled>;
+
+/// A loop that every thread of the crew runs.
+template <class Crew, class Body>
+VIEWKIT_INLINE void repeat(const Crew&, int begin, int end, const Body& body) {
+  if constexpr (is_unrolled<Crew>) {
+    unrolled(begin, end, body);
+  } else {
+    VIEWKIT_UNROLL_BY(1)
+    for (int i = begin; i < end; ++i) body(i);
+  }
+}
 
 /// Shares out body(some columns of x), and does not wait.
 template <class Crew, class X, class Body>
@@ -34,7 +63,11 @@ VIEWKIT_INLINE void share_columns(const Crew& crew, const X& x, const Body& body
 template <class Crew, class T, class Integer, class Body>
 VIEWKIT_INLINE void for_each_entry(const Crew& crew, const Matrix<T, Integer>& x,
                                    const Body& body) {
-  if constexpr (Crew::is_solo) {
+  if constexpr (is_unrolled<Crew>) {
+    unrolled(0, x.rows, [&](int i) VIEWKIT_INLINED {
+      unrolled(0, x.columns, [&](int j) VIEWKIT_INLINED { body(i, j); });
+    });
+  } else if constexpr (Crew::is_solo) {
     for (Integer i = 0; i < x.rows; ++i) {
       for (Integer j = 0; j < x.columns; ++j) body(i, j);
     }
@@ -61,16 +94,29 @@ VIEWKIT_INLINE Heaviest<Real> heaviest_among(int span, const Heaviest<Real>& own
   return {weight, static_cast<int>(~greatest_among(span, is_level ? ~place : 0, mask))};
 }
 
-/// Joins the offers of a crew that is one thread or has warps, and syncs.
+/// Joins the offers of a crew, and syncs.
 template <class Crew, class Best>
 VIEWKIT_INLINE Best heaviest_in([[maybe_unused]] const Crew& crew, const Best& own) {
   if constexpr (Crew::is_solo) {
     return own;
   } else {
-    if (crew.size() > crew.span())
-      return crew.template reduce<Best>(crew.size(), [&](int, Best& best) { best.join(own); });
-    crew.sync();
-    return heaviest_among(crew.span(), own, mask_of_run(crew.span()));
+    if constexpr (has_warps) {
+      if (crew.size() == crew.span()) {
+        crew.sync();
+        return heaviest_among(crew.span(), own, mask_of_run(crew.span()));
+      }
+    }
+    return crew.template reduce<Best>(crew.size(), [&](int, Best& best) { best.join(own); });
+  }
+}
+
+/// Whether it holds for any of the crew. Syncs.
+template <class Crew, class Truth>
+VIEWKIT_INLINE Truth any_in([[maybe_unused]] const Crew& crew, const Truth& own) {
+  if constexpr (Crew::is_solo) {
+    return own;
+  } else {
+    return heaviest_in(crew, Heaviest<float>{own}).weight != 0;
   }
 }
 
@@ -86,21 +132,6 @@ VIEWKIT_INLINE Best survey([[maybe_unused]] const Crew& crew, int count, const B
   } else {
     return crew.template reduce_in_thread<Best>(count, body);
   }
-}
-
-template <class T>
-VIEWKIT_INLINE void swap_values(T& x, T& y) {
-  const T old = x;
-  x = y;
-  y = old;
-}
-
-/// The same without a branch.
-template <class T>
-VIEWKIT_INLINE void exchange_if(bool is_due, T& x, T& y) {
-  const T old = x;
-  x = is_due ? y : x;
-  y = is_due ? old : y;
 }
 
 }  // namespace viewkit::detail::solve

@@ -1,45 +1,72 @@
-// Which kernels a batch of systems goes to.
+// Which kernels a batch of small problems goes to.
 #pragma once
 
+#include <viewkit/detail/core/axes.hpp>
 #include <viewkit/detail/solve/cpu_solves.hpp>
 #include <viewkit/detail/solve/portable.hpp>
 
 namespace viewkit::detail::solve {
 
-/// Each worker takes a stretch of the batch.
-template <class T>
+/// Each worker takes a share of the batch.
+template <class Algorithm>
 struct HostKernel {
-  void (*run)(const Batch<T>&, void* workspace);
-  const Batch<T>* batch;
+  cpu::RunStretch<Algorithm> run;
+  const Batch<Algorithm>* batch;
   Index share;
   char* workspace;
   Index worker_bytes;
 
   void operator()(Index worker) const {
-    run(batch->part(worker * share, share), workspace + worker * worker_bytes);
+    const Index end = lesser((worker + 1) * share, batch->shape.count());
+    char* const own = workspace + worker * worker_bytes;
+    for_each_stretch(
+        worker * share, end, batch->shape.run_length(), share,
+        [&](Index number, Index first, Index count) {
+          run(*batch, {number, first, count}, own);
+          if constexpr (std::is_same_v<Algorithm, PseudoInverse<typename Algorithm::Scalar>>) {
+            const auto ranks = batch->status.template run<int>(batch->shape, number);
+            for (Index problem = first; problem < first + count; ++problem) {
+              if (ranks[problem](0, 0) == undecided) run_alone(*batch, {number, problem, 1}, own);
+            }
+          }
+        });
   }
 };
 
-template <class Exec, class T>
-void run_on_host(const Exec& exec, const char* label, const Batch<T>& batch) {
-  const double terms = 1.0 * batch.count * (batch.m() + 4) * (batch.n() + 4) *
-                       (batch.right_sides() + lesser(batch.m(), batch.n()));
+/// The vectors that a worker needs with a lane for each problem, or 0 if they are too many.
+template <class Algorithm>
+Index lane_cells(const Batch<Algorithm>& batch) {
+  const Index n = batch.at[0].columns;
+  if (!batch.algorithm.has_lanes() || n == 0 || n > CpuTuning::most_lane_side) return 0;
+  if constexpr (std::is_same_v<Algorithm, Systems<typename Algorithm::Scalar>>) {
+    return n * (n + 2 + CpuTuning::lane_columns);  // It takes B a few columns at a time.
+  } else {
+    const Index cells = Slot(batch, /*has_lanes=*/true).cells;
+    return cells <= CpuTuning::most_lane_cells ? cells : 0;
+  }
+}
+
+template <class Exec, class Algorithm, class T = typename Algorithm::Scalar>
+void run_on_host(const Exec& exec, const char* label, const Batch<Algorithm>& batch) {
+  const Index count = batch.shape.count(), cells = Slot(batch, /*has_lanes=*/false).cells;
+  const double terms = 1.0 * count * Algorithm::effort * (cells + 32) *
+                       (lesser(batch.at[0].rows, batch.at[0].columns) + 1);
   const double worth = 1 + terms / CpuTuning::worker_terms;
   const auto workers = static_cast<Index>(lesser<double>(concurrency_of(exec), worth));
-  HostKernel<T> kernel{run_alone<T>, &batch, divide_up(batch.count, workers), nullptr,
-                       round_up(Slot<T>::entries(batch) * sizeof(T), 64)};
+  HostKernel<Algorithm> kernel{run_alone<Algorithm>, &batch, divide_up(count, workers), nullptr,
+                               round_up(cells * sizeof(T), 64)};
 
-  if constexpr (!is_complex<T>) {
-    const cpu::RealSolveKernels<T>& by_lanes = cpu::solve_kernels().of<T>();
-    if (batch.method != Method::least_squares && batch.n() > 0 &&
-        batch.n() <= CpuTuning::most_lane_side && 2 * kernel.share >= by_lanes.lanes) {
-      kernel.run = by_lanes.run;
-      kernel.share = round_up(kernel.share, by_lanes.lanes);
-      kernel.worker_bytes = by_lanes.workspace_bytes(batch.n());
+  if constexpr (!is_complex<T> && !std::is_same_v<Algorithm, LeastSquares<T>>) {
+    const cpu::RealSolveKernels<T>& kernels = cpu::solve_kernels().of<T>();
+    const Index bytes = lane_cells(batch) * kernels.lanes * Index{sizeof(T)};
+    if (bytes > 0 && 2 * lesser(kernel.share, batch.shape.run_length()) >= kernels.lanes) {
+      kernel.run = std::get<cpu::RunStretch<Algorithm>>(kernels.across);
+      kernel.share = round_up(kernel.share, kernels.lanes);
+      kernel.worker_bytes = round_up(bytes, 64);
     }
   }
 
-  const Index shares = divide_up(batch.count, kernel.share);
+  const Index shares = divide_up(count, kernel.share);
   const Workspace<Exec> workspace(exec, shares * kernel.worker_bytes);
   kernel.workspace = workspace.template data<char>();
   launch_range(exec, label, shares, kernel);
@@ -47,15 +74,18 @@ void run_on_host(const Exec& exec, const char* label, const Batch<T>& batch) {
 }
 
 /// False if a problem does not fit shared memory. src/solve/cuda.hpp defines it.
-template <class Exec, class T>
-bool ran_on_cuda_kernels(const Exec& exec, const char* label, const Batch<T>& batch);
+template <class Exec, class Algorithm>
+bool ran_on_cuda_kernels(const Exec& exec, const char* label, const Batch<Algorithm>& batch);
 
-template <class Exec, class T>
-void run_batch(const Exec& exec, const char* label, const Batch<T>& batch) {
-  if (batch.count == 0) return;
+template <class Exec, class Algorithm>
+void run_batch(const Exec& exec, const char* label, const Batch<Algorithm>& given) {
+  if (given.shape.count() == 0) return;
+  Batch<Algorithm> batch = given;
+  batch.merge_axes();
   if constexpr (runs_on_host<Exec>) {
     run_on_host(exec, label, batch);
   } else {
+    using T = typename Algorithm::Scalar;
     constexpr bool is_tuned = has_cuda_kernels<Exec> && alignof(T) == sizeof(T);
     if constexpr (is_tuned) {
       if (ran_on_cuda_kernels(exec, label, batch)) return;
@@ -64,6 +94,20 @@ void run_batch(const Exec& exec, const char* label, const Batch<T>& batch) {
   }
 }
 
-VIEWKIT_FOR_SCALARS(extern template, run_batch)
+// clang-format off
+
+/// APPLY(Algorithm<T>) for each of them.
+#define VIEWKIT_FOR_ALGORITHMS(APPLY, T)                                                      \
+  APPLY(Systems<T>) APPLY(Substitution<T>) APPLY(Determinant<T>) APPLY(Qr<T>) APPLY(ApplyQ<T>) \
+  APPLY(LeastSquares<T>) APPLY(PseudoInverse<T>) APPLY(Eigh<T>) APPLY(Svd<T>)
+
+#define VIEWKIT_DECLARE_RUN(...) VIEWKIT_FOR_SPACES_WITH(extern template, run_batch, __VA_ARGS__)
+VIEWKIT_FOR_ALGORITHMS(VIEWKIT_DECLARE_RUN, float)
+VIEWKIT_FOR_ALGORITHMS(VIEWKIT_DECLARE_RUN, double)
+VIEWKIT_FOR_ALGORITHMS(VIEWKIT_DECLARE_RUN, ComplexFloat)
+VIEWKIT_FOR_ALGORITHMS(VIEWKIT_DECLARE_RUN, ComplexDouble)
+#undef VIEWKIT_DECLARE_RUN
+
+// clang-format on
 
 }  // namespace viewkit::detail::solve

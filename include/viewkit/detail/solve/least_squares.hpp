@@ -3,6 +3,7 @@
 #pragma once
 
 #include <viewkit/detail/solve/complete_orthogonal.hpp>
+#include <viewkit/detail/solve/qr.hpp>
 
 namespace viewkit::detail::solve {
 
@@ -86,5 +87,87 @@ VIEWKIT_INLINE int pseudo_inverse(const Crew& crew, const Matrix<T, Integer>& gi
   scale_columns(crew, x, [&](int) { return factors.exponent(); });
   return factors.rank();
 }
+
+/// The pseudo-inverse of a tall real matrix without pivoting, which lanes can share. Its norm
+/// bounds the least singular value, and so shows whether the rank is beyond doubt.
+template <class Crew, class Real, class Integer>
+VIEWKIT_INLINE CountOf<Real> pseudo_inverse_of_full_rank(const Crew& crew,
+                                                         const Matrix<Real, Integer>& a,
+                                                         const Matrix<Real, Integer>& x,
+                                                         const Matrix<Real, Integer>& taus,
+                                                         double rcond) {
+  using Scalar = ScalarOf<Real>;
+  const auto m = static_cast<int>(a.rows), n = static_cast<int>(a.columns);
+  const Unit<Real> unit = unit_of(crew, a);
+  const Real inverse = unit.inverse();
+  const auto scale = [&](const Matrix<Real, Integer>& y, bool measures_scaled) VIEWKIT_INLINED {
+    Real square = 0;
+    for_each_entry(crew, y, [&](Integer i, Integer j) VIEWKIT_INLINED {
+      const Real scaled = y(i, j) * inverse, measured = measures_scaled ? scaled : y(i, j);
+      square = plus_product(square, measured, measured);
+      y(i, j) = scaled;
+    });
+    return square;
+  };
+  const Real square_of_a = scale(a, true);
+  qr(crew, a, taus);
+  set_to_identity(crew, x);
+  for (int k = n - 1; k >= 0; --k) {
+    Reflector<Real>{Real(1), taus(k, 0)}.reflect(crew, a.block(k, k, m - k, 1),
+                                                 x.transposed().block(k, k, m - k, n - k));
+  }
+  const auto status =
+      triangular_solve(crew, a.block(0, 0, n, n), x, Triangle::upper, Diagonal::stored, false);
+  const Scalar ratio = 4 * greater(static_cast<Scalar>(rcond), rounding_in<Scalar>(m, n));
+  const auto is_sure = status == 0 && scale(x, false) * square_of_a * Real(ratio * ratio) < Real(1);
+  return is_sure ? CountOf<Real>{} + n : CountOf<Real>{} + undecided;
+}
+
+template <class T>
+struct LeastSquares : Elements<T, T, T> {
+  static constexpr int effort = 3;
+  bool has_lanes() const { return false; }
+
+  double rcond;
+
+  static Batch<LeastSquares> batch(const BatchShape& shape, const Operand& a, const Operand& b,
+                                   const Operand& x, const Operand& ranks, double rcond) {
+    return {{shape, {a.read(), b.read(), x.written()}, ranks}, {{}, rcond}};
+  }
+
+  template <class Crew, class A>
+  VIEWKIT_INLINE int run(const Crew& crew, const A& a, const A& b, const A& x) const {
+    return least_squares(crew, a, b, x, rcond);
+  }
+};
+
+template <class T>
+struct PseudoInverse : Elements<T, T, T> {
+  static constexpr int effort = 5;
+  bool has_lanes() const { return true; }
+
+  double rcond;
+
+  static Batch<PseudoInverse> batch(const BatchShape& shape, const Operand& a, const Operand& x,
+                                    const Operand& ranks, double rcond) {
+    const bool is_wide = a.rows < a.columns;
+    return {{shape,
+             {a.transposed(is_wide).read(), x.transposed(is_wide).written(),
+              Operand::room<T>(lesser(a.rows, a.columns), 1)},
+             ranks},
+            {{}, rcond}};
+  }
+
+  template <class Crew, class Number, class Integer>
+  VIEWKIT_INLINE auto run(const Crew& crew, const Matrix<Number, Integer>& a,
+                          const Matrix<Number, Integer>& x,
+                          [[maybe_unused]] const Matrix<Number, Integer>& taus) const {
+    if constexpr (solve::has_lanes<Number>) {
+      return pseudo_inverse_of_full_rank(crew, a, x, taus, rcond);
+    } else {
+      return pseudo_inverse(crew, a, x, rcond);
+    }
+  }
+};
 
 }  // namespace viewkit::detail::solve

@@ -17,13 +17,6 @@ VIEWKIT_INLINE int find_pivot(const Crew& crew, const Matrix<T, Integer>& a, int
   return k + best.place;
 }
 
-/// By the calling thread.
-template <class T, class Integer>
-VIEWKIT_INLINE void exchange_rows(const Matrix<T, Integer>& x, int k, int other) {
-  if (other == k) return;
-  for (Integer j = 0; j < x.columns; ++j) swap_values(x(k, j), x(other, j));
-}
-
 /// Turns column k below the diagonal into multipliers, and updates the columns before `end`.
 template <int width, class Crew, class T, class Integer>
 VIEWKIT_INLINE void eliminate(const Crew& crew, const Matrix<T, Integer>& a, int k, int end) {
@@ -68,11 +61,12 @@ VIEWKIT_INLINE Pivot lu(const Crew& crew, const A& a, const Vector<Pivot>& pivot
   return status;
 }
 
-/// B becomes P B. A pivot outside the matrix exchanges nothing.
+/// B becomes P B, or P^T B. A pivot outside the matrix exchanges nothing.
 template <class Crew, class T, class Integer, class Pivot>
 VIEWKIT_INLINE void apply_pivots(const Crew& crew, const Vector<Pivot>& pivots,
-                                 const Matrix<T, Integer>& b) {
+                                 const Matrix<T, Integer>& b, bool is_transposed) {
   const auto n = static_cast<int>(b.rows);
+  const auto in_turn = [&](int step) { return is_transposed ? n - 1 - step : step; };
   const auto other = [&](int k) VIEWKIT_INLINED {
     return pivots[k] >= 0 && pivots[k] < n ? pivots[k] : k;
   };
@@ -86,8 +80,8 @@ VIEWKIT_INLINE void apply_pivots(const Crew& crew, const Vector<Pivot>& pivots,
         int source = row(r);
         if (source >= n) return;
         VIEWKIT_UNROLL_BY(4)
-        for (int k = n - 1; k >= 0; --k) {
-          const int far = other(k);
+        for (int step = n - 1; step >= 0; --step) {
+          const int k = in_turn(step), far = other(k);
           source = source == k ? far : source == far ? k : source;
         }
         held[r] = b(source, 0);
@@ -100,22 +94,25 @@ VIEWKIT_INLINE void apply_pivots(const Crew& crew, const Vector<Pivot>& pivots,
     }
   }
   share_columns(crew, b, [&](const Matrix<T, Integer>& own) VIEWKIT_INLINED {
-    for (int k = 0; k < n; ++k) exchange_rows(own, k, other(k));
+    for (int step = 0; step < n; ++step) exchange_rows(own, in_turn(step), other(in_turn(step)));
   });
   crew.sync();
 }
 
-/// Returns the status.
+/// Returns the status. With `is_transposed`, A is the transpose of the factors.
 template <class Crew, class A, class Pivot, class B>
-VIEWKIT_INLINE auto lu_solve(const Crew& crew, const A& a, const Vector<Pivot>& pivots,
-                             const B& b) {
+VIEWKIT_INLINE auto lu_solve(const Crew& crew, const A& a, const Vector<Pivot>& pivots, const B& b,
+                             bool is_transposed = false, bool is_conjugated = false) {
   const auto n = static_cast<int>(a.rows);
   const auto status = status_of<std::remove_const_t<Pivot>>(crew, n, [&](int k) VIEWKIT_INLINED {
     return is_divisor(a(k, k)) && pivots[k] >= 0 && pivots[k] < n;
   });
-  apply_pivots(crew, pivots, b);
-  substitute<Triangle::lower>(crew, a, b, Diagonal::unit);
-  substitute<Triangle::upper>(crew, a, b, Diagonal::stored);
+  if (!is_transposed) apply_pivots(crew, pivots, b, false);
+  substitute<Triangle::lower>(crew, a, b, is_transposed ? Diagonal::stored : Diagonal::unit,
+                              is_conjugated);
+  substitute<Triangle::upper>(crew, a, b, is_transposed ? Diagonal::unit : Diagonal::stored,
+                              is_conjugated);
+  if (is_transposed) apply_pivots(crew, pivots, b, true);
   spoil_if_failed(crew, b, status);
   return status;
 }

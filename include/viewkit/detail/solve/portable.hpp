@@ -5,125 +5,115 @@
 #include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/backend/crew.hpp>
 #include <viewkit/detail/solve/batch.hpp>
-#include <viewkit/detail/solve/cholesky.hpp>
-#include <viewkit/detail/solve/least_squares.hpp>
-#include <viewkit/detail/solve/team_lu.hpp>
+#include <viewkit/detail/solve/entries.hpp>
 
 namespace viewkit::detail::solve {
 
-template <class T>
-struct Slot {
-  Matrix<T> a;
-  Matrix<T> b;
-  Matrix<T> x;
-  Vector<int> pivots;
+/// A stage of Elements for one problem. The cells of its slot lie `stride` apart.
+template <class Crew, class T>
+struct SlotStage {
+  const Crew& crew;
+  const Operands& batch;
+  const Slot& slot;
+  T* cells;
+  Index stride;
+  Index run;
+  Index problem;
 
-  /// Rows that lie a large power of two apart would compete for a few sets of a cache.
-  KOKKOS_FORCEINLINE_FUNCTION static Index pitch(Index n) { return n % 32 == 0 ? n + 8 : n; }
-
-  static Index entries(const Batch<T>& batch) {
-    const Index x_rows = batch.method == Method::least_squares ? batch.n() : 0;
-    return batch.m() * pitch(batch.n()) + (batch.m() + x_rows) * pitch(batch.right_sides()) +
-           batch.n();
+  template <class Element>
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<Element> matrix(int number) const {
+    const Index apart = stride * Index{sizeof(T) / sizeof(Element)};
+    return {reinterpret_cast<Element*>(cells + slot.offsets[number] * stride),
+            batch.at[number].rows, batch.at[number].columns, slot.pitches[number] * apart, apart};
+  }
+  template <class Element>
+  KOKKOS_FORCEINLINE_FUNCTION void load(int number) const {
+    if (batch.at[number].is_read) copy(number, given<Element>(number), matrix<Element>(number));
+  }
+  template <class Element>
+  KOKKOS_FORCEINLINE_FUNCTION void store(int number) const {
+    if (batch.at[number].is_written) copy(number, matrix<Element>(number), given<Element>(number));
+  }
+  template <class Work>
+  KOKKOS_FORCEINLINE_FUNCTION void work(const Work& solve) const {
+    const int status = solve();
+    if (batch.status.data)
+      crew.once([&] { batch.status.run<int>(batch.shape, run)[problem](0, 0) = status; });
   }
 
-  /// Its entries lie `stride` apart.
-  KOKKOS_FORCEINLINE_FUNCTION Slot(const Batch<T>& batch, T* data, Index stride) {
-    const auto take = [&](Index rows, Index columns) {
-      const Index row_stride = pitch(columns) * stride;
-      data += rows * row_stride;
-      return Matrix<T>{data - rows * row_stride, rows, columns, row_stride, stride};
-    };
-    a = take(batch.m(), batch.n());
-    b = take(batch.m(), batch.right_sides());
-    x = batch.method == Method::least_squares ? take(batch.n(), batch.right_sides()) : b;
-    pivots = {reinterpret_cast<int*>(data), batch.n(), stride * Index{sizeof(T) / sizeof(int)}};
+ private:
+  template <class Element>
+  KOKKOS_FORCEINLINE_FUNCTION Matrix<Element> given(int number) const {
+    return batch.at[number].template run<Element>(batch.shape, run)[problem];
+  }
+  template <class Element>
+  KOKKOS_FORCEINLINE_FUNCTION void copy(int number, const Matrix<Element>& from,
+                                        const Matrix<Element>& to) const {
+    const bool is_lower = batch.at[number].is_lower;
+    for_each_entry(crew, to, [&](Index i, Index j) {
+      if (!is_lower || j <= i) to(i, j) = from(i, j);
+    });
   }
 };
 
-template <class Crew, class T>
-KOKKOS_FORCEINLINE_FUNCTION void copy_entries(const Crew& crew, const Matrix<T>& from,
-                                              const Matrix<T>& to, bool is_lower = false) {
-  for_each_entry(crew, to, [&](Index i, Index j) {
-    if (!is_lower || j <= i) to(i, j) = from(i, j);
-  });
+template <class Crew, class Algorithm, class T>
+KOKKOS_FORCEINLINE_FUNCTION void run_problem(const Crew& crew, const Batch<Algorithm>& batch,
+                                             const Slot& slot, T* cells, Index stride, Index run,
+                                             Index problem) {
+  Algorithm::stage(SlotStage<Crew, T>{crew, batch, slot, cells, stride, run, problem},
+                   [&](const auto&... matrices)
+                       VIEWKIT_INLINED { return batch.algorithm.run(crew, matrices...); });
 }
 
-template <class Crew, class T>
-KOKKOS_FORCEINLINE_FUNCTION void run_problem(const Crew& crew, const Batch<T>& batch, Index number,
-                                             const Slot<T>& slot) {
-  const Job job = batch.job;
-  const Matrix<int> pivots{slot.pivots.data, batch.n(), 1, slot.pivots.stride, 0};
-  copy_entries(crew, batch.a[number], slot.a, batch.is_lower());
-  if (job == Job::substitute && batch.has_pivots())
-    copy_entries(crew, batch.pivots[number], pivots);
-  for_each_entry(crew, slot.b, [&](Index i, Index j) {
-    slot.b(i, j) = job == Job::invert ? T(i == j) : batch.b[number](i, j);
-  });
-
-  int status = 0;
-  if (batch.method == Method::lu) {
-    if (job != Job::substitute) status = factor_lu(crew, slot.a, slot.pivots);
-    if (job != Job::factor) lu_solve(crew, slot.a, slot.pivots, slot.b);
-  } else if (batch.method == Method::least_squares) {
-    status = least_squares(crew, slot.a, slot.b, slot.x, batch.rcond);
-  } else if (job == Job::factor) {
-    status = cholesky(crew, slot.a);
-  } else {
-    cholesky_solve(crew, slot.a, slot.b);
-  }
-
-  if (job != Job::substitute) crew.once([&] { batch.status[number](0, 0) = status; });
-  if (job == Job::factor) {
-    copy_entries(crew, slot.a, batch.a[number], batch.is_lower());
-    if (batch.has_pivots()) copy_entries(crew, pivots, batch.pivots[number]);
-  } else {
-    copy_entries(crew, slot.x, batch.x[number]);
-  }
-}
-
-/// A whole batch on the calling thread of a host.
-template <class T>
-void run_alone(const Batch<T>& batch, void* workspace) {
-  const Slot<T> slot(batch, static_cast<T*>(workspace), 1);
-  for (Index number = 0; number < batch.count; ++number)
-    run_problem(SoloFor<T>(), batch, number, slot);
+/// On the calling thread of a host.
+template <class Algorithm, class T = typename Algorithm::Scalar>
+void run_alone(const Batch<Algorithm>& batch, const Stretch& stretch, void* workspace) {
+  const Slot slot(batch, /*has_lanes=*/false);
+  for (Index problem = stretch.first; problem < stretch.first + stretch.count; ++problem)
+    run_problem(SoloFor<T>(), batch, slot, static_cast<T*>(workspace), 1, stretch.run, problem);
 }
 
 /// Each of `slots` crews takes problems that lie so far apart.
-template <class Exec, class T>
+template <class Exec, class Algorithm, class T = typename Algorithm::Scalar>
 struct CrewKernel {
-  Batch<T> batch;
+  Batch<Algorithm> batch;
+  Slot slot;
   T* workspace;
   Index slots;
-  Index slot_entries;
 
   /// The slots of single threads are interleaved, so that a warp's accesses adjoin.
   KOKKOS_INLINE_FUNCTION void operator()(Index thread) const {
-    const Slot<T> slot(batch, workspace + thread, slots);
-    for (Index number = thread; number < batch.count; number += slots)
-      run_problem(Solo<1>(), batch, number, slot);
+    take_turns(Solo<1>(), thread, workspace + thread, slots);
+  }
+  KOKKOS_INLINE_FUNCTION void operator()(const Team<Exec>& team) const {
+    take_turns(whole_team(team), team.league_rank(), workspace + team.league_rank() * slot.cells,
+               1);
   }
 
-  KOKKOS_INLINE_FUNCTION void operator()(const Team<Exec>& team) const {
-    const Slot<T> slot(batch, workspace + team.league_rank() * slot_entries, 1);
-    for (Index number = team.league_rank(); number < batch.count; number += slots)
-      run_problem(whole_team(team), batch, number, slot);
+  template <class Crew>
+  KOKKOS_FORCEINLINE_FUNCTION void take_turns(const Crew& crew, Index first, T* cells,
+                                              Index stride) const {
+    const Index length = batch.shape.run_length(), count = batch.shape.count();
+    for (Index number = first; number < count; number += slots) {
+      run_problem(crew, batch, slot, cells, stride, number / length, number % length);
+      crew.sync();
+    }
   }
 };
 
 /// Without `has_solo_kernel`, even the smallest problems go to teams.
-template <bool has_solo_kernel, class Exec, class T>
-void run_on_device(const Exec& exec, const char* label, const Batch<T>& batch) {
+template <bool has_solo_kernel, class Exec, class Algorithm, class T = typename Algorithm::Scalar>
+void run_on_device(const Exec& exec, const char* label, const Batch<Algorithm>& batch) {
   constexpr int threads = PortableTuning::team_threads, lanes = Backend<Exec>::warp_size;
-  const Index entries = greater<Index>(Slot<T>::entries(batch), 1);
-  const bool is_solo = has_solo_kernel && entries <= PortableTuning::most_solo_entries;
-  const Index fitting = PortableTuning::workspace_bytes / (entries * Index{sizeof(T)});
+  const Slot slot(batch, /*has_lanes=*/false);
+  const Index cells = greater<Index>(slot.cells, 1);
+  const bool is_solo = has_solo_kernel && cells <= PortableTuning::most_solo_entries;
+  const Index fitting = PortableTuning::workspace_bytes / (cells * Index{sizeof(T)});
   const Index running = exec.concurrency() / (is_solo ? 1 : threads);
-  const Index slots = greater<Index>(lesser(lesser(batch.count, fitting), running), 1);
+  const Index slots = greater<Index>(lesser(lesser(batch.shape.count(), fitting), running), 1);
 
-  const Workspace<Exec> workspace(exec, slots * entries * sizeof(T));
-  const CrewKernel<Exec, T> kernel{batch, workspace.template data<T>(), slots, entries};
+  const Workspace<Exec> workspace(exec, slots * cells * sizeof(T));
+  const CrewKernel<Exec, Algorithm> kernel{batch, slot, workspace.template data<T>(), slots};
   using Bounds = Kokkos::LaunchBounds<threads, 2>;
   if constexpr (has_solo_kernel) {
     if (is_solo) return launch_range<Bounds>(exec, label, slots, kernel);

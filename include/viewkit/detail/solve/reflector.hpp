@@ -2,7 +2,7 @@
 #pragma once
 
 #include <viewkit/detail/solve/cpu_solves.hpp>
-#include <viewkit/detail/solve/tiles.hpp>
+#include <viewkit/detail/solve/scaling.hpp>
 
 namespace viewkit::detail::solve {
 
@@ -16,7 +16,7 @@ struct Reflector {
 
   /// The real number that a vector of this norm and first entry becomes, as in LAPACK.
   VIEWKIT_INLINE static Real image(const T& first, Real norm) {
-    return real_part(first) < 0 ? norm : -norm;
+    return choose(real_part(first) < Real(0), norm, -norm);
   }
 
   /// The one that turns its own v into (image, 0, ..., 0). The square of that is a normal number.
@@ -33,36 +33,37 @@ struct Reflector {
   template <bool measures, int width, class Lanes, class V, class X>
   VIEWKIT_INLINE void reflect_tile(const Lanes& lanes, const V& v, const X& x, int j,
                                    Real (&squares)[width]) const {
-    struct Pair {
-      T v, x;
-    };
     const auto rows = static_cast<int>(x.rows);
-    const auto read = [&](int i, int s) VIEWKIT_INLINED { return Pair{v(i, 0), x(i, j + s)}; };
+    const auto read = [&](int i, int s) VIEWKIT_INLINED { return Pair<T>{x(i, j + s), v(i, 0)}; };
     T dots[width];
     unrolled(0, width, [&](int s) VIEWKIT_INLINED {
-      dots[s] = lanes.rank == 0 ? conjugate_if(true, head) * x(0, j + s) : T(0);
+      dots[s] = lanes.rank == 0 ? conjugate(head) * x(0, j + s) : T(0);
     });
-    add_over_rows(lanes, 1, rows, dots, read, [&](int, int s, const Pair& pair) VIEWKIT_INLINED {
-      dots[s] += conjugate_if(true, pair.v) * pair.x;
-    });
+    const auto add = [&](int, int s, const Pair<T>& row) VIEWKIT_INLINED {
+      dots[s] = plus_product(dots[s], conjugate(row.y), row.x);
+    };
+    for_each_row<width>(lanes, 1, rows, read, add, dots);
     unrolled(0, width, [&](int s) VIEWKIT_INLINED {
       dots[s] = sum_over(lanes, dots[s]) * weight;
       if (lanes.rank == 0) x(0, j + s) = minus_product(x(0, j + s), head, dots[s]);
       squares[s] = 0;
     });
-    add_over_rows(lanes, 1, rows, squares, read,
-                  [&](int i, int s, const Pair& pair) VIEWKIT_INLINED {
-                    const T entry = x(i, j + s) = minus_product(pair.x, pair.v, dots[s]);
-                    if constexpr (measures) squares[s] += squared_modulus(entry);
-                  });
-    if constexpr (measures)
+    const auto update = [&](int i, int s, const Pair<T>& row) VIEWKIT_INLINED {
+      x(i, j + s) = minus_product(row.x, row.y, dots[s]);
+      if constexpr (measures) squares[s] += squared_modulus(x(i, j + s));
+    };
+    if constexpr (measures) {
+      for_each_row<width>(lanes, 1, rows, read, update, squares);
       unrolled(0, width, [&](int s) VIEWKIT_INLINED { squares[s] = sum_over(lanes, squares[s]); });
+    } else {
+      for_each_row<width>(lanes, 1, rows, read, update);
+    }
   }
 
   /// Reflects the columns of x, and syncs.
   template <class Crew, class V, class Integer>
   VIEWKIT_INLINE void reflect(const Crew& crew, const V& v, const Matrix<T, Integer>& x) const {
-    if (Heaviest<Real> unused; ran_on_simd<Crew>(v, x, /*measures=*/false, unused)) return;
+    if (Heaviest<ScalarOf<T>> unused; ran_on_simd<Crew>(v, x, /*measures=*/false, unused)) return;
     for_each_tile(crew, x.rows, x.columns,
                   [&](const auto& lanes, int j, auto width) VIEWKIT_INLINED {
                     Real squares[decltype(width)::value];
@@ -97,7 +98,7 @@ struct Reflector {
   VIEWKIT_INLINE bool ran_on_simd([[maybe_unused]] const V& v,
                                   [[maybe_unused]] const Matrix<T, Integer>& x,
                                   [[maybe_unused]] bool measures,
-                                  [[maybe_unused]] Heaviest<Real>& longest) const {
+                                  [[maybe_unused]] Heaviest<ScalarOf<T>>& longest) const {
 #if !VIEWKIT_ON_DEVICE
     if constexpr (Crew::is_solo && std::is_floating_point_v<T> && std::is_same_v<Integer, Index>) {
       const bool by_rows = x.column_stride == 1 && x.columns >= CpuTuning::least_reflected_columns;
@@ -113,13 +114,53 @@ struct Reflector {
   }
 };
 
+/// As LAPACK's larfg: turns a column into its image and the rest of a v whose head is 1, and
+/// returns tau. The Reflector with the conjugate of that weight does so. Ends with a sync.
+template <class Crew, class T, class Integer, class Real = RealOf<T>>
+VIEWKIT_INLINE T form_reflector(const Crew& crew, const Matrix<T, Integer>& x) {
+  const auto lanes = lanes_of(crew);
+  const auto rows = static_cast<int>(x.rows);
+  T first = x(0, 0);
+  Real rest =
+      sum_of_rows(lanes, 1, rows, [&](int i) VIEWKIT_INLINED { return squared_modulus(x(i, 0)); });
+  Real square = rest + squared_modulus(first), unit = 1;
+  crew.sync();
+
+  const auto large = by_precision<T>(0x1p60, 0x1p500);
+  if (const auto is_safe = Real(1 / large) < square && square < Real(large); any_lane(!is_safe)) {
+    const Unit<Real> own = unit_of(crew, x);
+    const Real inverse = choose(is_safe, Real(1), own.inverse());
+    unit = choose(is_safe, Real(1), own.value());
+    first = rescaled(first, inverse);
+    crew.sync();
+    crew.for_each(rows - 1, [&](int i) { x(1 + i, 0) = rescaled(x(1 + i, 0), inverse); });
+    crew.sync();
+    rest = sum_of_rows(lanes, 1, rows,
+                       [&](int i) VIEWKIT_INLINED { return squared_modulus(x(i, 0)); });
+    square = rest + squared_modulus(first);
+    crew.sync();
+  }
+
+  const auto is_done = rest == Real(0) && imaginary_part(first) == Real(0);
+  const Real image = choose(is_done, Real(1), Reflector<T>::image(first, square_root(square)));
+  const T head = choose(is_done, T(1), first - T(image));
+  T factor;
+  if constexpr (is_complex<T>) {
+    factor = times_real(conjugate(head), 1 / squared_modulus(head));
+  } else {
+    factor = T(1) / head;
+  }
+  crew.for_each(rows - 1, [&](int i) VIEWKIT_INLINED { x(1 + i, 0) = x(1 + i, 0) * factor; });
+  crew.once([&]() VIEWKIT_INLINED { x(0, 0) = rescaled(choose(is_done, first, T(image)), unit); });
+  crew.sync();
+  return choose(is_done, T(0), times_real(head, Real(-1) / image));
+}
+
 /// The sum of the squared moduli in a row.
 template <class Row>
 VIEWKIT_INLINE auto squared_norm(const Row& row) {
-  decltype(squared_modulus(row(0, 0))) sum[] = {0};
-  add_in_chains(sum, static_cast<int>(row.columns),
-                [&](int j) VIEWKIT_INLINED { sum[0] += squared_modulus(row(0, j)); });
-  return sum[0];
+  return sum_of_rows(OneLane(), 0, static_cast<int>(row.columns),
+                     [&](int j) VIEWKIT_INLINED { return squared_modulus(row(0, j)); });
 }
 
 /// Reflects the row (first, rest) from the right, in the row v = (1, tail). With `is_conjugated`

@@ -66,10 +66,11 @@ VIEWKIT_INLINE void scale_tile(const Lanes& lanes, const Matrix<T, Integer>& x, 
                                const ScalingOf& scaling_of, Real (&squares)[width]) {
   Scaling<Real> scalings[width];
   unrolled(0, width, [&](int s) VIEWKIT_INLINED { scalings[s] = scaling_of(s), squares[s] = 0; });
-  add_over_rows(
-      lanes, 0, x.rows, squares, [&](int i, int s) VIEWKIT_INLINED { return x(i, j + s); },
+  for_each_row<width>(
+      lanes, 0, x.rows, [&](int i, int s) VIEWKIT_INLINED { return x(i, j + s); },
       [&](int i, int s, const T& entry)
-          VIEWKIT_INLINED { squares[s] += squared_modulus(x(i, j + s) = scalings[s].of(entry)); });
+          VIEWKIT_INLINED { squares[s] += squared_modulus(x(i, j + s) = scalings[s].of(entry)); },
+      squares);
   unrolled(0, width, [&](int s) VIEWKIT_INLINED { squares[s] = sum_over(lanes, squares[s]); });
 }
 
@@ -84,6 +85,22 @@ VIEWKIT_INLINE Heaviest<Real> scale_columns(const Crew& crew, const Matrix<T, In
     for (const Real square : squares) best.offer(weight_of(square), j++);
   };
   return heaviest_of_tiles<Heaviest<Real>>(crew, x.rows, x.columns, scale);
+}
+
+/// That of the entries of x, or of its lower triangle with a real diagonal. Takes no sync.
+template <class Crew, class T, class Integer>
+VIEWKIT_INLINE Unit<RealOf<T>> unit_of(const Crew& crew, const Matrix<T, Integer>& x,
+                                       bool is_hermitian = false) {
+  using Count = CountOf<T>;
+  const auto lanes = lanes_of(crew);
+  Count most{};
+  for_each_row(lanes, 0, x.rows, [&](int i) VIEWKIT_INLINED {
+    if (is_hermitian) most = greater(most, stored_exponent(real_part(x(i, i))));
+    repeat(crew, 0, is_hermitian ? i : x.columns,
+           [&](int j) VIEWKIT_INLINED { most = greater(most, stored_exponent(x(i, j))); });
+  });
+  return Unit<RealOf<T>>(lanes.joined(most, [](const Count& one, const Count& other)
+                                                VIEWKIT_INLINED { return greater(one, other); }));
 }
 
 }  // namespace viewkit::detail::solve

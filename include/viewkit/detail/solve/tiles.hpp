@@ -2,7 +2,7 @@
 // takes a few columns together. On a GPU, several lanes may take one column. Needs no Kokkos.
 #pragma once
 
-#include <viewkit/detail/solve/crew.hpp>
+#include <viewkit/detail/solve/entries.hpp>
 
 namespace viewkit::detail::solve {
 
@@ -16,6 +16,8 @@ struct OneLane {
     return value;
   }
 };
+
+struct UnrolledLane : OneLane {};
 
 /// Lanes that lie evenly spaced in a run of `span`. All in `mask` join their values at once.
 struct SomeLanes {
@@ -41,15 +43,40 @@ VIEWKIT_INLINE T sum_over(const Lanes& lanes, const T& value) {
   return lanes.joined(value, [](const T& x, const T& y) VIEWKIT_INLINED { return x + y; });
 }
 
+/// Lanes for a sum that all of the crew need. Each run of them repeats it, which takes no sync.
+template <class Crew>
+VIEWKIT_INLINE auto lanes_of([[maybe_unused]] const Crew& crew) {
+  if constexpr (is_unrolled<Crew>) {
+    return UnrolledLane();
+  } else if constexpr (has_warps && !Crew::is_solo) {
+    const int span = crew.span();
+    return SomeLanes{crew.rank() & (span - 1), span, bit_width(span) - 1, span, mask_of_run(span)};
+  } else {
+    return OneLane();
+  }
+}
+
+/// One such run calls body(lanes). Does not wait.
+template <class Crew, class Body>
+VIEWKIT_INLINE void once_by_lanes(const Crew& crew, const Body& body) {
+  if constexpr (has_warps && !Crew::is_solo) {
+    if (crew.rank() < crew.span()) body(lanes_of(crew));
+  } else {
+    crew.once([&]() VIEWKIT_INLINED { body(lanes_of(crew)); });
+  }
+}
+
 template <int columns>
 using Width = std::integral_constant<int, columns>;
 
 /// Shares out body(lanes, j, width) for the columns from j on, and does not wait.
-template <class Crew, class Body>
+template <int most_width = panel_width, class Crew, class Body>
 VIEWKIT_INLINE void for_each_tile([[maybe_unused]] const Crew& crew, [[maybe_unused]] int rows,
                                   int columns, const Body& body) {
-  if constexpr (Crew::is_solo) {
-    constexpr int width = Crew::tile_width;
+  if constexpr (is_unrolled<Crew>) {
+    unrolled(0, columns, [&](int j) VIEWKIT_INLINED { body(UnrolledLane(), j, Width<1>()); });
+  } else if constexpr (Crew::is_solo) {
+    constexpr int width = Crew::tile_width < most_width ? Crew::tile_width : most_width;
     int j = 0;
     if constexpr (width > 1) {
       for (; j + width <= columns; j += width) body(OneLane(), j, Width<width>());
@@ -78,41 +105,78 @@ VIEWKIT_INLINE void for_each_tile([[maybe_unused]] const Crew& crew, [[maybe_unu
 
 /// The same for body(lanes, j, width, best). Gives all the heaviest offer, and ends with a sync.
 template <class Best, class Crew, class Body>
-VIEWKIT_INLINE Best heaviest_of_tiles(const Crew& crew, [[maybe_unused]] int rows, int columns,
-                                      const Body& body) {
-  if constexpr (Crew::is_solo || has_warps) {
-    Best own;
-    for_each_tile(crew, rows, columns, [&](const auto& lanes, int j, auto width) VIEWKIT_INLINED {
-      body(lanes, j, width, own);
-    });
-    return heaviest_in(crew, own);
-  } else {
-    return crew.template reduce<Best>(
-        columns, [&](int j, Best& best) { body(OneLane(), j, Width<1>(), best); });
-  }
+VIEWKIT_INLINE Best heaviest_of_tiles(const Crew& crew, int rows, int columns, const Body& body) {
+  Best own;
+  for_each_tile(crew, rows, columns, [&](const auto& lanes, int j, auto width) VIEWKIT_INLINED {
+    body(lanes, j, width, own);
+  });
+  return heaviest_in(crew, own);
 }
 
-/// Calls visit(i, s, value) for a lane's rows from `first` on, in each of a tile's columns. It
-/// reads a few values before it visits them, so that a write in one does not hold up the next. The
-/// visits may add to `sums`.
-template <int width, class Lanes, class Read, class Visit, class Sum>
-VIEWKIT_INLINE void add_over_rows(const Lanes& lanes, int first, int end, Sum (&sums)[width],
-                                  const Read& read, const Visit& visit) {
-  constexpr int height = VIEWKIT_ON_DEVICE && width == 1 && sizeof(read(0, 0)) <= 16 ? 4 : 1;
+/// Calls visit(i, s, read(i, s)) for a lane's rows from `first` on, in each of `width` columns. It
+/// reads a few values before it visits them, so that a write in one does not hold up the next. If
+/// the visits add to an array of sums, that is given last, and the rounding errors stay bounded.
+template <int width, class Lanes, class Read, class Visit, class... Sums>
+VIEWKIT_INLINE void for_each_row(const Lanes& lanes, int first, int end, const Read& read,
+                                 const Visit& visit, [[maybe_unused]] Sums&... sums) {
+  using Value = decltype(read(0, 0));
   const auto take = [&](int step, auto steps) VIEWKIT_INLINED {
     constexpr int count = decltype(steps)::value * width;
     const auto row = [&](int e) { return first + lanes.rank + (step + e / width) * lanes.size; };
-    decltype(read(0, 0)) values[count];
+    Value values[count];
     unrolled(0, count, [&](int e) VIEWKIT_INLINED { values[e] = read(row(e), e % width); });
     unrolled(0, count, [&](int e) VIEWKIT_INLINED { visit(row(e), e % width, values[e]); });
   };
   const int steps = lanes.share_of(end - first);
-  add_in_chains<height>(sums, steps / height,
-                        [&](int whole) VIEWKIT_INLINED { take(whole * height, Width<height>()); });
-  if constexpr (height > 1) {
-    VIEWKIT_UNROLL_BY(1)
-    for (int step = steps / height * height; step < steps; ++step) take(step, Width<1>());
+  if constexpr (std::is_same_v<Lanes, UnrolledLane>) {
+    unrolled(0, steps, [&](int step) VIEWKIT_INLINED { take(step, Width<1>()); });
+  } else {
+    constexpr int height = !VIEWKIT_ON_DEVICE || width > 1 ? 1 : sizeof(Value) <= 24 ? 4 : 2;
+    const auto take_some = [&](int whole)
+                               VIEWKIT_INLINED { take(whole * height, Width<height>()); };
+    if constexpr (sizeof...(sums) > 0) {
+      add_in_chains<height>(sums..., steps / height, take_some);
+    } else {
+      repeat(OneThread(), 0, steps / height, take_some);
+    }
+    if constexpr (height > 1) {
+      repeat(OneThread(), steps / height * height, steps,
+             [&](int step) VIEWKIT_INLINED { take(step, Width<1>()); });
+    }
   }
 }
+
+/// The same for a visit(i) that reads for itself.
+template <class Lanes, class Visit>
+VIEWKIT_INLINE void for_each_row(const Lanes& lanes, int first, int end, const Visit& visit) {
+  if constexpr (std::is_same_v<Lanes, UnrolledLane>) {
+    unrolled(first, end, visit);
+  } else {
+    for (int i = first + lanes.rank; i < end; i += lanes.size) visit(i);
+  }
+}
+
+/// The sum of term(i) over the rows, for all of the lanes.
+template <class Lanes, class Term>
+VIEWKIT_INLINE auto sum_of_rows(const Lanes& lanes, int first, int end, const Term& term) {
+  using T = decltype(term(0));
+  T sum[] = {T(0)};
+  for_each_row<1>(
+      lanes, first, end, [&](int i, int) VIEWKIT_INLINED { return term(i); },
+      [&](int, int, const T& value) VIEWKIT_INLINED { sum[0] += value; }, sum);
+  return sum_over(lanes, sum[0]);
+}
+
+/// What two or three columns have in one row.
+template <class X, class Y = X>
+struct Pair {
+  X x;
+  Y y;
+};
+template <class X, class Y = X>
+struct Triple {
+  X x;
+  Y y, z;
+};
 
 }  // namespace viewkit::detail::solve

@@ -195,19 +195,13 @@ VIEWKIT_INLINE Status status_of(const Crew& crew, int n, const IsGood& is_good) 
   }
 }
 
-/// Fills B with NaN if the status is not 0.
-template <class Crew, class T, class Integer>
-VIEWKIT_INLINE void spoil_if_failed(const Crew& crew, const Matrix<T, Integer>& b, int status) {
-  if (status != 0)
-    for_each_entry(crew, b, [&](Integer i, Integer j) { b(i, j) = not_a_number<T>(); });
-}
-
 /// Returns the status.
 template <class Crew, class A, class B>
-VIEWKIT_INLINE int triangular_solve(const Crew& crew, const A& a, const B& b, Triangle triangle,
-                                    Diagonal diagonal, bool is_conjugated) {
+VIEWKIT_INLINE auto triangular_solve(const Crew& crew, const A& a, const B& b, Triangle triangle,
+                                     Diagonal diagonal, bool is_conjugated) {
   const int divisions = diagonal == Diagonal::stored ? static_cast<int>(a.rows) : 0;
-  const int status = status_of<int>(crew, divisions, [&](int k) { return is_divisor(a(k, k)); });
+  const auto status = status_of<CountOf<std::decay_t<decltype(b(0, 0))>>>(
+      crew, divisions, [&](int k) VIEWKIT_INLINED { return is_divisor(a(k, k)); });
   if (triangle == Triangle::lower) {
     substitute<Triangle::lower>(crew, a, b, diagonal, is_conjugated);
   } else {

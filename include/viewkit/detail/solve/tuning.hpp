@@ -20,6 +20,18 @@ inline constexpr int most_columns_for_warp = 4;
 /// More lanes of a warp share a column as long as each has so many of its rows.
 inline constexpr int rows_for_lane = 16;
 
+/// The limit on the QL steps for one eigenvalue, and on Jacobi sweeps. A few are usual.
+inline constexpr int most_sweeps = 60;
+
+/// Up to this side, an eigenproblem, SVD, inverse or determinant is held in registers.
+inline constexpr int most_held_side = 4;
+
+/// Whether the SVD of a tall matrix starts from the eigenvectors of A^H A, which spares most
+/// sweeps.
+VIEWKIT_INLINE constexpr bool is_worth_preconditioning(Index m, Index n) {
+  return n >= 4 && m * n > 64;
+}
+
 struct CpuTuning {
   /// The least m n k for which the microkernels of gemm make up for the call.
   static constexpr Index least_call_terms = 400;
@@ -29,6 +41,8 @@ struct CpuTuning {
   /// Up to this n a vector has a lane for each matrix. Beyond, they no longer fit the level 2
   /// cache.
   static constexpr Index most_lane_side = 128;
+  /// The same for the vectors of all operands of the other algorithms.
+  static constexpr Index most_lane_cells = 13000;
   /// Up to this n, the next matrices are fetched during the arithmetic.
   static constexpr Index most_prefetched_side = 64;
   /// So many right-hand sides are solved for together.

@@ -136,17 +136,21 @@ VIEWKIT_INLINE int unrolled_triangular_solve(const Matrix<const T>& a, const Mat
 
 template <class T>
 VIEWKIT_INLINE int unrolled_lu_solve(const Matrix<const T>& a, const Vector<const int>& pivots,
-                                     const Matrix<T>& b) {
+                                     const Matrix<T>& b, bool is_transposed, bool is_conjugated) {
   const auto n = static_cast<int>(a.rows);
   return solve_columns(
       b,
       [&](int k) VIEWKIT_INLINED { return is_divisor(a(k, k)) && pivots[k] >= 0 && pivots[k] < n; },
       [&](T* x) VIEWKIT_INLINED {
-        unrolled(0, n, [&](int k) VIEWKIT_INLINED {
+        const auto pivot = [&](int k) VIEWKIT_INLINED {
           exchange(k, pivots[k], 0, n, [&](int i) VIEWKIT_INLINED { return x + i; });
-        });
-        substitute_unrolled(a, x, Triangle::lower, Diagonal::unit);
-        substitute_unrolled(a, x, Triangle::upper, Diagonal::stored);
+        };
+        if (!is_transposed) unrolled(0, n, pivot);
+        substitute_unrolled(a, x, Triangle::lower,
+                            is_transposed ? Diagonal::stored : Diagonal::unit, is_conjugated);
+        substitute_unrolled(a, x, Triangle::upper,
+                            is_transposed ? Diagonal::unit : Diagonal::stored, is_conjugated);
+        if (is_transposed) unrolled(0, n, [&](int k) VIEWKIT_INLINED { pivot(n - 1 - k); });
       });
 }
 

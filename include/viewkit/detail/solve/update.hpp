@@ -3,7 +3,7 @@
 
 #include <viewkit/detail/gemm/cpu_plan.hpp>
 #include <viewkit/detail/solve/arithmetic.hpp>
-#include <viewkit/detail/solve/crew.hpp>
+#include <viewkit/detail/solve/entries.hpp>
 #include <viewkit/detail/solve/tuning.hpp>
 
 namespace viewkit::detail::solve {
@@ -74,6 +74,23 @@ VIEWKIT_INLINE void subtract_product(const Crew& crew, const Matrix<T, Integer>&
   } else {
     subtract_tiles<1, 1>(crew, c, a, b, conjugate);
   }
+}
+
+/// C = -A B. Ends with a sync.
+template <class Crew, class T, class Integer>
+VIEWKIT_INLINE void set_to_minus_product(const Crew& crew, const Matrix<T, Integer>& c,
+                                         const Matrix<T, Integer>& a, const Matrix<T, Integer>& b,
+                                         Conjugate conjugate) {
+  for_each_entry(crew, c, [&](Integer i, Integer j) VIEWKIT_INLINED {
+    c(i, j) = T(0);
+    if constexpr (is_unrolled<Crew>) {
+      unrolled(0, a.columns, [&](int p) VIEWKIT_INLINED {
+        c(i, j) = minus_product(c(i, j), conjugate_if(conjugate == Conjugate::a, a(i, p)),
+                                conjugate_if(conjugate == Conjugate::b, b(p, j)));
+      });
+    }
+  });
+  if constexpr (!is_unrolled<Crew>) subtract_product(crew, c, a, b, conjugate);
 }
 
 }  // namespace viewkit::detail::solve

@@ -1,0 +1,121 @@
+// What lets one algorithm serve a single number and a vector with a lane for each of several
+// matrices (src/cpu/solve/across.hpp): it chooses where it would branch. Needs no Kokkos.
+#pragma once
+
+#include <viewkit/detail/solve/arithmetic.hpp>
+
+namespace viewkit::detail::solve {
+
+template <class T, class = void>
+struct ScalarType {
+  using type = RealOf<T>;
+};
+template <class T>
+struct ScalarType<T, std::void_t<typename T::Integers>> {
+  using type = typename T::Real;
+};
+
+/// float or double; bool and int, or vectors of integers.
+template <class T>
+using ScalarOf = typename ScalarType<T>::type;
+template <class T>
+using TruthOf = decltype(std::declval<RealOf<T>>() < std::declval<RealOf<T>>());
+template <class T>
+using CountOf = decltype(TruthOf<T>() + 0);
+
+template <class T>
+inline constexpr bool has_lanes = !std::is_same_v<ScalarOf<T>, RealOf<T>>;
+
+template <class T, class Scalar = ScalarOf<T>>
+VIEWKIT_INLINE Scalar epsilon() {
+  return power_of_two<Scalar>(1 - FloatFormat<Scalar>::digits);
+}
+
+/// A constant for each precision.
+template <class T, class Scalar = ScalarOf<T>>
+VIEWKIT_INLINE constexpr Scalar by_precision(double for_float, double for_double) {
+  return static_cast<Scalar>(sizeof(Scalar) == 4 ? for_float : for_double);
+}
+
+template <class T>
+VIEWKIT_INLINE T choose(bool condition, T chosen, T otherwise) {
+  return condition ? chosen : otherwise;
+}
+
+template <class Truth>
+VIEWKIT_INLINE bool any_lane(const Truth& truth) {
+  if constexpr (std::is_arithmetic_v<Truth>) {
+    return truth;
+  } else {
+    auto any = truth[0];
+    for (unsigned lane = 1; lane < sizeof(truth) / sizeof(any); ++lane) any |= truth[lane];
+    return any != 0;
+  }
+}
+
+/// c + a b
+template <class T>
+VIEWKIT_INLINE T plus_product(const T& c, const T& a, const T& b) {
+  if constexpr (is_complex<T>) {
+    return {c.re + a.re * b.re - a.im * b.im, c.im + a.re * b.im + a.im * b.re};
+  } else {
+    return c + a * b;
+  }
+}
+
+/// x a + y b, for real factors.
+template <class T>
+VIEWKIT_INLINE T combined(const T& x, const RealOf<T>& a, const T& y, const RealOf<T>& b) {
+  if constexpr (is_complex<T>) {
+    return {x.re * a + y.re * b, x.im * a + y.im * b};
+  } else {
+    return plus_product(x * a, y, b);
+  }
+}
+
+template <class T>
+VIEWKIT_INLINE T conjugate(const T& x) {
+  return conjugate_if(true, x);
+}
+
+VIEWKIT_INLINE float absolute(float x) { return fabsf(x); }
+VIEWKIT_INLINE double absolute(double x) { return fabs(x); }
+
+/// The exponent of the larger part as it is stored, with its bias.
+template <class T>
+VIEWKIT_INLINE CountOf<T> stored_exponent(const T& x) {
+  return static_cast<CountOf<T>>(larger_part_bits(x) >> (FloatFormat<ScalarOf<T>>::digits - 1));
+}
+
+/// For the exponent of a normal number.
+template <class Real, class Format = FloatFormat<ScalarOf<Real>>>
+VIEWKIT_INLINE Real two_to(const CountOf<Real>& exponent) {
+  if constexpr (has_lanes<Real>) {
+    return bit_cast<Real>((exponent + (Format::max_exponent - 1)) << (Format::digits - 1));
+  } else {
+    return power_of_two<Real>(exponent);
+  }
+}
+
+/// The power of two by which numbers are divided so that the largest is between 1 and 4. It stays
+/// smaller only if it is subnormal.
+template <class Real>
+struct Unit {
+  using Count = CountOf<Real>;
+  static constexpr int bias = FloatFormat<ScalarOf<Real>>::max_exponent - 1;
+
+  Count exponent;
+  TruthOf<Real> is_finite;
+
+  VIEWKIT_INLINE explicit Unit(const Count& stored)
+      : exponent(within_range(stored - bias)), is_finite(stored <= 2 * bias) {}
+
+  /// The nearest exponent of a number that is normal, and whose reciprocal is.
+  VIEWKIT_INLINE static Count within_range(const Count& exponent) {
+    return greater(Count{} + (1 - bias), lesser(exponent, Count{} + (bias - 1)));
+  }
+  VIEWKIT_INLINE Real value() const { return two_to<Real>(exponent); }
+  VIEWKIT_INLINE Real inverse() const { return two_to<Real>(-exponent); }
+};
+
+}  // namespace viewkit::detail::solve

@@ -1,0 +1,189 @@
+// The Hermitian eigenproblem by reduction to a real tridiagonal matrix and QL steps. The matrix is
+// whole, and its largest entry about 1. Needs no Kokkos.
+#pragma once
+
+#include <viewkit/detail/solve/reflector.hpp>
+
+namespace viewkit::detail::solve {
+
+/// Q^H Z Q is tridiagonal. Its diagonal goes to `values`, and the entries below that to Z's
+/// diagonal. Column k of Z keeps the v of step k, and the entry right of the diagonal its tau.
+template <class Crew, class T, class Integer, class Real = RealOf<T>>
+VIEWKIT_INLINE void tridiagonalise(const Crew& crew, const Matrix<T, Integer>& z,
+                                   const Matrix<Real, Integer>& values) {
+  const auto n = static_cast<int>(z.rows);
+  repeat(crew, 0, n - 1, [&](int k) VIEWKIT_INLINED {
+    const int size = n - k - 1;
+    const auto v = z.block(k + 1, k, size, 1), rest = z.block(k + 1, k + 1, size, size);
+    const auto p = z.block(k, k + 1, 1, size).transposed();  // The row is no longer needed.
+    const T tau = form_reflector(crew, v);
+    crew.once([&]() VIEWKIT_INLINED {
+      values(k, 0) = real_part(z(k, k));
+      z(k, k) = v(0, 0);
+      v(0, 0) = T(1);
+    });
+    crew.sync();
+
+    for_each_tile(crew, size, size, [&](const auto& lanes, int j, auto tile) VIEWKIT_INLINED {
+      constexpr int width = decltype(tile)::value;
+      T sums[width] = {};
+      for_each_row<width>(
+          lanes, 0, size,
+          [&](int i, int s) VIEWKIT_INLINED { return Pair<T>{rest(i, j + s), v(i, 0)}; },
+          [&](int, int s, const Pair<T>& row)
+              VIEWKIT_INLINED { sums[s] = plus_product(sums[s], conjugate(row.x), row.y); });
+      unrolled(0, width, [&](int s) VIEWKIT_INLINED {
+        const T entry = tau * sum_over(lanes, sums[s]);
+        if (lanes.rank == 0) p(j + s, 0) = entry;
+      });
+    });
+    crew.sync();
+
+    // With p = tau Z v, the rest of Z loses v p^H + p v^H - (tau p^H v) v v^H.
+    const T overlap = tau * sum_of_rows(lanes_of(crew), 0, size, [&](int i) VIEWKIT_INLINED {
+                        return conjugate(p(i, 0)) * v(i, 0);
+                      });
+    for_each_tile(crew, size, size, [&](const auto& lanes, int j, auto tile) VIEWKIT_INLINED {
+      constexpr int width = decltype(tile)::value;
+      T of_v[width], of_p[width];
+      unrolled(0, width, [&](int s) VIEWKIT_INLINED {
+        of_p[s] = conjugate(v(j + s, 0));
+        of_v[s] = minus_product(conjugate(p(j + s, 0)), T(real_part(overlap)), of_p[s]);
+      });
+      for_each_row<width>(
+          lanes, 0, size,
+          [&](int i, int s) VIEWKIT_INLINED { return Triple<T>{rest(i, j + s), v(i, 0), p(i, 0)}; },
+          [&](int i, int s, const Triple<T>& row) VIEWKIT_INLINED {
+            rest(i, j + s) = minus_product(minus_product(row.x, row.y, of_v[s]), row.z, of_p[s]);
+          });
+    });
+    crew.sync();
+    crew.once([&]() VIEWKIT_INLINED { p(0, 0) = tau; });
+  });
+  crew.once([&]() VIEWKIT_INLINED { values(n - 1, 0) = real_part(z(n - 1, n - 1)); });
+  crew.sync();
+}
+
+/// Turns what that left into Q, from the last reflection to the first.
+template <class Crew, class T, class Integer>
+VIEWKIT_INLINE void form_tridiagonal_q(const Crew& crew, const Matrix<T, Integer>& z) {
+  const auto n = static_cast<int>(z.rows);
+  repeat(crew, 0, n, [&](int step) VIEWKIT_INLINED {
+    const int k = n - 1 - step, size = step + 1;
+    crew.for_each(size, [&](int i) VIEWKIT_INLINED { z(k, k + i) = z(k + i, k) = T(i == 0); });
+    crew.sync();
+    if (k > 0) {
+      Reflector<T>{T(1), z(k - 1, k)}.reflect(crew, z.block(k, k - 1, size, 1),
+                                              z.block(k, k, size, size));
+    }
+  });
+}
+
+/// A real tridiagonal matrix, and room for the rotations of one step.
+template <class Real, class Integer>
+struct Tridiagonal {
+  using Column = Matrix<Real, Integer>;
+  using Truth = TruthOf<Real>;
+
+  Column diagonal, beside, cosines, sines;
+
+  VIEWKIT_INLINE Truth is_coupled(int l) const {
+    const Real size = absolute(diagonal(l, 0)) + absolute(diagonal(l + 1, 0)) + Real(0.25F);
+    return Real(epsilon<Real>()) * size < absolute(beside(l, 0));
+  }
+
+  /// One QL step on the rows from l on, with Wilkinson's shift. The shift is explicit, so it passes
+  /// an entry that is zero, and no search for blocks is needed. Lanes that are not due stay exact.
+  VIEWKIT_INLINE void step(int l, const Truth& is_due, bool keeps_rotations) const {
+    const auto n = static_cast<int>(diagonal.rows);
+    const Real half_gap = (diagonal(l + 1, 0) - diagonal(l, 0)) * Real(0.5F);
+    const Real square = choose(is_due, beside(l, 0) * beside(l, 0), Real(1));
+    const Real root = square_root(plus_product(square, half_gap, half_gap));
+    const Real shift = choose(
+        is_due, diagonal(l, 0) - square / (half_gap + choose(half_gap < Real(0), -root, root)),
+        Real(0));
+
+    Real p = diagonal(n - 1, 0) - shift, c = 1, s = 0;
+    const auto read = [&](int back, int) VIEWKIT_INLINED {
+      return Pair<Real>{diagonal(n - 2 - back, 0), beside(n - 2 - back, 0)};
+    };
+    for_each_row<1>(
+        OneLane(), 0, n - 1 - l, read, [&](int back, int, const Pair<Real>& row) VIEWKIT_INLINED {
+          const int i = n - 2 - back;
+          const Real d = row.x - shift, e = row.y, g = c * e, h = c * p;
+          const Truth rotates = is_due && Real(epsilon<Real>() * epsilon<Real>()) < absolute(e);
+          const Real length_squared = choose(rotates, plus_product(e * e, p, p), Real(1));
+          const Real inverse = reciprocal_root(length_squared);
+          if (back > 0) {
+            beside(i + 1, 0) =
+                choose(is_due, s * choose(rotates, length_squared * inverse, p), beside(i + 1, 0));
+          }
+          c = choose(rotates, p * inverse, Real(1));
+          s = choose(rotates, e * inverse, Real(0));
+          p = minus_product(c * d, s, g);
+          diagonal(i + 1, 0) = shift + plus_product(h, s, combined(g, c, d, s));
+          if (keeps_rotations) cosines(i, 0) = c, sines(i, 0) = s;
+        });
+    beside(l, 0) = choose(is_due, s * p, beside(l, 0));
+    diagonal(l, 0) = plus_product(shift, c, p);
+  }
+
+  /// Makes that step's rotations on the columns of Z, with one load and store for each entry.
+  template <class Crew, class T>
+  VIEWKIT_INLINE void rotate(const Crew& crew, int l, const Matrix<T, Integer>& z) const {
+    const auto n = static_cast<int>(z.rows);
+    for_each_tile(crew, 1, n, [&](const auto&, int first, auto tile) VIEWKIT_INLINED {
+      constexpr int height = decltype(tile)::value;
+      T carried[height];
+      unrolled(0, height, [&](int r) VIEWKIT_INLINED { carried[r] = z(first + r, n - 1); });
+      for_each_row<height>(
+          OneLane(), 0, n - 1 - l,
+          [&](int back, int r) VIEWKIT_INLINED {
+            const int i = n - 2 - back;
+            return Triple<T, Real>{z(first + r, i), cosines(i, 0), sines(i, 0)};
+          },
+          [&](int back, int r, const Triple<T, Real>& own) VIEWKIT_INLINED {
+            z(first + r, n - 1 - back) = combined(own.x, own.z, carried[r], own.y);
+            carried[r] = combined(own.x, own.y, carried[r], -own.z);
+          });
+      unrolled(0, height, [&](int r) VIEWKIT_INLINED { z(first + r, l) = carried[r]; });
+    });
+  }
+};
+
+/// Finds the values and, if asked, turns Z into the vectors. `room` is then n x 3, or 2 x 2.
+/// Returns whether all converged.
+template <class Crew, class T, class Integer, class Real = RealOf<T>>
+VIEWKIT_INLINE TruthOf<T> diagonalise_by_ql(const Crew& crew, const Matrix<T, Integer>& z,
+                                            const Matrix<Real, Integer>& values,
+                                            const Matrix<Real, Integer>& room, bool has_vectors) {
+  const auto n = static_cast<int>(z.rows);
+  tridiagonalise(crew, z, values);
+  auto beside = real_parts(z);
+  beside.row_stride += beside.column_stride;
+  Tridiagonal<Real, Integer> matrix{values, beside, beside, beside};
+  if (has_vectors) {
+    matrix = {values, room.block(0, 0, n, 1), room.block(0, 1, n, 1),
+              room.block(n == 2, n == 2 ? 0 : 2, n, 1)};
+    crew.for_each(n - 1, [&](int i) VIEWKIT_INLINED { matrix.beside(i, 0) = beside(i, 0); });
+    crew.sync();
+    form_tridiagonal_q(crew, z);
+  }
+
+  TruthOf<T> has_failed{};
+  repeat(crew, 0, n - 1, [&](int l) VIEWKIT_INLINED {
+    auto is_due = matrix.is_coupled(l);
+    for (int steps = 0; steps < most_sweeps && any_lane(is_due); ++steps) {
+      crew.sync();
+      crew.once([&]() VIEWKIT_INLINED { matrix.step(l, is_due, has_vectors); });
+      crew.sync();
+      if (has_vectors) matrix.rotate(crew, l, z);
+      is_due = matrix.is_coupled(l);
+    }
+    has_failed = has_failed || is_due;
+  });
+  crew.sync();
+  return !has_failed;
+}
+
+}  // namespace viewkit::detail::solve

@@ -1,0 +1,78 @@
+// Eigenvalues and eigenvectors of small Hermitian matrices.
+//
+// As is ... x n x n, and values ... x n, where "..." stands for the indices of the batch, which may
+// be any number or none. Only the lower triangles are read, without the imaginary parts of the
+// diagonals. A status is 0, or 1 with NaN for results if the matrix is not finite. The calls do not
+// block. They throw Error if the extents disagree, or if an output overlaps another argument.
+#pragma once
+
+#include <viewkit/detail/core/prologue.hpp>
+
+#include <viewkit/detail/solve/arguments.hpp>
+#include <viewkit/detail/solve/eigh.hpp>
+
+namespace viewkit {
+
+/// Writes the values, which are real and rise.
+template <class Exec, class As, class Values, class Status, detail::IfExecutionSpace<Exec> = 0>
+void batched_eigh(const Exec& exec, const As& as, const Values& values, const Status& status) {
+  VIEWKIT_ASSERT_STACK("viewkit::batched_eigh", "As", As);
+  VIEWKIT_ASSERT_VALUES("viewkit::batched_eigh", Values, As);
+  VIEWKIT_ASSERT_STATUS("viewkit::batched_eigh", "status", Status, As);
+  VIEWKIT_ASSERT_REACHES("viewkit::batched_eigh", "every View", Exec, As, Values, Status);
+  namespace solve = detail::solve;
+
+  constexpr const char* function = "viewkit::batched_eigh";
+  const detail::Call call(exec, function, as, values, status);
+  const solve::Matrices a(function, "As", as);
+  const detail::Argument w("values", values);
+  const detail::Argument s("status", status);
+  const solve::Operand matrices = a.square();
+  const auto batch = solve::Eigh<detail::KernelElementOf<As>>::batch(
+      a.shape(), matrices, a.each(w, {a.n()}), nullptr, a.each(s));
+  detail::require_separate_output(function, w, a);
+  detail::require_separate_output(function, s, a, w);
+  solve::run_batch(exec, function, batch);
+}
+
+/// Also writes orthonormal vectors. Column j belongs to value j.
+template <class Exec, class As, class Values, class Vectors, class Status,
+          detail::IfExecutionSpace<Exec> = 0>
+void batched_eigh(const Exec& exec, const As& as, const Values& values, const Vectors& vectors,
+                  const Status& status) {
+  VIEWKIT_ASSERT_STACK("viewkit::batched_eigh", "As", As);
+  VIEWKIT_ASSERT_VALUES("viewkit::batched_eigh", Values, As);
+  VIEWKIT_ASSERT_RESULTS("viewkit::batched_eigh", "vectors", Vectors, As);
+  VIEWKIT_ASSERT_STATUS("viewkit::batched_eigh", "status", Status, As);
+  VIEWKIT_ASSERT_REACHES("viewkit::batched_eigh", "every View", Exec, As, Values, Vectors, Status);
+  namespace solve = detail::solve;
+
+  constexpr const char* function = "viewkit::batched_eigh";
+  const detail::Call call(exec, function, as, values, vectors, status);
+  const solve::Matrices a(function, "As", as);
+  const detail::Argument w("values", values);
+  const detail::Argument z("vectors", vectors);
+  const detail::Argument s("status", status);
+  const solve::Operand matrices = a.square(), columns = a.each(z, {a.n(), a.n()});
+  const auto batch = solve::Eigh<detail::KernelElementOf<As>>::batch(
+      a.shape(), matrices, a.each(w, {a.n()}), &columns, a.each(s));
+  detail::require_separate_output(function, w, a);
+  detail::require_separate_output(function, z, a, w);
+  detail::require_separate_output(function, s, a, w, z);
+  solve::run_batch(exec, function, batch);
+}
+
+template <class As, class Values, class Status, detail::IfNotExecutionSpace<As> = 0>
+void batched_eigh(const As& as, const Values& values, const Status& status) {
+  viewkit::batched_eigh(detail::default_instance<As>(), as, values, status);
+}
+
+template <class As, class Values, class Vectors, class Status, detail::IfNotExecutionSpace<As> = 0>
+void batched_eigh(const As& as, const Values& values, const Vectors& vectors,
+                  const Status& status) {
+  viewkit::batched_eigh(detail::default_instance<As>(), as, values, vectors, status);
+}
+
+}  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

@@ -1,0 +1,55 @@
+// Small triangular systems.
+//
+// As is ... x n x n, and Bs ... x n or ... x n x k, where "..." stands for the indices of the
+// batch, which may be any number or none.
+#pragma once
+
+#include <viewkit/detail/core/prologue.hpp>
+
+#include <viewkit/detail/solve/arguments.hpp>
+#include <viewkit/detail/solve/systems.hpp>
+#include <viewkit/gemm_operand.hpp>
+#include <viewkit/solve_options.hpp>
+
+namespace viewkit {
+
+/// Replaces each of Bs by the solution for one triangle of A, which may be transposed(M) or
+/// adjoint(M). A status is 0, or counts from 1 to the first diagonal entry that is zero or not
+/// finite, and B is then NaN. Does not block. Throws Error if the extents disagree, or if an output
+/// overlaps another argument.
+template <class Exec, class As, class Bs, class Status, detail::IfExecutionSpace<Exec> = 0>
+void batched_triangular_solve(const Exec& exec, const As& as, const Bs& bs, const Status& status,
+                              Triangle triangle, Diagonal diagonal = Diagonal::stored) {
+  using Stack = detail::ViewOf<As>;
+  VIEWKIT_ASSERT_STACK("viewkit::batched_triangular_solve", "As", Stack);
+  VIEWKIT_ASSERT_SIDES("viewkit::batched_triangular_solve", "Bs", Bs, Stack);
+  VIEWKIT_ASSERT_WRITABLE("viewkit::batched_triangular_solve", "Bs", Bs);
+  VIEWKIT_ASSERT_STATUS("viewkit::batched_triangular_solve", "status", Status, Stack);
+  VIEWKIT_ASSERT_REACHES("viewkit::batched_triangular_solve", "every View", Exec, Stack, Bs,
+                         Status);
+  namespace solve = detail::solve;
+
+  constexpr const char* function = "viewkit::batched_triangular_solve";
+  const auto given = detail::operand_of(as);
+  const detail::Call call(exec, function, given.view, bs, status);
+  const solve::Matrices a(function, "As", given.view);
+  const detail::Argument b("Bs", bs);
+  const detail::Argument s("status", status);
+  const solve::Operand matrices = a.square().transposed(given.is_transposed);
+  const auto batch = solve::Substitution<detail::KernelElementOf<Stack>>::triangular(
+      a.shape(), matrices, a.sides(b, a.m()), a.each(s), triangle, diagonal, given.is_conjugated);
+  detail::require_separate_output(function, b, a);
+  detail::require_separate_output(function, s, a, b);
+  solve::run_batch(exec, function, batch);
+}
+
+template <class As, class Bs, class Status, detail::IfNotExecutionSpace<As> = 0>
+void batched_triangular_solve(const As& as, const Bs& bs, const Status& status, Triangle triangle,
+                              Diagonal diagonal = Diagonal::stored) {
+  viewkit::batched_triangular_solve(detail::default_instance<detail::ViewOf<As>>(), as, bs, status,
+                                    triangle, diagonal);
+}
+
+}  // namespace viewkit
+
+#include <viewkit/detail/core/epilogue.hpp>

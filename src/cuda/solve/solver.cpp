@@ -1,0 +1,88 @@
+#include "cuda/solve/solver.hpp"
+
+#include <cstdlib>
+#include <viewkit/detail/backend/cuda_check.hpp>
+
+namespace viewkit::detail::cuda {
+namespace {
+
+/// Up to `most` problems of every run, from `first` on.
+solve::Operands part_of(solve::Operands batch, Index first, Index most) {
+  const auto move = [&](solve::Operand& x) {
+    if (x.data) x.data = static_cast<char*>(x.data) + first * x.steps[0] * x.element_bytes;
+  };
+  for (solve::Operand& x : batch.at) move(x);
+  move(batch.status);
+  batch.shape.extents[0] = lesser(most, batch.shape.run_length() - first);
+  return batch;
+}
+
+}  // namespace
+
+void Solver::plan(const SolveTraits& traits, int device, const SolveTuning& given) {
+  SolveTuning tuning = given;
+  if (getenv("VK_S"))
+    tuning.reflections = tuning.rotations = {atoi(getenv("VK_S")), atoi(getenv("VK_T"))};  // TEMP
+  check_cuda(function_, cudaDeviceGetAttribute(&shared_limit_,
+                                               cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+  plan_ = plan_solve(batch_, traits, table_.kernels, shared_limit_, tuning);
+  const solve::Operand& a = batch_.at[0];
+  const Index count = batch_.shape.run_length();
+  if (!plan_ || !a.is_interleaved() || batch_.shape.rank > 1 || count < relayout_side ||
+      plan_->shelves.problems * a.element_bytes >= tuning.least_run_bytes)
+    return;
+
+  const Index fitting = tuning.dense_bytes / (a.rows * a.columns * a.element_bytes);
+  part_count_ = round_up(divide_up(count, divide_up(count, fitting)), relayout_side);
+  dense_ = a;
+  dense_.row_stride = a.columns;
+  dense_.column_stride = 1;
+  dense_.steps[0] = a.rows * a.columns;
+  solve::Operands part = part_of(batch_, 0, part_count_);
+  part.at[0] = dense_;
+  plan_ = plan_solve(part, traits, table_.kernels, shared_limit_, tuning);
+}
+
+void Solver::launch(void* workspace, cudaStream_t stream) const {
+  check_cuda(function_,
+             cudaFuncSetAttribute(plan_->entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                  shared_limit_));
+  constexpr Index most_runs = 65535;  // In a grid's y.
+  const Index runs = batch_.shape.count() / batch_.shape.run_length();
+  const bool passes_through = dense_.steps[0] > 0;
+  Shelves shelves = plan_->shelves;
+  solve::Operand dense = dense_;
+  dense.data = workspace;
+
+  for (Index first = 0; first < batch_.shape.run_length(); first += part_count_) {
+    solve::Operands part = part_of(batch_, first, part_count_);
+    const solve::Operand given = part.at[0];
+    const auto relayout = [&](bool to_dense) {
+      const dim3 blocks(divide_up(part.shape.run_length(), relayout_side),
+                        divide_up(given.columns, relayout_side), given.rows);
+      launch_kernel(table_.relayout, blocks, relayout_side * relayout_warps, 0, stream,
+                    {&given, &dense, &part.shape, &to_dense});
+    };
+    if (passes_through) {
+      relayout(true);
+      part.at[0] = dense;
+    }
+    for (shelves.first_run = 0; shelves.first_run < runs; shelves.first_run += most_runs) {
+      const dim3 blocks(divide_up(part.shape.run_length(), shelves.problems),
+                        lesser(most_runs, runs - shelves.first_run));
+      launch_kernel(plan_->entry, blocks, shelves.problems * shelves.group, plan_->shared_bytes,
+                    stream, {&part, algorithm_, &shelves});
+    }
+    if (passes_through && given.is_written) relayout(false);
+  }
+}
+
+void Solver::launch_kernel(const void* entry, dim3 blocks, int threads, int shared_bytes,
+                           cudaStream_t stream,
+                           std::initializer_list<const void*> arguments) const {
+  check_cuda(function_,
+             cudaLaunchKernel(entry, blocks, threads, const_cast<void**>(arguments.begin()),
+                              shared_bytes, stream));
+}
+
+}  // namespace viewkit::detail::cuda

@@ -1,0 +1,91 @@
+// Kernels for any algorithm. A block loads its problems into shared memory, has a thread or a group
+// work on each, and stores the results. So a layout matters to the copies alone.
+#pragma once
+
+#include "cuda/solve/group_crew.cuh"
+#include "cuda/solve/relayout.cuh"
+#include "cuda/solve/solver.hpp"
+
+namespace viewkit::detail::cuda {
+
+/// A stage of solve::Elements.
+template <bool is_direct>
+struct BlockStage : Seat {
+  using Seat::Seat;
+
+  template <class Element>
+  __device__ __forceinline__ auto matrix(int number) const {
+    if constexpr (is_direct) {
+      return given<Element>(batch.at[number])[problem];
+    } else {
+      return matrix_on<Element>(shelves.at[number], problem);
+    }
+  }
+  template <class Element>
+  __device__ __forceinline__ void load(int number) const {
+    if (!is_direct && batch.at[number].is_read) cargo<Element>(number).load();
+  }
+  template <class Element>
+  __device__ __forceinline__ void store(int number) const {
+    if (!is_direct && batch.at[number].is_written) cargo<Element>(number).store();
+  }
+  template <class Work>
+  __device__ __forceinline__ void work(const Work& solve) const {
+    if (!is_direct) await_copies<0>();
+    if (has_problem()) report(solve());
+    if (!is_direct) __syncthreads();
+  }
+};
+
+template <Worker worker>
+inline constexpr int most_threads = worker == Worker::solo ? most_solo_threads : most_group_threads;
+template <class Algorithm, Worker worker>
+inline constexpr int least_resident = worker != Worker::group                  ? 1
+                                      : is_complex<typename Algorithm::Scalar> ? 2
+                                                                               : 3;
+
+template <class Algorithm, Worker worker, int side = 0>
+__global__
+__launch_bounds__(most_threads<worker>, (least_resident<Algorithm, worker>)) void staged_kernel(
+    const __grid_constant__ solve::Operands batch, const Algorithm algorithm,
+    const __grid_constant__ Shelves shelves) {
+  static_assert(direct_threads <= most_group_threads);
+  const BlockStage<worker == Worker::direct> stage(batch, shelves, worker == Worker::group ? 0 : 1);
+  Algorithm::stage(stage, [&](const auto&... matrices) VIEWKIT_INLINED -> int {
+    if constexpr (worker == Worker::group) {
+      return algorithm.run(GroupCrew(shelves), matrices...);
+    } else if constexpr (worker == Worker::solo) {
+      return algorithm.run(solve::Solo<2>(), matrices...);
+    } else {
+      return algorithm.template run_small<side>(matrices...);
+    }
+  });
+}
+
+template <class Algorithm, Worker worker, int side = 0>
+SolveKernel staged_row() {
+  return {reinterpret_cast<const void*>(staged_kernel<Algorithm, worker, side>), worker, side};
+}
+
+/// For an algorithm that has run_small. Complex numbers are bound by arithmetic, not by the copies.
+template <class Algorithm>
+std::vector<SolveKernel> held_rows() {
+  static_assert(solve::most_held_side == 4);
+  if constexpr (is_complex<typename Algorithm::Scalar>) {
+    return {staged_row<Algorithm, Worker::held, 2>(), staged_row<Algorithm, Worker::held, 3>(),
+            staged_row<Algorithm, Worker::held, 4>()};
+  } else {
+    return {staged_row<Algorithm, Worker::direct, 2>(), staged_row<Algorithm, Worker::direct, 3>(),
+            staged_row<Algorithm, Worker::direct, 4>(), staged_row<Algorithm, Worker::held, 2>(),
+            staged_row<Algorithm, Worker::held, 3>(),   staged_row<Algorithm, Worker::held, 4>()};
+  }
+}
+
+/// Never freed.
+template <class T>
+const SolveTable* table_of(std::vector<SolveKernel> first, const std::vector<SolveKernel>& more) {
+  first.insert(first.end(), more.begin(), more.end());
+  return new SolveTable{first, reinterpret_cast<const void*>(relayout_kernel<T>)};
+}
+
+}  // namespace viewkit::detail::cuda

@@ -22,21 +22,29 @@ struct Factors {
   Restorable<T> as, values, us, vs;
 
   Factors(Index count, Index m, Index n, Index u_columns, Storage storage)
-      : as(count, m, n, storage), values(count, n, 1, storage), us(count, m, u_columns, storage), vs(count, n, n, storage) {}
+      : as(count, m, n, storage),
+        values(count, n, 1, storage),
+        us(count, m, u_columns, storage),
+        vs(count, n, n, storage) {}
 
   /// Of A = U diag(values) V^T.
   double error(const HostMatrix& a, const AnyStack<T>& left, const HostMatrix& v) const {
     const HostMatrix w = last_of(values.work);
     const AnyStack<T> u = Kokkos::subview(left, ALL, ALL, std::pair(0, w.extent_int(0)));
-    return residual(last_of(u, [&](int, int j, double x) { return x * w(j, 0); }), transposed(v), a);
+    return residual(last_of(u, [&](int, int j, double x) { return x * w(j, 0); }), transposed(v),
+                    a);
   }
   double eigh_error(const AnyStack<T>& vectors) const {
     const HostMatrix given = last_of(as.given);
-    return error(last_of(as.given, [&](int i, int j, double x) { return j <= i ? x : given(j, i); }), vectors, last_of(vectors));
+    return error(
+        last_of(as.given, [&](int i, int j, double x) { return j <= i ? x : given(j, i); }),
+        vectors, last_of(vectors));
   }
   double svd_error(bool is_v_transposed) const {
     const HostMatrix stored = last_of(vs.work);
-    return error(last_of(as.given), us.work, last_of(vs.work, [&](int i, int j, double x) { return is_v_transposed ? stored(j, i) : x; }));
+    return error(last_of(as.given), us.work, last_of(vs.work, [&](int i, int j, double x) {
+                   return is_v_transposed ? stored(j, i) : x;
+                 }));
   }
   /// Of A^T A = R^T R.
   double qr_error() const {
@@ -53,7 +61,8 @@ struct ByTeams {
   Stack as, us, vs;
   Kokkos::View<T**, Kokkos::LayoutRight> values;
 
-  KOKKOS_INLINE_FUNCTION void operator()(const Kokkos::TeamPolicy<Exec>::member_type& member) const {
+  KOKKOS_INLINE_FUNCTION void operator()(
+      const Kokkos::TeamPolicy<Exec>::member_type& member) const {
     const int i = member.league_rank();
     const auto a = one_of(as, i);
     const auto w = one_of(values, i);
@@ -66,10 +75,18 @@ struct ByTeams {
 template <Call call, class T>
 Contender by_teams(Contender like, const Factors<T>& own, Index count, Index m, Index n) {
   using Kernel = ByTeams<call, T>;
-  const auto stack = [&](const Restorable<T>& x) { return typename Kernel::Stack(x.work.data(), count, x.work.extent(1), x.work.extent(2)); };
-  const Kernel kernel{stack(own.as), stack(own.us), stack(own.vs), decltype(Kernel::values)(own.values.work.data(), count, n)};
+  const auto stack = [&](const Restorable<T>& x) {
+    return typename Kernel::Stack(x.work.data(), count, x.work.extent(1), x.work.extent(2));
+  };
+  const Kernel kernel{stack(own.as), stack(own.us), stack(own.vs),
+                      decltype(Kernel::values)(own.values.work.data(), count, n)};
   like.name = "team::";
-  like.run = [=] { Kokkos::parallel_for(Kokkos::TeamPolicy<Exec>(count, on_host ? 1 : m * n > 1024 ? 128 : 32), kernel); };
+  like.run = [=] {
+    Kokkos::parallel_for(Kokkos::TeamPolicy<Exec>(count, on_host        ? 1
+                                                         : m * n > 1024 ? 128
+                                                                        : 32),
+                         kernel);
+  };
   return like;
 }
 
@@ -77,15 +94,17 @@ template <Call call, class T>
 void run_case(Bench& bench, const std::string& topic, Index m, Index n, Storage storage) {
   const Index most = call == Call::svd ? 1 << 15 : 1 << 19;  // The peer takes long.
   const Index count = std::clamp<Index>((on_host ? 1 << 17 : 1 << 24) / (m * n), 64, most) + 3;
-  const Case subject{group_name<Exec, T>(topic + (storage == Storage::left ? " left" : " right")),
-                     std::to_string(m) + 'x' + std::to_string(n) + " count=" + std::to_string(count),
-                     Unit::bytes, 2.0 * count * m * n * sizeof(T)};
+  const Case subject{
+      group_name<Exec, T>(topic + (storage == Storage::left ? " left" : " right")),
+      std::to_string(m) + 'x' + std::to_string(n) + " count=" + std::to_string(count), Unit::bytes,
+      2.0 * count * m * n * sizeof(T)};
   if (!bench.wants(subject)) return;
 
   using Vendor = VendorFactorisations<Exec, T>;
   const Index u_columns = call == Call::svd ? n : 1;
   const Factors<T> own(count, m, n, u_columns, storage);
-  const Factors<T> dense(count, m, n, call == Call::svd && m <= 32 ? m : u_columns, Storage::dense_by_columns);
+  const Factors<T> dense(count, m, n, call == Call::svd && m <= 32 ? m : u_columns,
+                         Storage::dense_by_columns);
   const Vendor vendor(bench, {dense.as.work, dense.values.work, dense.us.work, dense.vs.work});
   const Kokkos::View<int*> status("status", count);
   const auto values = Kokkos::subview(own.values.work, ALL, ALL, 0);

@@ -1,5 +1,6 @@
 // Matrices that one thread holds in registers, batched and from serial:: calls. The decompositions
-// race a copy of as many bytes, and inverses and determinants the closed formulas in a plain kernel.
+// race a copy of as many bytes, and inverses and determinants the closed formulas in a plain
+// kernel.
 #include <viewkit/eigh.hpp>
 #include <viewkit/kernel_solve.hpp>
 #include <viewkit/lu.hpp>
@@ -14,23 +15,6 @@ using Exec = Kokkos::DefaultExecutionSpace;
 
 enum class Call { eigh, svd, polar, inverse, determinant };
 
-/// Of the rows and columns whose bits are set, expanded along the first row. The compiler shares
-/// the minors among the cofactors.
-template <unsigned rows, unsigned columns, int j = 0, class T, int n>
-KOKKOS_FORCEINLINE_FUNCTION T expanded(const T (&a)[n][n]) {
-  constexpr int i = rows & 1 ? 0 : rows & 2 ? 1 : rows & 4 ? 2 : 3;
-  constexpr unsigned other_rows = rows & (rows - 1), other_columns = columns & ~(1U << j);
-  if constexpr (other_columns == columns) {
-    return expanded<rows, columns, j + 1>(a);
-  } else if constexpr (other_rows == 0) {
-    return a[i][j];
-  } else if constexpr (other_columns >> j == 0) {
-    return a[i][j] * expanded<other_rows, other_columns>(a);
-  } else {
-    return a[i][j] * expanded<other_rows, other_columns>(a) - expanded<rows, columns, j + 1>(a);
-  }
-}
-
 template <class T, int n, class Layout>
 struct Items {
   Kokkos::View<T* [n][n], Layout> as, xs, ys;
@@ -41,61 +25,75 @@ struct Items {
 
 template <Call call, bool by_formulas, class T, int n, class Layout>
 struct Kernel : Items<T, n, Layout> {
-  static constexpr unsigned all = (1U << n) - 1;
-
   KOKKOS_INLINE_FUNCTION void operator()(int item) const {
     T a[n][n], x[n][n], y[n][n], w[n];
     detail::unrolled(0, n * n, [&](int e) { a[e / n][e % n] = this->as(item, e / n, e % n); });
     if constexpr (call == Call::determinant) {
-      this->determinants(item) = by_formulas ? expanded<all, all>(a) : serial::determinant(a);
+      this->determinants(item) = by_formulas ? detail::solve::determinant_by_formula(a) : serial::determinant(a);
     } else {
-      if constexpr (by_formulas) by_cofactors(a, x, std::make_integer_sequence<int, n * n>());
-      if constexpr (call == Call::inverse && !by_formulas) this->status(item) = serial::inverse(a, x);
+      if constexpr (by_formulas) detail::solve::inverse_by_formula(a, detail::solve::determinant_by_formula(a), x);
+      if constexpr (call == Call::inverse && !by_formulas)
+        this->status(item) = serial::inverse(a, x);
       if constexpr (call == Call::eigh) this->status(item) = serial::eigh(a, w, x);
       if constexpr (call == Call::svd) this->status(item) = serial::svd(a, w, x, y);
       if constexpr (call == Call::polar) this->status(item) = serial::polar(a, x, y);
       for (int i = 0; i < n; ++i) {
         for (int j = 0; j < n; ++j) this->xs(item, i, j) = x[i][j];
-        for (int j = 0; j < n && (call == Call::svd || call == Call::polar); ++j) this->ys(item, i, j) = y[i][j];
+        for (int j = 0; j < n && (call == Call::svd || call == Call::polar); ++j)
+          this->ys(item, i, j) = y[i][j];
         if (call == Call::eigh || call == Call::svd) this->values(item, i) = w[i];
       }
     }
   }
 
-  template <int... e>
-  KOKKOS_FORCEINLINE_FUNCTION static void by_cofactors(const T (&a)[n][n], T (&x)[n][n], std::integer_sequence<int, e...>) {
-    const T inverse = 1 / expanded<all, all>(a);
-    ((x[e % n][e / n] = ((e / n + e % n) % 2 == 0 ? inverse : -inverse) * expanded<all ^ (1U << e / n), all ^ (1U << e % n)>(a)), ...);
-  }
 };
 
 template <Call call, class T, int n, class Layout>
 void run_case(Bench& bench, const std::string& topic) {
   constexpr bool has_formula = call == Call::inverse || call == Call::determinant;
-  constexpr int entries = call == Call::determinant ? n * n + 1 : call == Call::inverse ? 2 * n * n : call == Call::eigh ? 2 * n * n + n : call == Call::svd ? 3 * n * n + n : 3 * n * n;
+  constexpr int entries = call == Call::determinant ? n * n + 1
+                          : call == Call::inverse   ? 2 * n * n
+                          : call == Call::eigh      ? 2 * n * n + n
+                          : call == Call::svd       ? 3 * n * n + n
+                                                    : 3 * n * n;
   const int count = detail::runs_on_host<Exec> ? 20'003 : 4'000'003;
   const std::string layout = std::is_same_v<Layout, Kokkos::LayoutLeft> ? " left" : " right";
   const auto subject = [&](const std::string& way) {
-    return Case{group_name<Exec, T>("tiny " + way + topic + layout), std::to_string(n), Unit::bytes, 1.0 * count * entries * sizeof(T)};
+    return Case{group_name<Exec, T>("tiny " + way + topic + layout), std::to_string(n), Unit::bytes,
+                1.0 * count * entries * sizeof(T)};
   };
   if (!bench.wants(subject("batched_")) && !bench.wants(subject("serial::"))) return;
 
   using Stack = Kokkos::View<T* [n][n], Layout>;
-  const Items<T, n, Layout> items{Stack("as", count), Stack("xs", count), Stack("ys", count), Kokkos::View<T* [n], Layout>("values", count), Kokkos::View<T*>("determinants", count), Kokkos::View<int*>("status", count)};
+  const Items<T, n, Layout> items{Stack("as", count),
+                                  Stack("xs", count),
+                                  Stack("ys", count),
+                                  Kokkos::View<T* [n], Layout>("values", count),
+                                  Kokkos::View<T*>("determinants", count),
+                                  Kokkos::View<int*>("status", count)};
   fill(items.as, uniform(-1.0, 1.0, n));
-  const auto launch = [&](const auto& kernel) { Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, count), kernel); };
+  const auto launch = [&](const auto& kernel) {
+    Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, count), kernel);
+  };
   const Contender batched{"viewkit", [&] {
-    if constexpr (call == Call::eigh) batched_eigh(items.as, items.values, items.xs, items.status);
-    if constexpr (call == Call::svd) batched_svd(items.as, items.values, items.xs, items.ys, items.status);
-    if constexpr (call == Call::polar) batched_polar(items.as, items.xs, items.ys, items.status);
-    if constexpr (call == Call::inverse) batched_inverse(items.as, items.xs, items.status);
-    if constexpr (call == Call::determinant) batched_determinant(items.as, items.determinants);
-  }};
+                            if constexpr (call == Call::eigh)
+                              batched_eigh(items.as, items.values, items.xs, items.status);
+                            if constexpr (call == Call::svd)
+                              batched_svd(items.as, items.values, items.xs, items.ys, items.status);
+                            if constexpr (call == Call::polar)
+                              batched_polar(items.as, items.xs, items.ys, items.status);
+                            if constexpr (call == Call::inverse)
+                              batched_inverse(items.as, items.xs, items.status);
+                            if constexpr (call == Call::determinant)
+                              batched_determinant(items.as, items.determinants);
+                          }};
   const Contender in_kernel{"viewkit", [&] { launch(Kernel<call, false, T, n, Layout>{items}); }};
 
-  const Kokkos::View<T*> from("from", has_formula ? 0 : Index{count} * entries / 2), to("to", from.size());
+  const Kokkos::View<T*> from("from", has_formula ? 0 : Index{count} * entries / 2),
+      to("to", from.size());
   Contender peer{"copy", [&] { Kokkos::deep_copy(Exec(), to, from); }};
-  if constexpr (has_formula) peer = {"formulas", [&] { launch(Kernel<call, true, T, n, Layout>{items}); }};
+  if constexpr (has_formula)
+    peer = {"formulas", [&] { launch(Kernel<call, true, T, n, Layout>{items}); }};
   if (bench.wants(subject("batched_"))) bench.race(Exec(), subject("batched_"), {batched, peer});
   if (bench.wants(subject("serial::"))) bench.race(Exec(), subject("serial::"), {in_kernel, peer});
 }

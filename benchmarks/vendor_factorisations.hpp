@@ -1,5 +1,5 @@
-// The vendor's eigensolvers, SVDs and QR: cuSOLVER's and cuBLAS's batched ones on a GPU, and on a CPU
-// a parallel loop over the LAPACK of the library that --blas names.
+// The vendor's eigensolvers, SVDs and QR: cuSOLVER's and cuBLAS's batched ones on a GPU, and on a
+// CPU a parallel loop over the LAPACK of the library that --blas names.
 #pragma once
 
 #include "vendor_solves.hpp"
@@ -16,38 +16,55 @@ struct VendorOperands {
   int n() const { return as.extent_int(2); }
 };
 
-/// Each function gives a run for every routine that can do the job, and none if there is no library.
+/// Each function gives a run for every routine that can do the job, and none if there is no
+/// library.
 template <class Exec, class T>
 class VendorFactorisations {
  public:
   static constexpr const char *name = "LAPACK", *qr_name = name;
   static constexpr bool transposes_v = true;
 
-  VendorFactorisations(const Bench& bench, const VendorOperands<T>& operands) : bench_(bench), x_(operands) {}
+  VendorFactorisations(const Bench& bench, const VendorOperands<T>& operands)
+      : bench_(bench), x_(operands) {}
 
   Runs eigh() const {
-    const auto syev = find<void(Text, Text, Int, T*, Int, T*, T*, Int, int*, Length, Length)>("syev");
-    const auto syevd = find<void(Text, Text, Int, T*, Int, T*, T*, Int, int*, Int, int*, Length, Length)>("syevd");
+    const auto syev =
+        find<void(Text, Text, Int, T*, Int, T*, T*, Int, int*, Length, Length)>("syev");
+    const auto syevd =
+        find<void(Text, Text, Int, T*, Int, T*, T*, Int, int*, Int, int*, Length, Length)>("syevd");
     if (!syev || !syevd) return {};
     const int n = x_.n();
-    return {for_each([=](T* a, T* w, T*, T*, T* work, int*, int* info) { syev("V", "L", &n, a, &n, w, work, &size, info, 1, 1); }),
-            for_each([=](T* a, T* w, T*, T*, T* work, int* ints, int* info) { syevd("V", "L", &n, a, &n, w, work, &size, ints, &size, info, 1, 1); })};
+    return {for_each([=](T* a, T* w, T*, T*, T* work, int*, int* info) {
+              syev("V", "L", &n, a, &n, w, work, &size, info, 1, 1);
+            }),
+            for_each([=](T* a, T* w, T*, T*, T* work, int* ints, int* info) {
+              syevd("V", "L", &n, a, &n, w, work, &size, ints, &size, info, 1, 1);
+            })};
   }
 
   Runs svd() const {
-    const auto gesvd = find<void(Text, Text, Int, Int, T*, Int, T*, T*, Int, T*, Int, T*, Int, int*, Length, Length)>("gesvd");
-    const auto gesdd = find<void(Text, Int, Int, T*, Int, T*, T*, Int, T*, Int, T*, Int, int*, int*, Length)>("gesdd");
+    const auto gesvd = find<void(Text, Text, Int, Int, T*, Int, T*, T*, Int, T*, Int, T*, Int, int*,
+                                 Length, Length)>("gesvd");
+    const auto gesdd =
+        find<void(Text, Int, Int, T*, Int, T*, T*, Int, T*, Int, T*, Int, int*, int*, Length)>(
+            "gesdd");
     if (!gesvd || !gesdd) return {};
     const int m = x_.m(), n = x_.n();
-    return {for_each([=](T* a, T* w, T* u, T* v, T* work, int*, int* info) { gesvd("S", "S", &m, &n, a, &m, w, u, &m, v, &n, work, &size, info, 1, 1); }),
-            for_each([=](T* a, T* w, T* u, T* v, T* work, int* ints, int* info) { gesdd("S", &m, &n, a, &m, w, u, &m, v, &n, work, &size, ints, info, 1); })};
+    return {for_each([=](T* a, T* w, T* u, T* v, T* work, int*, int* info) {
+              gesvd("S", "S", &m, &n, a, &m, w, u, &m, v, &n, work, &size, info, 1, 1);
+            }),
+            for_each([=](T* a, T* w, T* u, T* v, T* work, int* ints, int* info) {
+              gesdd("S", &m, &n, a, &m, w, u, &m, v, &n, work, &size, ints, info, 1);
+            })};
   }
 
   Runs qr() const {
     const auto geqrf = find<void(Int, Int, T*, Int, T*, T*, Int, int*)>("geqrf");
     if (!geqrf) return {};
     const int m = x_.m(), n = x_.n();
-    return {for_each([=](T* a, T* taus, T*, T*, T* work, int*, int* info) { geqrf(&m, &n, a, &m, taus, work, &size, info); })};
+    return {for_each([=](T* a, T* taus, T*, T*, T* work, int*, int* info) {
+      geqrf(&m, &n, a, &m, taus, work, &size, info);
+    })};
   }
 
  private:
@@ -92,20 +109,27 @@ class VendorFactorisations<Kokkos::Cuda, T> {
     Runs runs;
     if (n <= most_jacobi_side) {
       int size = 0;
-      check_cusolver(for_type<T>(cusolverDnSsyevjBatched_bufferSize, cusolverDnDsyevjBatched_bufferSize)(
+      check_cusolver(for_type<T>(cusolverDnSsyevjBatched_bufferSize,
+                                 cusolverDnDsyevjBatched_bufferSize)(
           cusolver(), vectors, lower, n, x_.as.data(), n, x_.values.data(), &size, jacobi, count));
       runs.emplace_back([*this, n, count, size, work = Kokkos::View<T*>("work", size)] {
         check_cusolver(for_type<T>(cusolverDnSsyevjBatched, cusolverDnDsyevjBatched)(
-            cusolver(), vectors, lower, n, x_.as.data(), n, x_.values.data(), work.data(), size, infos_.data(), jacobi, count));
+            cusolver(), vectors, lower, n, x_.as.data(), n, x_.values.data(), work.data(), size,
+            infos_.data(), jacobi, count));
       });
     }
 #if CUSOLVER_VERSION >= 11701
     static const cusolverDnParams_t parameters = created(cusolverDnCreateParams);
     const cudaDataType type = for_type<T>(CUDA_R_32F, CUDA_R_64F);
     std::size_t bytes = 0, host_bytes = 0;
-    check_cusolver(cusolverDnXsyevBatched_bufferSize(cusolver(), parameters, vectors, lower, n, type, x_.as.data(), n, type, x_.values.data(), type, &bytes, &host_bytes, count));
-    runs.emplace_back([*this, n, count, type, work = Kokkos::View<char*>("work", bytes), host = Kokkos::View<char*, Kokkos::HostSpace>("host", host_bytes)] {
-      check_cusolver(cusolverDnXsyevBatched(cusolver(), parameters, vectors, lower, n, type, x_.as.data(), n, type, x_.values.data(), type, work.data(), work.size(), host.data(), host.size(), infos_.data(), count));
+    check_cusolver(cusolverDnXsyevBatched_bufferSize(cusolver(), parameters, vectors, lower, n,
+                                                     type, x_.as.data(), n, type, x_.values.data(),
+                                                     type, &bytes, &host_bytes, count));
+    runs.emplace_back([*this, n, count, type, work = Kokkos::View<char*>("work", bytes),
+                       host = Kokkos::View<char*, Kokkos::HostSpace>("host", host_bytes)] {
+      check_cusolver(cusolverDnXsyevBatched(
+          cusolver(), parameters, vectors, lower, n, type, x_.as.data(), n, type, x_.values.data(),
+          type, work.data(), work.size(), host.data(), host.size(), infos_.data(), count));
     });
 #endif
     return runs;
@@ -117,18 +141,22 @@ class VendorFactorisations<Kokkos::Cuda, T> {
     const int m = x_.m(), n = x_.n(), count = x_.count();
     if (m > most_jacobi_side) return {};
     int size = 0;
-    check_cusolver(for_type<T>(cusolverDnSgesvdjBatched_bufferSize, cusolverDnDgesvdjBatched_bufferSize)(
-        cusolver(), vectors, m, n, x_.as.data(), m, x_.values.data(), x_.us.data(), m, x_.vs.data(), n, &size, jacobi, count));
+    check_cusolver(
+        for_type<T>(cusolverDnSgesvdjBatched_bufferSize, cusolverDnDgesvdjBatched_bufferSize)(
+            cusolver(), vectors, m, n, x_.as.data(), m, x_.values.data(), x_.us.data(), m,
+            x_.vs.data(), n, &size, jacobi, count));
     return {[*this, m, n, count, size, work = Kokkos::View<T*>("work", size)] {
       check_cusolver(for_type<T>(cusolverDnSgesvdjBatched, cusolverDnDgesvdjBatched)(
-          cusolver(), vectors, m, n, x_.as.data(), m, x_.values.data(), x_.us.data(), m, x_.vs.data(), n, work.data(), size, infos_.data(), jacobi, count));
+          cusolver(), vectors, m, n, x_.as.data(), m, x_.values.data(), x_.us.data(), m,
+          x_.vs.data(), n, work.data(), size, infos_.data(), jacobi, count));
     }};
   }
 
   Runs qr() const {
     return {[*this, as = Pointers<T>(x_.as), taus = Pointers<T>(x_.values)] {
       int info = 0;
-      check_cublas(for_type<T>(cublasSgeqrfBatched, cublasDgeqrfBatched)(bench_.cublas(), x_.m(), x_.n(), as.data(), x_.m(), taus.data(), &info, x_.count()));
+      check_cublas(for_type<T>(cublasSgeqrfBatched, cublasDgeqrfBatched)(
+          bench_.cublas(), x_.m(), x_.n(), as.data(), x_.m(), taus.data(), &info, x_.count()));
     }};
   }
 

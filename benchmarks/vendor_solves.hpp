@@ -105,7 +105,8 @@ struct Pointers {
   AnyStack<T> stack;
   Kokkos::View<std::uintptr_t*> addresses;
 
-  explicit Pointers(const AnyStack<T>& given) : stack(given), addresses("addresses", given.extent(0)) {
+  explicit Pointers(const AnyStack<T>& given)
+      : stack(given), addresses("addresses", given.extent(0)) {
     Kokkos::parallel_for(addresses.size(), *this);
   }
   KOKKOS_INLINE_FUNCTION void operator()(int i) const { data()[i] = &stack(i, 0, 0); }
@@ -132,8 +133,8 @@ class VendorSolves<Kokkos::Cuda, T> {
   bool exists() const { return true; }
 
   void lu() const {
-    check_cublas(for_type<T>(cublasSgetrfBatched, cublasDgetrfBatched)(handle_, n_, as_.data(), n_, pivots_,
-                                                                infos_.data(), count_));
+    check_cublas(for_type<T>(cublasSgetrfBatched, cublasDgetrfBatched)(
+        handle_, n_, as_.data(), n_, pivots_, infos_.data(), count_));
   }
   void solve() const {
     lu();
@@ -148,8 +149,8 @@ class VendorSolves<Kokkos::Cuda, T> {
   }
   void least_squares() const {
     int info = 0;
-    check_cublas(for_type<T>(cublasSgelsBatched, cublasDgelsBatched)(handle_, CUBLAS_OP_N, m_, n_, 1, as_.data(),
-                                                              m_, bs_.data(), m_, &info, nullptr, count_));
+    check_cublas(for_type<T>(cublasSgelsBatched, cublasDgelsBatched)(
+        handle_, CUBLAS_OP_N, m_, n_, 1, as_.data(), m_, bs_.data(), m_, &info, nullptr, count_));
   }
 
  private:

@@ -32,18 +32,20 @@ KOKKOS_INLINE_FUNCTION int kirchhoff_stress(double (&f)[3][3], double (&tau)[3][
 /// Writes each point's distance from the closed form.
 void update(const Kokkos::View<double*>& errors) {
   const int count = errors.extent_int(0);
-  Kokkos::parallel_for("stress", count, KOKKOS_LAMBDA(int point) {
-    // The first point has no shear, so all its stretches are equal.
-    const double shear = 4.0 * point / count, size = 0.5 + (point % 10) / 8.0;
-    double f[3][3] = {{size, size * shear, 0}, {0, size, 0}, {0, 0, size}}, tau[3][3] = {};
-    const int status = kirchhoff_stress(f, tau);
+  Kokkos::parallel_for(
+      "stress", count, KOKKOS_LAMBDA(int point) {
+        // The first point has no shear, so all its stretches are equal.
+        const double shear = 4.0 * point / count, size = 0.5 + (point % 10) / 8.0;
+        double f[3][3] = {{size, size * shear, 0}, {0, size, 0}, {0, 0, size}}, tau[3][3] = {};
+        const int status = kirchhoff_stress(f, tau);
 
-    const double g = 2 * mu * asinh(shear / 2) / sqrt(4 + shear * shear);
-    const double p = (2 * mu + 3 * lambda) * log(size);
-    const double exact[3][3] = {{p + g * shear, 2 * g, 0}, {2 * g, p - g * shear, 0}, {0, 0, p}};
-    viewkit::serial::axpby(-1, exact, 1, tau);
-    errors(point) = status + viewkit::serial::norm(tau) / mu;
-  });
+        const double g = 2 * mu * asinh(shear / 2) / sqrt(4 + shear * shear);
+        const double p = (2 * mu + 3 * lambda) * log(size);
+        const double exact[3][3] = {
+            {p + g * shear, 2 * g, 0}, {2 * g, p - g * shear, 0}, {0, 0, p}};
+        viewkit::serial::axpby(-1, exact, 1, tau);
+        errors(point) = status + viewkit::serial::norm(tau) / mu;
+      });
 }
 
 int main(int argc, char** argv) {

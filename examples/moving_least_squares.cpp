@@ -8,7 +8,8 @@
 
 constexpr int targets = 2000, neighbours = 20, terms = 6;
 
-/// The root mean square error of d/dx of sin(x) exp(y), with neighbours up to h away along each axis.
+/// The root mean square error of d/dx of sin(x) exp(y), with neighbours up to h away along each
+/// axis.
 double slope_error(double h) {
   const Kokkos::View<double**> centres("centres", targets, 2);
   const Kokkos::View<double***> offsets("offsets", targets, neighbours, 2);
@@ -18,13 +19,14 @@ double slope_error(double h) {
   // The basis at each neighbour and the function there, both times the root of its weight.
   const Kokkos::View<double***> bases("bases", targets, neighbours, terms);
   const Kokkos::View<double**> samples("samples", targets, neighbours);
-  Kokkos::parallel_for("assemble", targets * neighbours, KOKKOS_LAMBDA(int pair) {
-    const int t = pair / neighbours, i = pair % neighbours;
-    const double x = offsets(t, i, 0), y = offsets(t, i, 1), root = exp(-x * x - y * y);
-    const double basis[terms] = {1, x, y, x * x, x * y, y * y};
-    for (int j = 0; j < terms; ++j) bases(t, i, j) = root * basis[j];
-    samples(t, i) = root * sin(centres(t, 0) + h * x) * exp(centres(t, 1) + h * y);
-  });
+  Kokkos::parallel_for(
+      "assemble", targets * neighbours, KOKKOS_LAMBDA(int pair) {
+        const int t = pair / neighbours, i = pair % neighbours;
+        const double x = offsets(t, i, 0), y = offsets(t, i, 1), root = exp(-x * x - y * y);
+        const double basis[terms] = {1, x, y, x * x, x * y, y * y};
+        for (int j = 0; j < terms; ++j) bases(t, i, j) = root * basis[j];
+        samples(t, i) = root * sin(centres(t, 0) + h * x) * exp(centres(t, 1) + h * y);
+      });
 
   const Kokkos::View<double***> inverses("inverses", targets, terms, neighbours);
   const Kokkos::View<double**> coefficients("coefficients", targets, terms);
@@ -33,9 +35,10 @@ double slope_error(double h) {
   viewkit::batched_gemv(1, inverses, samples, 0, coefficients);
 
   const Kokkos::View<double*> errors("errors", targets);
-  Kokkos::parallel_for("errors", targets, KOKKOS_LAMBDA(int t) {
-    errors(t) = coefficients(t, 1) / h - cos(centres(t, 0)) * exp(centres(t, 1));
-  });
+  Kokkos::parallel_for(
+      "errors", targets, KOKKOS_LAMBDA(int t) {
+        errors(t) = coefficients(t, 1) / h - cos(centres(t, 0)) * exp(centres(t, 1));
+      });
   return viewkit::norm(errors) / std::sqrt(targets);
 }
 

@@ -33,6 +33,15 @@ struct HostKernel {
   }
 };
 
+/// For work so short that to stage it would take most of the time.
+template <int n, class T>
+void run_small_determinants(const Batch<Determinant<T>>& batch, const Stretch& stretch, void*) {
+  const Stack<T> as = batch.at[0].template run<T>(batch.shape, stretch.run);
+  const Stack<T> results = batch.at[1].template run<T>(batch.shape, stretch.run);
+  for (Index problem = stretch.first; problem < stretch.first + stretch.count; ++problem)
+    batch.algorithm.template run_small<n>(as[problem], results[problem]);
+}
+
 /// The vectors that a worker needs with a lane for each problem, or 0 if they are too many.
 template <class Algorithm>
 Index lane_cells(const Batch<Algorithm>& batch) {
@@ -64,6 +73,11 @@ void run_on_host(const Exec& exec, const char* label, const Batch<Algorithm>& ba
       kernel.share = round_up(kernel.share, kernels.lanes);
       kernel.worker_bytes = round_up(bytes, 64);
     }
+  }
+  if constexpr (std::is_same_v<Algorithm, Determinant<T>> && !is_complex<T>) {
+    if (batch.at[0].rows == 2) kernel.run = run_small_determinants<2, T>;
+    if (batch.at[0].rows == 3) kernel.run = run_small_determinants<3, T>;
+    if (batch.at[0].rows == 4) kernel.run = run_small_determinants<4, T>;
   }
 
   const Index shares = divide_up(count, kernel.share);

@@ -52,10 +52,10 @@ struct Systems : Elements<T, T, int> {
     if (job != Job::factor) lu_solve(crew, a, pivots_in(pivots), b);
     return status;
   }
-  /// For Job::invert.
+  /// For Job::invert, which promises the error bound of LU.
   template <int n, class A, class Pivots>
   VIEWKIT_INLINE int run_small(const A& a, const A& x, const Pivots&) const {
-    return small_inverse<n>(a, x);
+    return small_inverse_by_lu<n>(a, x);
   }
 };
 

@@ -29,7 +29,7 @@ inline constexpr int most_held_side = 4;
 /// Whether the SVD of a tall matrix starts from the eigenvectors of A^H A, which spares most
 /// sweeps.
 VIEWKIT_INLINE constexpr bool is_worth_preconditioning(Index m, Index n) {
-  return n >= 4 && m * n > 64;
+  return n >= 4 && m * n >= 48;
 }
 
 struct CpuTuning {

@@ -29,9 +29,11 @@ struct Kernel : Items<T, n, Layout> {
     T a[n][n], x[n][n], y[n][n], w[n];
     detail::unrolled(0, n * n, [&](int e) { a[e / n][e % n] = this->as(item, e / n, e % n); });
     if constexpr (call == Call::determinant) {
-      this->determinants(item) = by_formulas ? detail::solve::determinant_by_formula(a) : serial::determinant(a);
+      this->determinants(item) =
+          by_formulas ? detail::solve::determinant_by_formula(a) : serial::determinant(a);
     } else {
-      if constexpr (by_formulas) detail::solve::inverse_by_formula(a, detail::solve::determinant_by_formula(a), x);
+      if constexpr (by_formulas)
+        detail::solve::inverse_by_formula(a, detail::solve::determinant_by_formula(a), x);
       if constexpr (call == Call::inverse && !by_formulas)
         this->status(item) = serial::inverse(a, x);
       if constexpr (call == Call::eigh) this->status(item) = serial::eigh(a, w, x);
@@ -45,7 +47,6 @@ struct Kernel : Items<T, n, Layout> {
       }
     }
   }
-
 };
 
 template <Call call, class T, int n, class Layout>

@@ -121,15 +121,18 @@ class VendorFactorisations<Kokkos::Cuda, T> {
 #if CUSOLVER_VERSION >= 11701
     static const cusolverDnParams_t parameters = created(cusolverDnCreateParams);
     const cudaDataType type = for_type<T>(CUDA_R_32F, CUDA_R_64F);
-    std::size_t bytes = 0, host_bytes = 0;
-    check_cusolver(cusolverDnXsyevBatched_bufferSize(cusolver(), parameters, vectors, lower, n,
-                                                     type, x_.as.data(), n, type, x_.values.data(),
-                                                     type, &bytes, &host_bytes, count));
-    runs.emplace_back([*this, n, count, type, work = Kokkos::View<char*>("work", bytes),
-                       host = Kokkos::View<char*, Kokkos::HostSpace>("host", host_bytes)] {
-      check_cusolver(cusolverDnXsyevBatched(
-          cusolver(), parameters, vectors, lower, n, type, x_.as.data(), n, type, x_.values.data(),
-          type, work.data(), work.size(), host.data(), host.size(), infos_.data(), count));
+    // It wants a quarter of a megabyte for each matrix, so it takes a large batch in parts.
+    constexpr std::size_t most_bytes = std::size_t{16} << 30;
+    std::size_t bytes = SIZE_MAX, host_bytes = 0;
+    int part = 2 * count;
+    while (bytes > most_bytes) {
+      part = (part + 1) / 2;
+      check_cusolver(cusolverDnXsyevBatched_bufferSize(cusolver(), parameters, vectors, lower, n, type, x_.as.data(), n, type, x_.values.data(), type, &bytes, &host_bytes, part));
+    }
+    runs.emplace_back([*this, n, count, part, type, work = Kokkos::View<char*>("work", bytes), host = Kokkos::View<char*, Kokkos::HostSpace>("host", host_bytes)] {
+      for (int first = 0; first < count; first += part) {
+        check_cusolver(cusolverDnXsyevBatched(cusolver(), parameters, vectors, lower, n, type, x_.as.data() + Index{first} * n * n, n, type, x_.values.data() + Index{first} * n, type, work.data(), work.size(), host.data(), host.size(), infos_.data(), std::min(part, count - first)));
+      }
     });
 #endif
     return runs;

@@ -76,7 +76,8 @@ Problems<T> square_problems(int n, Random& random) {
   all.add(a.times(random() % 2 == 0 ? huge<T> : 1 / huge<T>));
   all.add(a.with([&](int i, int, Precise x) { return i == zero ? 0 : x; }), n);
   all.add(a.with([&](int i, int j, Precise x) { return x * std::pow(30.0L, i % 7 - j % 5); }));
-  all.add(a.with([&](int i, int j, Precise x) { return a(i, 0) * a(0, j) + x * std::sqrt(epsilon<T>); }));
+  all.add(a.with(
+      [&](int i, int j, Precise x) { return a(i, 0) * a(0, j) + x * std::sqrt(epsilon<T>); }));
   return all;
 }
 

@@ -65,7 +65,8 @@ TEMPLATE_TEST_CASE("any tuning gives right factors", "[kernels]", float, double)
     calls.tuning.dense_bytes = 40 * n * n * sizeof(TestType);  // So a batch has several parts.
     check_lu<TestType>(calls, n, 100, 1, random);
     check_cholesky<TestType>(calls, n, 100, 1, random);
-    calls.tuning.reflections = calls.tuning.rotations = {round % 3 * 1000, 16 << round % 8};
+    calls.tuning.solo_bytes = round % 3 * 1000;
+    calls.tuning.entries_for_thread = calls.tuning.entries_for_iterating_thread = 2 << round % 8;
     if (n > 24) continue;
     check_polar<TestType>(calls, n, 100, random);
     check_least_squares<TestType>(calls, draw_side(1, 50, random), n, 100, identity_columns,

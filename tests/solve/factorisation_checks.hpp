@@ -304,7 +304,9 @@ void check_determinant(const Calls& calls, int n, Index count, Random& random) {
   add(a.with([&](int, int j, Precise x) { return j == n / 2 ? 0 : x; }), 0);
   // The terms of the closed formula cancel, while elimination is exact.
   const long double step = sizeof(RealOf<T>) == 4 ? 0x1p-13L : 0x1p-28L;
-  if (n <= 4) add(Dense::of(n, n, [&](int i, int j) { return 1 + (i == j && i > 0) * step; }), std::pow(step, n - 1));
+  if (n <= 4)
+    add(Dense::of(n, n, [&](int i, int j) { return 1 + (i == j && i > 0) * step; }),
+        std::pow(step, n - 1));
   const Round<T> as(problems.matrices, count, random),
       ds = room_for<T>(problems, 1, 1, count, random);
   calls.determinant(as.view(), Strided<T*>(Kokkos::subview(ds.view(), Kokkos::ALL, 0, 0)));

@@ -41,7 +41,7 @@ class Planner {
               std::none_of(std::begin(batch_.at), std::end(batch_.at), is_scattered));
     }
     if (!traits_.method)
-      return kernel.worker == Worker::group || problem_bytes() <= costs().solo_bytes;
+      return kernel.worker == Worker::group || problem_bytes() <= tuning_.solo_bytes;
     if (kernel.method != traits_.method) return false;
     if (kernel.worker == Worker::rows) return kernel.lanes == 0 || n <= kernel.lanes;
     return kernel.method == Method::lu
@@ -90,20 +90,17 @@ class Planner {
   }
 
  private:
-  const GroupTuning& costs() const {
-    return traits_.effort < 10 ? tuning_.reflections : tuning_.rotations;
-  }
-
   int group_of(const SolveKernel& kernel) const {
     if (kernel.worker == Worker::rows)
       return kernel.lanes == 0 ? static_cast<int>(round_up(a_.columns, warp_lanes)) : kernel.lanes;
     if (kernel.worker != Worker::group) return 1;
+    const Index entries = traits_.iterates ? tuning_.entries_for_iterating_thread : tuning_.entries_for_thread;
     int group = 2;
-    while (group < most_group_threads && group * costs().thread_bytes < problem_bytes()) group *= 2;
+    while (group < most_group_threads && group * entries * a_.element_bytes < problem_bytes()) group *= 2;
     return group;
   }
 
-  /// Odd strides spread the threads of a warp over the banks, whichever index tells them apart.
+  /// Odd strides spread the threads of a warp over the banks, whichever index tells them apart. Groups lie an odd multiple of their size apart.
   /// Those that hold a row each read it in packets, and past its end up to a whole panel.
   SolvePlan lay_out(const SolveKernel& kernel, int problems, int columns) const {
     const int group = group_of(kernel);
@@ -127,7 +124,8 @@ class Planner {
         shelf.step = kernel.side * kernel.side | 1;
       } else {
         shelf.pitch = group == 1 ? shelf.columns : shelf.columns | 1;
-        shelf.step = shelf.rows * shelf.columns == 0 ? 0 : shelf.rows * shelf.pitch | 1;
+        const int run = kernel.worker == Worker::group && group < warp_lanes ? group : 1;
+        shelf.step = shelf.rows * shelf.columns == 0 ? 0 : static_cast<int>(divide_up(shelf.rows * shelf.pitch, run) | 1) * run;
       }
       shelf.offset =
           x.shares_place ? plan.shelves.at[number - 1].offset : take(shelf.step * x.element_bytes);

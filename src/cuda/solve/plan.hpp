@@ -66,16 +66,16 @@ struct SolvePlan {
 
 /// What a plan depends on, beside the operands.
 struct SolveTraits {
-  int effort;
+  bool iterates;
   std::optional<solve::Method> method = {};  ///< These two belong to LU and Cholesky.
   solve::Job job = {};
 
   template <class Algorithm>
   static SolveTraits of([[maybe_unused]] const Algorithm& algorithm) {
     if constexpr (std::is_same_v<Algorithm, solve::Systems<typename Algorithm::Scalar>>) {
-      return {Algorithm::effort, algorithm.method, algorithm.job};
+      return {false, algorithm.method, algorithm.job};
     } else {
-      return {Algorithm::effort};
+      return {Algorithm::effort >= 10};
     }
   }
 };

@@ -1,6 +1,5 @@
 #include "cuda/solve/solver.hpp"
 
-#include <cstdlib>
 #include <viewkit/detail/backend/cuda_check.hpp>
 
 namespace viewkit::detail::cuda {
@@ -19,10 +18,7 @@ solve::Operands part_of(solve::Operands batch, Index first, Index most) {
 
 }  // namespace
 
-void Solver::plan(const SolveTraits& traits, int device, const SolveTuning& given) {
-  SolveTuning tuning = given;
-  if (getenv("VK_S"))
-    tuning.reflections = tuning.rotations = {atoi(getenv("VK_S")), atoi(getenv("VK_T"))};  // TEMP
+void Solver::plan(const SolveTraits& traits, int device, const SolveTuning& tuning) {
   check_cuda(function_, cudaDeviceGetAttribute(&shared_limit_,
                                                cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
   plan_ = plan_solve(batch_, traits, table_.kernels, shared_limit_, tuning);

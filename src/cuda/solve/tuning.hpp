@@ -21,21 +21,18 @@ inline constexpr int least_solo_columns = 4;
 inline constexpr int relayout_side = 32;
 inline constexpr int relayout_warps = 4;
 
-/// For the algorithms other than LU and Cholesky. Shared memory limits how many problems a
-/// multiprocessor holds, so a larger one needs more threads to hide as much latency.
-struct GroupTuning {
-  Index solo_bytes;    ///< One thread takes a problem up to this size.
-  Index thread_bytes;  ///< A group has a thread for at most so much.
-};
-
 /// Measured on an NVIDIA H200.
 struct SolveTuning {
   /// One thread takes a problem up to this size. For LU, only if a kernel holds it in registers.
   Index solo_lu_bytes = 1600;
   Index solo_cholesky_bytes = 2400;
+  Index solo_bytes = 1700;  ///< For the other algorithms.
 
-  GroupTuning reflections{1200, 400};
-  GroupTuning rotations{1000, 400};
+  /// A group has a thread for at most so many entries. Shared memory limits how many problems a
+  /// multiprocessor holds, so larger ones need more threads to hide as much latency. Iterations take
+  /// fewer, since more of their work is serial.
+  Index entries_for_thread = 56;
+  Index entries_for_iterating_thread = 100;
 
   /// A block takes so many problems that it has these threads...
   Index block_threads = 128;

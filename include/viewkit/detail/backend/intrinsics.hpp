@@ -83,15 +83,32 @@ VIEWKIT_INLINE Real rounded_product(Real a, Real b) {
   return product;
 }
 
-/// 1 / sqrt(x) within two units in the last place.
+/// 1 / sqrt(x) within two units in the last place, for a normal x. On CUDA it has no branch, so other
+/// work can hide its latency.
 template <class Real>
 VIEWKIT_INLINE Real reciprocal_root(Real x) {
 #ifdef __CUDA_ARCH__
-  if constexpr (std::is_same_v<Real, float>) return rsqrtf(x);
-  if constexpr (std::is_same_v<Real, double>) return rsqrt(x);
+  Real guess;
+  if constexpr (std::is_same_v<Real, float>) {
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(x));
+    return guess;
+  } else {  // A step of third order turns 22 bits into all.
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
+    const double error = fma(-x * guess, guess, 1.0);
+    return fma(guess * error, fma(error, 0.375, 0.5), guess);
+  }
 #else
   return 1 / std::sqrt(x);
 #endif
+}
+
+/// The same number, of which nvcc knows nothing. It turns products with a power of two into shifts,
+/// and then works out each address of a loop anew.
+VIEWKIT_INLINE int untraced(int number) {
+#ifdef __CUDA_ARCH__
+  asm("" : "+r"(number));
+#endif
+  return number;
 }
 
 /// Keeps the compiler from moving an access of memory across it, whatever the access's type.

@@ -8,8 +8,8 @@
 
 namespace viewkit::detail::solve {
 
-/// The determinant of the rows and columns whose bits are set, expanded along the first row. The compiler shares
-/// the minors among the cofactors.
+/// The determinant of the rows and columns whose bits are set, expanded along the first row. The
+/// compiler shares the minors among the cofactors.
 template <unsigned rows, unsigned columns, int j = 0, class T, int n>
 VIEWKIT_INLINE T expanded(const T (&a)[n][n]) {
   constexpr int i = rows & 1 ? 0 : rows & 2 ? 1 : rows & 4 ? 2 : 3;
@@ -31,9 +31,13 @@ VIEWKIT_INLINE T determinant_by_formula(const T (&a)[n][n]) {
 }
 
 template <class T, int n, int... e>
-VIEWKIT_INLINE void scale_cofactors(const T (&a)[n][n], T factor, T (&x)[n][n], std::integer_sequence<int, e...>) {
+VIEWKIT_INLINE void scale_cofactors(const T (&a)[n][n], T factor, T (&x)[n][n],
+                                    std::integer_sequence<int, e...>) {
   constexpr unsigned all = (1U << n) - 1;
-  ((x[e % n][e / n] = ((e / n + e % n) % 2 == 0 ? factor : -factor) * expanded<all ^ (1U << e / n), all ^ (1U << e % n)>(a)), ...);
+  ((x[e % n][e / n] =
+        ((e / n + e % n) % 2 == 0 ? factor : -factor) * expanded < all ^ (1U << e / n),
+    all ^ (1U << e % n) > (a)),
+   ...);
 }
 
 template <class T, int n>

@@ -78,10 +78,13 @@ VIEWKIT_INLINE T determinant(const Crew& crew, const Matrix<T, Integer>& a) {
 
 /// Calls use(entries, determinant), and returns true, if the closed formulas serve.
 template <int n, class T, class Integer, class Use>
-VIEWKIT_INLINE bool ran_formula([[maybe_unused]] const Matrix<T, Integer>& given, [[maybe_unused]] const Use& use) {
+VIEWKIT_INLINE bool ran_formula([[maybe_unused]] const Matrix<T, Integer>& given,
+                                [[maybe_unused]] const Use& use) {
   if constexpr (!is_complex<T> && n > 1) {
     T a[n][n];
-    unrolled(0, n, [&](int i) VIEWKIT_INLINED { unrolled(0, n, [&](int j) VIEWKIT_INLINED { a[i][j] = given(i, j); }); });
+    unrolled(0, n, [&](int i) VIEWKIT_INLINED {
+      unrolled(0, n, [&](int j) VIEWKIT_INLINED { a[i][j] = given(i, j); });
+    });
     const T found = determinant_by_formula(a);
     if (__builtin_expect(can_trust_formula(a, found), 1)) return use(a, found), true;
   }
@@ -90,7 +93,8 @@ VIEWKIT_INLINE bool ran_formula([[maybe_unused]] const Matrix<T, Integer>& given
 
 template <int n, class T, class Integer>
 VIEWKIT_INLINE T small_determinant(const Matrix<T, Integer>& given) {
-  if (T found{}; ran_formula<n>(given, [&](const auto&, T own) VIEWKIT_INLINED { found = own; })) return found;
+  if (T found{}; ran_formula<n>(given, [&](const auto&, T own) VIEWKIT_INLINED { found = own; }))
+    return found;
   Held<T, n, n> a;
   a.load(given);
   return determinant(Unrolled(), a.matrix());
@@ -125,7 +129,7 @@ VIEWKIT_INLINE int inverse(const Crew& crew, const Matrix<T, Integer>& a,
 
 template <int n, class T, class Integer>
 VIEWKIT_INLINE int small_inverse_by_lu(const Matrix<T, Integer>& given,
-                                 const Matrix<T, Integer>& result) {
+                                       const Matrix<T, Integer>& result) {
   Held<T, n, n> held_a, held_x;
   held_a.load(given);
   auto a = held_a.matrix(), x = held_x.matrix();
@@ -148,11 +152,14 @@ VIEWKIT_INLINE int small_inverse_by_lu(const Matrix<T, Integer>& given,
 }
 
 template <int n, class T, class Integer>
-VIEWKIT_INLINE int small_inverse(const Matrix<T, Integer>& given, const Matrix<T, Integer>& result) {
+VIEWKIT_INLINE int small_inverse(const Matrix<T, Integer>& given,
+                                 const Matrix<T, Integer>& result) {
   const auto invert = [&](const auto& a, T found) VIEWKIT_INLINED {
     T x[n][n];
     inverse_by_formula(a, found, x);
-    unrolled(0, n, [&](int i) VIEWKIT_INLINED { unrolled(0, n, [&](int j) VIEWKIT_INLINED { result(i, j) = x[i][j]; }); });
+    unrolled(0, n, [&](int i) VIEWKIT_INLINED {
+      unrolled(0, n, [&](int j) VIEWKIT_INLINED { result(i, j) = x[i][j]; });
+    });
   };
   return ran_formula<n>(given, invert) ? 0 : small_inverse_by_lu<n>(given, result);
 }

@@ -31,9 +31,12 @@ struct SomeLanes {
   VIEWKIT_INLINE int share_of(int count) const { return (count - rank + size - 1) >> size_bits; }
   template <class T, class Join>
   VIEWKIT_INLINE T joined(T value, const Join& join) const {
-    VIEWKIT_UNROLL_BY(1)
-    for (int distance = span >> size_bits; distance < span; distance *= 2)
-      value = join(value, from_partner(value, distance, mask));
+    const auto among = [&](unsigned lanes) VIEWKIT_INLINED {
+      VIEWKIT_UNROLL_BY(1)
+      for (int distance = span >> size_bits; distance < span; distance *= 2)
+        value = join(value, from_partner(value, distance, lanes));
+    };
+    mask == all_lanes ? among(all_lanes) : among(mask);  // A constant spares each shuffle a test.
     return value;
   }
 };
@@ -91,7 +94,7 @@ VIEWKIT_INLINE void for_each_tile([[maybe_unused]] const Crew& crew, [[maybe_unu
       ++bits;
     const int run = span >> bits;  // The columns of one span.
     const unsigned run_mask = mask_of_run(span);
-    SomeLanes lanes{lane >> (bit_width(run) - 1), 1 << bits, bits, span, run_mask};
+    SomeLanes lanes{lane >> (bit_width(run) - 1), untraced(1 << bits), bits, span, run_mask};
     VIEWKIT_UNROLL_BY(1)
     for (int first = (crew.rank() - lane) >> bits; first < columns; first += crew.size() >> bits) {
       const int j = first + (lane & (run - 1));

@@ -92,16 +92,17 @@ struct Tridiagonal {
     return Real(epsilon<Real>()) * size < absolute(beside(l, 0));
   }
 
-  /// One QL step on the rows from l on, with Wilkinson's shift. The shift is explicit, so it passes
-  /// an entry that is zero, and no search for blocks is needed. Lanes that are not due stay exact.
+  /// One QL step on the rows from l on, with Wilkinson's shift. The shift is explicit, so it passes an
+  /// entry that is all but zero, and no search for blocks is needed. Lanes that are not due stay exact.
   VIEWKIT_INLINE void step(int l, const Truth& is_due, bool keeps_rotations) const {
     const auto n = static_cast<int>(diagonal.rows);
+    const auto if_due = [&](const Real& x, [[maybe_unused]] const Real& otherwise) VIEWKIT_INLINED {
+      return has_lanes<Real> ? choose(is_due, x, otherwise) : x;
+    };
     const Real half_gap = (diagonal(l + 1, 0) - diagonal(l, 0)) * Real(0.5F);
-    const Real square = choose(is_due, beside(l, 0) * beside(l, 0), Real(1));
+    const Real square = if_due(beside(l, 0) * beside(l, 0), 1);
     const Real root = square_root(plus_product(square, half_gap, half_gap));
-    const Real shift = choose(
-        is_due, diagonal(l, 0) - square / (half_gap + choose(half_gap < Real(0), -root, root)),
-        Real(0));
+    const Real shift = if_due(diagonal(l, 0) - square / (half_gap + choose(half_gap < Real(0), -root, root)), 0);
 
     Real p = diagonal(n - 1, 0) - shift, c = 1, s = 0;
     const auto read = [&](int back, int) VIEWKIT_INLINED {
@@ -110,43 +111,59 @@ struct Tridiagonal {
     for_each_row<1>(
         OneLane(), 0, n - 1 - l, read, [&](int back, int, const Pair<Real>& row) VIEWKIT_INLINED {
           const int i = n - 2 - back;
-          const Real d = row.x - shift, e = row.y, g = c * e, h = c * p;
-          const Truth rotates = is_due && Real(epsilon<Real>() * epsilon<Real>()) < absolute(e);
-          const Real length_squared = choose(rotates, plus_product(e * e, p, p), Real(1));
+          const Real least = epsilon<Real>() * epsilon<Real>();
+          const Real e = choose(least < absolute(row.y), row.y, least);
+          const Real d = row.x - shift, x = if_due(p, 1), y = if_due(e, 0), g = c * y, h = c * p;
+          const Real length_squared = plus_product(y * y, x, x);
           const Real inverse = reciprocal_root(length_squared);
-          if (back > 0) {
-            beside(i + 1, 0) =
-                choose(is_due, s * choose(rotates, length_squared * inverse, p), beside(i + 1, 0));
-          }
-          c = choose(rotates, p * inverse, Real(1));
-          s = choose(rotates, e * inverse, Real(0));
-          p = minus_product(c * d, s, g);
+          if (back > 0) beside(i + 1, 0) = if_due(s * length_squared * inverse, beside(i + 1, 0));
+          c = x * inverse;
+          s = y * inverse;
+          p = minus_product(x * d, y, g) * inverse;
           diagonal(i + 1, 0) = shift + plus_product(h, s, combined(g, c, d, s));
           if (keeps_rotations) cosines(i, 0) = c, sines(i, 0) = s;
         });
-    beside(l, 0) = choose(is_due, s * p, beside(l, 0));
+    beside(l, 0) = if_due(s * p, beside(l, 0));
     diagonal(l, 0) = plus_product(shift, c, p);
   }
 
-  /// Makes that step's rotations on the columns of Z, with one load and store for each entry.
+  /// Makes that step's rotations on the columns of Z, with one load and store for each entry. A thread
+  /// takes several rows together if the crew has fewer threads than rows.
   template <class Crew, class T>
   VIEWKIT_INLINE void rotate(const Crew& crew, int l, const Matrix<T, Integer>& z) const {
-    const auto n = static_cast<int>(z.rows);
-    for_each_tile(crew, 1, n, [&](const auto&, int first, auto tile) VIEWKIT_INLINED {
-      constexpr int height = decltype(tile)::value;
+    if (Crew::is_solo || z.rows > 2 * crew.size()) return rotate_rows<4>(crew, l, z);
+    if constexpr (!Crew::is_solo) {
+      z.rows > crew.size() ? rotate_rows<2>(crew, l, z) : rotate_rows<1>(crew, l, z);
+    }
+  }
+
+  template <int height, class Crew, class T>
+  VIEWKIT_INLINE void rotate_rows(const Crew& crew, int l, const Matrix<T, Integer>& z) const {
+    struct Step {
+      T entries[height];
+      Real c, s;
+    };
+    const int n = static_cast<int>(z.rows), apart = (n + height - 1) / height;
+    crew.for_each(apart, [&](int first) VIEWKIT_INLINED {
+      T* rows[height] = {};  // Past the end, the first stands in.
       T carried[height];
-      unrolled(0, height, [&](int r) VIEWKIT_INLINED { carried[r] = z(first + r, n - 1); });
-      for_each_row<height>(
-          OneLane(), 0, n - 1 - l,
-          [&](int back, int r) VIEWKIT_INLINED {
-            const int i = n - 2 - back;
-            return Triple<T, Real>{z(first + r, i), cosines(i, 0), sines(i, 0)};
-          },
-          [&](int back, int r, const Triple<T, Real>& own) VIEWKIT_INLINED {
-            z(first + r, n - 1 - back) = combined(own.x, own.z, carried[r], own.y);
-            carried[r] = combined(own.x, own.y, carried[r], -own.z);
-          });
-      unrolled(0, height, [&](int r) VIEWKIT_INLINED { z(first + r, l) = carried[r]; });
+      const auto at = [&](int r, int j) VIEWKIT_INLINED -> T& { return rows[r][j * z.column_stride]; };
+      unrolled(0, height, [&](int r) VIEWKIT_INLINED {
+        rows[r] = &z(first + r * apart < n ? first + r * apart : first, 0);
+        carried[r] = at(r, n - 1);
+      });
+      const auto read = [&](int back, int) VIEWKIT_INLINED {
+        Step step{{}, cosines(n - 2 - back, 0), sines(n - 2 - back, 0)};
+        unrolled(0, height, [&](int r) VIEWKIT_INLINED { step.entries[r] = at(r, n - 2 - back); });
+        return step;
+      };
+      for_each_row<1>(OneLane(), 0, n - 1 - l, read, [&](int back, int, const Step& step) VIEWKIT_INLINED {
+        unrolled(0, height, [&](int r) VIEWKIT_INLINED {
+          at(r, n - 1 - back) = combined(step.entries[r], step.s, carried[r], step.c);
+          carried[r] = combined(step.entries[r], step.c, carried[r], -step.s);
+        });
+      });
+      unrolled(0, height, [&](int r) VIEWKIT_INLINED { at(r, l) = carried[r]; });
     });
   }
 };
@@ -170,18 +187,22 @@ VIEWKIT_INLINE TruthOf<T> diagonalise_by_ql(const Crew& crew, const Matrix<T, In
     form_tridiagonal_q(crew, z);
   }
 
-  TruthOf<T> has_failed{};
-  repeat(crew, 0, n - 1, [&](int l) VIEWKIT_INLINED {
-    auto is_due = matrix.is_coupled(l);
-    for (int steps = 0; steps < most_sweeps && any_lane(is_due); ++steps) {
-      crew.sync();
-      crew.once([&]() VIEWKIT_INLINED { matrix.step(l, is_due, has_vectors); });
-      crew.sync();
-      if (has_vectors) matrix.rotate(crew, l, z);
+  // One loop, so that crews which share a warp need not wait for each other at every row.
+  TruthOf<T> has_failed{}, is_due{};
+  VIEWKIT_UNROLL_BY(1)
+  for (int l = 0, steps = 0;; ++steps) {
+    VIEWKIT_UNROLL_BY(1)
+    for (; l < n - 1; ++l, steps = 0) {
       is_due = matrix.is_coupled(l);
+      if (steps < most_sweeps && any_lane(is_due)) break;
+      has_failed = has_failed || is_due;
     }
-    has_failed = has_failed || is_due;
-  });
+    if (l >= n - 1) break;
+    crew.sync();
+    crew.once([&]() VIEWKIT_INLINED { matrix.step(l, is_due, has_vectors); });
+    crew.sync();
+    if (has_vectors) matrix.rotate(crew, l, z);
+  }
   crew.sync();
   return !has_failed;
 }

@@ -127,11 +127,17 @@ class VendorFactorisations<Kokkos::Cuda, T> {
     int part = 2 * count;
     while (bytes > most_bytes) {
       part = (part + 1) / 2;
-      check_cusolver(cusolverDnXsyevBatched_bufferSize(cusolver(), parameters, vectors, lower, n, type, x_.as.data(), n, type, x_.values.data(), type, &bytes, &host_bytes, part));
+      check_cusolver(cusolverDnXsyevBatched_bufferSize(
+          cusolver(), parameters, vectors, lower, n, type, x_.as.data(), n, type, x_.values.data(),
+          type, &bytes, &host_bytes, part));
     }
-    runs.emplace_back([*this, n, count, part, type, work = Kokkos::View<char*>("work", bytes), host = Kokkos::View<char*, Kokkos::HostSpace>("host", host_bytes)] {
+    runs.emplace_back([*this, n, count, part, type, work = Kokkos::View<char*>("work", bytes),
+                       host = Kokkos::View<char*, Kokkos::HostSpace>("host", host_bytes)] {
       for (int first = 0; first < count; first += part) {
-        check_cusolver(cusolverDnXsyevBatched(cusolver(), parameters, vectors, lower, n, type, x_.as.data() + Index{first} * n * n, n, type, x_.values.data() + Index{first} * n, type, work.data(), work.size(), host.data(), host.size(), infos_.data(), std::min(part, count - first)));
+        check_cusolver(cusolverDnXsyevBatched(
+            cusolver(), parameters, vectors, lower, n, type, x_.as.data() + Index{first} * n * n, n,
+            type, x_.values.data() + Index{first} * n, type, work.data(), work.size(), host.data(),
+            host.size(), infos_.data(), std::min(part, count - first)));
       }
     });
 #endif

@@ -58,6 +58,11 @@ TEST_CASE("extents that are known only at run time are checked") {
   VIEWKIT_CHECK_ABORTS(cholesky_solve, square, tall);
   VIEWKIT_CHECK_ABORTS(triangular_solve, wide, two, Triangle::lower);
   VIEWKIT_CHECK_ABORTS(least_squares, tall, three, three);
+  VIEWKIT_CHECK_ABORTS(pseudo_inverse, tall, square);
+  VIEWKIT_CHECK_ABORTS(determinant, tall);
+  VIEWKIT_CHECK_ABORTS(qr, tall, three);
+  VIEWKIT_CHECK_ABORTS(apply_q, adjoint(tall), two, square);
+  VIEWKIT_CHECK_ABORTS(eigh, square, two, wide);
 
   CHECK("it returns" == abort_message([&] {
           serial::copy(wide, transposed(tall));

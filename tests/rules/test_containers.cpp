@@ -75,6 +75,7 @@ struct InKernel {
       serial::gemv(serial::dot(x, x) + serial::norm(x) + serial::minmax(a).max, a, x, 0, y);
       serial::lu_solve(c, pivots, y);
       serial::axpby(2, x, 1, y);
+      serial::apply_q(transposed(a), x, y);
     });
   }
 };
@@ -118,6 +119,12 @@ std::vector<std::string> results_with() {
   note(rows);
   batched_least_squares(as, as, cs, status);
   note(products);
+  batched_eigh(as, bs, cs, status);
+  batched_qr(cs, bs, pivots);
+  batched_determinant(cs, out);
+  note(three);
+  batched_svd(a, x, As::of(Kokkos::View<int, Left>("status")));
+  note(first);
   apply_matrix(1, a, as, along(2), 0, cs);
   sum(cs, along(1), bs);
   batched_dot(bs, bs, out);

@@ -125,3 +125,42 @@ TEMPLATE_TEST_CASE("fast math does not undo the scaling in a solve", "", float,
     CHECK(viewkit::compare(Kokkos::subview(solve.bs, 1, 0, 0), 2, tolerance).ok());
   }
 }
+
+/// Of the matrix with the rows (2 size, size) and (size, 2 size), as an array and at a run-time size.
+struct Decompose {
+  float size;
+  Kokkos::View<float**, Kokkos::LayoutRight> room;
+  Kokkos::View<float* [2]> found;
+  Kokkos::View<int*> outcomes;
+
+  KOKKOS_FUNCTION void operator()(int) const {
+    namespace serial = viewkit::serial;
+    const float given[2][2] = {{2 * size, size}, {size, 2 * size}};
+    float a[2][2], x[2][2];
+    const auto fresh = [&](auto& matrix) -> auto& { return serial::copy(matrix, given), matrix; };
+    const auto row = [&](int i) { return Kokkos::subview(found, i, Kokkos::ALL); };
+    outcomes(0) = serial::eigh(fresh(a), row(0));
+    outcomes(1) = serial::eigh(fresh(room), row(1));
+    outcomes(2) = serial::svd(fresh(a), row(2));
+    outcomes(3) = serial::svd(fresh(room), row(3));
+    outcomes(4) = serial::inverse(fresh(a), x);
+    serial::copy(row(4), x[0]);
+  }
+};
+
+TEST_CASE("fast math neither undoes the scaling of a decomposition nor hides a NaN") {
+  Decompose kernel{0, decltype(Decompose::room)("room", 2, 2), decltype(Decompose::found)("found", 5),
+                   Kokkos::View<int*>("outcomes", 5)};
+  for (const float size : {1e-30F, 1.0F, 1e30F}) {
+    CAPTURE(size);
+    kernel.size = size;
+    Kokkos::parallel_for(1, kernel);
+    CHECK(viewkit::compare(kernel.outcomes, 0).ok());
+    const auto found = viewkit::to_host(kernel.found);
+    const float expected[5][2] = {{size, 3 * size}, {size, 3 * size}, {3 * size, size}, {3 * size, size}, {2 / (3 * size), -1 / (3 * size)}};
+    for (int e = 0; e < 10; ++e) CHECK(std::abs(double{found(e / 2, e % 2)} / expected[e / 2][e % 2] - 1) < 1e-5);
+  }
+  kernel.size = bit_cast<float>(0x7FC00000U);
+  Kokkos::parallel_for(1, kernel);
+  CHECK(viewkit::compare(kernel.outcomes, 1).ok());
+}

@@ -33,8 +33,8 @@ class Planner {
   bool suits(const SolveKernel& kernel) const {
     const Index n = a_.columns;
     if (kernel.worker == Worker::direct || kernel.worker == Worker::held) {
-      // Writes that do not adjoin would each take a part of a sector.
-      const auto is_scattered = [](const Operand& x) { return x.is_written && x.steps[0] > 1; };
+      // Writes that lie further apart would each take a part of a sector.
+      const auto is_scattered = [](const Operand& x) { return x.is_written && x.steps[0] * x.element_bytes > packet_bytes; };
       return a_.rows == kernel.side && n == kernel.side &&
              (!traits_.method || traits_.job == solve::Job::invert) &&
              (kernel.worker == Worker::held ||
@@ -94,14 +94,17 @@ class Planner {
     if (kernel.worker == Worker::rows)
       return kernel.lanes == 0 ? static_cast<int>(round_up(a_.columns, warp_lanes)) : kernel.lanes;
     if (kernel.worker != Worker::group) return 1;
-    const Index entries = traits_.iterates ? tuning_.entries_for_iterating_thread : tuning_.entries_for_thread;
+    const Index entries =
+        traits_.iterates ? tuning_.entries_for_iterating_thread : tuning_.entries_for_thread;
     int group = 2;
-    while (group < most_group_threads && group * entries * a_.element_bytes < problem_bytes()) group *= 2;
+    while (group < most_group_threads && group * entries * a_.element_bytes < problem_bytes())
+      group *= 2;
     return group;
   }
 
-  /// Odd strides spread the threads of a warp over the banks, whichever index tells them apart. Groups lie an odd multiple of their size apart.
-  /// Those that hold a row each read it in packets, and past its end up to a whole panel.
+  /// Odd strides spread the threads of a warp over the banks, whichever index tells them apart.
+  /// Groups lie an odd multiple of their size apart. Those that hold a row each read it in packets,
+  /// and past its end up to a whole panel.
   SolvePlan lay_out(const SolveKernel& kernel, int problems, int columns) const {
     const int group = group_of(kernel);
     SolvePlan plan{kernel.entry, {problems, group}, 0};
@@ -125,7 +128,9 @@ class Planner {
       } else {
         shelf.pitch = group == 1 ? shelf.columns : shelf.columns | 1;
         const int run = kernel.worker == Worker::group && group < warp_lanes ? group : 1;
-        shelf.step = shelf.rows * shelf.columns == 0 ? 0 : static_cast<int>(divide_up(shelf.rows * shelf.pitch, run) | 1) * run;
+        shelf.step = shelf.rows * shelf.columns == 0
+                         ? 0
+                         : static_cast<int>(divide_up(shelf.rows * shelf.pitch, run) | 1) * run;
       }
       shelf.offset =
           x.shares_place ? plan.shelves.at[number - 1].offset : take(shelf.step * x.element_bytes);

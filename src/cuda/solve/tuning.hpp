@@ -29,8 +29,8 @@ struct SolveTuning {
   Index solo_bytes = 1700;  ///< For the other algorithms.
 
   /// A group has a thread for at most so many entries. Shared memory limits how many problems a
-  /// multiprocessor holds, so larger ones need more threads to hide as much latency. Iterations take
-  /// fewer, since more of their work is serial.
+  /// multiprocessor holds, so larger ones need more threads to hide as much latency. Iterations
+  /// take fewer, since more of their work is serial.
   Index entries_for_thread = 56;
   Index entries_for_iterating_thread = 100;
 

@@ -83,8 +83,8 @@ VIEWKIT_INLINE Real rounded_product(Real a, Real b) {
   return product;
 }
 
-/// 1 / sqrt(x) within two units in the last place, for a normal x. On CUDA it has no branch, so other
-/// work can hide its latency.
+/// 1 / sqrt(x) within two units in the last place, for a normal x. On CUDA it has no branch, so
+/// other work can hide its latency.
 template <class Real>
 VIEWKIT_INLINE Real reciprocal_root(Real x) {
 #ifdef __CUDA_ARCH__

@@ -7,7 +7,7 @@
 //   batch(shape, ...)            makes the Batch, and says what is read, written or only room
 //   run(crew, matrices...)       solves one problem, and returns its status or rank
 //   effort                       its work in multiples of an LU factorisation's
-//   has_lanes()                  whether run takes numbers with a lane for each problem
+//   suits_lanes()                whether run takes numbers with a lane for each problem
 //
 // It may have run_small<n>(matrices...) too, which holds a problem in one thread's registers.
 #pragma once

@@ -46,7 +46,7 @@ void run_small_determinants(const Batch<Determinant<T>>& batch, const Stretch& s
 template <class Algorithm>
 Index lane_cells(const Batch<Algorithm>& batch) {
   const Index n = batch.at[0].columns;
-  if (!batch.algorithm.has_lanes() || n == 0 || n > CpuTuning::most_lane_side) return 0;
+  if (!batch.algorithm.suits_lanes() || n == 0 || n > CpuTuning::most_lane_side) return 0;
   if constexpr (std::is_same_v<Algorithm, Systems<typename Algorithm::Scalar>>) {
     return n * (n + 2 + CpuTuning::lane_columns);  // It takes B a few columns at a time.
   } else {

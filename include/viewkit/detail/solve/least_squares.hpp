@@ -126,7 +126,7 @@ VIEWKIT_INLINE CountOf<Real> pseudo_inverse_of_full_rank(const Crew& crew,
 template <class T>
 struct LeastSquares : Elements<T, T, T> {
   static constexpr int effort = 3;
-  bool has_lanes() const { return false; }
+  bool suits_lanes() const { return false; }
 
   double rcond;
 
@@ -144,7 +144,7 @@ struct LeastSquares : Elements<T, T, T> {
 template <class T>
 struct PseudoInverse : Elements<T, T, T> {
   static constexpr int effort = 5;
-  bool has_lanes() const { return true; }
+  bool suits_lanes() const { return true; }
 
   double rcond;
 
@@ -162,7 +162,7 @@ struct PseudoInverse : Elements<T, T, T> {
   VIEWKIT_INLINE auto run(const Crew& crew, const Matrix<Number, Integer>& a,
                           const Matrix<Number, Integer>& x,
                           [[maybe_unused]] const Matrix<Number, Integer>& taus) const {
-    if constexpr (solve::has_lanes<Number>) {
+    if constexpr (has_lanes<Number>) {
       return pseudo_inverse_of_full_rank(crew, a, x, taus, rcond);
     } else {
       return pseudo_inverse(crew, a, x, rcond);

@@ -70,7 +70,7 @@ VIEWKIT_INLINE void apply_q(const Crew& crew, const A& a, const Taus& taus,
 template <class T>
 struct Qr : Elements<T, T, int> {
   static constexpr int effort = 2;
-  bool has_lanes() const { return !pivots; }
+  bool suits_lanes() const { return !pivots; }
 
   bool pivots;
 
@@ -87,7 +87,7 @@ struct Qr : Elements<T, T, int> {
                          const Matrix<Number, Integer>& taus,
                          [[maybe_unused]] const Order& order) const {
     if (!pivots) qr(crew, a, taus);
-    if constexpr (!solve::has_lanes<Number>) {
+    if constexpr (!has_lanes<Number>) {
       if (pivots) pivoted_qr(crew, a, taus, order);
     }
     return 0;
@@ -97,7 +97,7 @@ struct Qr : Elements<T, T, int> {
 template <class T>
 struct ApplyQ : Elements<T, T, T> {
   static constexpr int effort = 1;
-  bool has_lanes() const { return true; }
+  bool suits_lanes() const { return true; }
 
   bool is_transposed;
   bool is_conjugated;

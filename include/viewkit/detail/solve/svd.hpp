@@ -138,7 +138,7 @@ VIEWKIT_INLINE int small_svd(const Matrix<T, Integer>& given, const Matrix<T, In
 template <class T>
 struct Svd : Elements<T, T, RealOf<T>, T> {
   static constexpr int effort = 40;
-  bool has_lanes() const { return true; }
+  bool suits_lanes() const { return true; }
 
   SvdResult result;
   bool is_conjugated;

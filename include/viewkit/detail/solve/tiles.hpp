@@ -90,7 +90,7 @@ VIEWKIT_INLINE void for_each_tile([[maybe_unused]] const Crew& crew, [[maybe_unu
     const int span = crew.span(), lane = crew.rank() & (span - 1);
     int bits = 0;
     while (2 << bits <= span && 4 << bits <= rows &&
-           (columns << bits <= crew.size() / 2 || 2 * rows_for_lane << bits <= rows))
+           (columns <= crew.size() / 2 >> bits || 2 * rows_for_lane << bits <= rows))
       ++bits;
     const int run = span >> bits;  // The columns of one span.
     const unsigned run_mask = mask_of_run(span);

@@ -92,8 +92,9 @@ struct Tridiagonal {
     return Real(epsilon<Real>()) * size < absolute(beside(l, 0));
   }
 
-  /// One QL step on the rows from l on, with Wilkinson's shift. The shift is explicit, so it passes an
-  /// entry that is all but zero, and no search for blocks is needed. Lanes that are not due stay exact.
+  /// One QL step on the rows from l on, with Wilkinson's shift. The shift is explicit, so it passes
+  /// an entry that is all but zero, and no search for blocks is needed. Lanes that are not due stay
+  /// exact.
   VIEWKIT_INLINE void step(int l, const Truth& is_due, bool keeps_rotations) const {
     const auto n = static_cast<int>(diagonal.rows);
     const auto if_due = [&](const Real& x, [[maybe_unused]] const Real& otherwise) VIEWKIT_INLINED {
@@ -102,7 +103,8 @@ struct Tridiagonal {
     const Real half_gap = (diagonal(l + 1, 0) - diagonal(l, 0)) * Real(0.5F);
     const Real square = if_due(beside(l, 0) * beside(l, 0), 1);
     const Real root = square_root(plus_product(square, half_gap, half_gap));
-    const Real shift = if_due(diagonal(l, 0) - square / (half_gap + choose(half_gap < Real(0), -root, root)), 0);
+    const Real shift =
+        if_due(diagonal(l, 0) - square / (half_gap + choose(half_gap < Real(0), -root, root)), 0);
 
     Real p = diagonal(n - 1, 0) - shift, c = 1, s = 0;
     const auto read = [&](int back, int) VIEWKIT_INLINED {
@@ -127,8 +129,8 @@ struct Tridiagonal {
     diagonal(l, 0) = plus_product(shift, c, p);
   }
 
-  /// Makes that step's rotations on the columns of Z, with one load and store for each entry. A thread
-  /// takes several rows together if the crew has fewer threads than rows.
+  /// Makes that step's rotations on the columns of Z, with one load and store for each entry. A
+  /// thread takes several rows together if the crew has fewer threads than rows.
   template <class Crew, class T>
   VIEWKIT_INLINE void rotate(const Crew& crew, int l, const Matrix<T, Integer>& z) const {
     if (Crew::is_solo || z.rows > 2 * crew.size()) return rotate_rows<4>(crew, l, z);
@@ -147,7 +149,8 @@ struct Tridiagonal {
     crew.for_each(apart, [&](int first) VIEWKIT_INLINED {
       T* rows[height] = {};  // Past the end, the first stands in.
       T carried[height];
-      const auto at = [&](int r, int j) VIEWKIT_INLINED -> T& { return rows[r][j * z.column_stride]; };
+      const auto at = [&](int r, int j)
+                          VIEWKIT_INLINED -> T& { return rows[r][j * z.column_stride]; };
       unrolled(0, height, [&](int r) VIEWKIT_INLINED {
         rows[r] = &z(first + r * apart < n ? first + r * apart : first, 0);
         carried[r] = at(r, n - 1);
@@ -157,12 +160,13 @@ struct Tridiagonal {
         unrolled(0, height, [&](int r) VIEWKIT_INLINED { step.entries[r] = at(r, n - 2 - back); });
         return step;
       };
-      for_each_row<1>(OneLane(), 0, n - 1 - l, read, [&](int back, int, const Step& step) VIEWKIT_INLINED {
-        unrolled(0, height, [&](int r) VIEWKIT_INLINED {
-          at(r, n - 1 - back) = combined(step.entries[r], step.s, carried[r], step.c);
-          carried[r] = combined(step.entries[r], step.c, carried[r], -step.s);
-        });
-      });
+      for_each_row<1>(
+          OneLane(), 0, n - 1 - l, read, [&](int back, int, const Step& step) VIEWKIT_INLINED {
+            unrolled(0, height, [&](int r) VIEWKIT_INLINED {
+              at(r, n - 1 - back) = combined(step.entries[r], step.s, carried[r], step.c);
+              carried[r] = combined(step.entries[r], step.c, carried[r], -step.s);
+            });
+          });
       unrolled(0, height, [&](int r) VIEWKIT_INLINED { at(r, l) = carried[r]; });
     });
   }

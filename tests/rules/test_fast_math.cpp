@@ -126,7 +126,8 @@ TEMPLATE_TEST_CASE("fast math does not undo the scaling in a solve", "", float,
   }
 }
 
-/// Of the matrix with the rows (2 size, size) and (size, 2 size), as an array and at a run-time size.
+/// Of the matrix with the rows (2 size, size) and (size, 2 size), as an array and at a run-time
+/// size.
 struct Decompose {
   float size;
   Kokkos::View<float**, Kokkos::LayoutRight> room;
@@ -149,16 +150,21 @@ struct Decompose {
 };
 
 TEST_CASE("fast math neither undoes the scaling of a decomposition nor hides a NaN") {
-  Decompose kernel{0, decltype(Decompose::room)("room", 2, 2), decltype(Decompose::found)("found", 5),
-                   Kokkos::View<int*>("outcomes", 5)};
+  Decompose kernel{0, decltype(Decompose::room)("room", 2, 2),
+                   decltype(Decompose::found)("found", 5), Kokkos::View<int*>("outcomes", 5)};
   for (const float size : {1e-30F, 1.0F, 1e30F}) {
     CAPTURE(size);
     kernel.size = size;
     Kokkos::parallel_for(1, kernel);
     CHECK(viewkit::compare(kernel.outcomes, 0).ok());
     const auto found = viewkit::to_host(kernel.found);
-    const float expected[5][2] = {{size, 3 * size}, {size, 3 * size}, {3 * size, size}, {3 * size, size}, {2 / (3 * size), -1 / (3 * size)}};
-    for (int e = 0; e < 10; ++e) CHECK(std::abs(double{found(e / 2, e % 2)} / expected[e / 2][e % 2] - 1) < 1e-5);
+    const float expected[5][2] = {{size, 3 * size},
+                                  {size, 3 * size},
+                                  {3 * size, size},
+                                  {3 * size, size},
+                                  {2 / (3 * size), -1 / (3 * size)}};
+    for (int e = 0; e < 10; ++e)
+      CHECK(std::abs(double{found(e / 2, e % 2)} / expected[e / 2][e % 2] - 1) < 1e-5);
   }
   kernel.size = bit_cast<float>(0x7FC00000U);
   Kokkos::parallel_for(1, kernel);

@@ -34,7 +34,9 @@ class Planner {
     const Index n = a_.columns;
     if (kernel.worker == Worker::direct || kernel.worker == Worker::held) {
       // Writes that lie further apart would each take a part of a sector.
-      const auto is_scattered = [](const Operand& x) { return x.is_written && x.steps[0] * x.element_bytes > packet_bytes; };
+      const auto is_scattered = [](const Operand& x) {
+        return x.is_written && x.steps[0] * x.element_bytes > packet_bytes;
+      };
       return a_.rows == kernel.side && n == kernel.side &&
              (!traits_.method || traits_.job == solve::Job::invert) &&
              (kernel.worker == Worker::held ||

@@ -22,7 +22,7 @@ struct SlotStage {
 
   template <class Element>
   KOKKOS_FORCEINLINE_FUNCTION Matrix<Element> matrix(int number) const {
-    const Index apart = stride * Index{sizeof(T) / sizeof(Element)};
+    const Index apart = stride * Index{sizeof(T)} / Index{sizeof(Element)};
     return {reinterpret_cast<Element*>(cells + slot.offsets[number] * stride),
             batch.at[number].rows, batch.at[number].columns, slot.pitches[number] * apart, apart};
   }

@@ -22,7 +22,7 @@ endif()
 
 if(Kokkos_ENABLE_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  target_link_libraries(viewkit_bench PRIVATE CUDA::cublas CUDA::curand CUDA::cusolver)
+  target_link_libraries(viewkit_bench PRIVATE CUDA::cublas CUDA::curand CUDA::cusolver CUDA::cusparse)
   target_include_directories(viewkit_bench SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS}/cccl)
 endif()
 

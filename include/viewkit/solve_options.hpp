@@ -14,6 +14,12 @@ enum class Diagonal {
   unit  ///< Taken to be ones, and not read.
 };
 
+/// What becomes of the coefficients that reach past the ends of a line.
+enum class Ends {
+  open,     ///< They have no effect.
+  periodic  ///< They wrap around.
+};
+
 /// As `rcond` of a least-squares problem: a column counts unless rounding errors could have made
 /// it differ from a combination of the others. Any other negative number means the same.
 inline constexpr double automatic = -1;

@@ -35,3 +35,4 @@
 #include <viewkit/svd.hpp>
 #include <viewkit/timer.hpp>
 #include <viewkit/triangular_solve.hpp>
+#include <viewkit/tridiagonal.hpp>

@@ -7,7 +7,8 @@ ROOT = Path(__file__).resolve().parents[2]
 PUBLIC = ROOT / "include/viewkit"
 DETAIL = PUBLIC / "detail"
 LAYERS = ["core", "kokkos", "backend",
-          "copy", "random", "reduce", "vector", "gemm", "solve", "compare", "io", "mpi", "timer"]
+          "copy", "random", "reduce", "vector", "gemm", "solve", "lines", "compare", "io", "mpi",
+          "timer"]
 # Public headers that only declare the types of arguments and results. Any layer may use them.
 VOCABULARY = {"along.hpp", "arithmetic.hpp", "comparison.hpp", "config.hpp", "device.hpp",
               "element.hpp", "error.hpp", "gemm_path.hpp", "io_types.hpp", "minmax_types.hpp",

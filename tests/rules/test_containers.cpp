@@ -121,6 +121,7 @@ std::vector<std::string> results_with() {
   note(products);
   batched_eigh(as, bs, cs, status);
   batched_qr(cs, bs, pivots);
+  tridiagonal_solve(x, as, y, cs, along(2), pivots);
   batched_determinant(cs, out);
   note(three);
   batched_svd(a, x, As::of(Kokkos::View<int, Left>("status")));

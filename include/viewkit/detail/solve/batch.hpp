@@ -18,7 +18,7 @@
 
 namespace viewkit::detail::solve {
 
-inline constexpr int most_batch_rank = max_rank - 2;
+inline constexpr int most_batch_rank = max_rank - 1;
 inline constexpr int most_operands = 4;
 
 /// In place of a rank: the problem has to be solved again by itself.

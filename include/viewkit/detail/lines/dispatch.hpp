@@ -1,0 +1,98 @@
+// Which kernels the lines of a field go to.
+#pragma once
+
+#include <viewkit/detail/backend/backend.hpp>
+#include <viewkit/detail/core/axes.hpp>
+#include <viewkit/detail/lines/abreast.hpp>
+#include <viewkit/detail/solve/tuning.hpp>
+
+namespace viewkit::detail::lines {
+
+/// Each worker takes a share of the lines.
+template <class T, class B>
+struct HostKernel {
+  const Lines* lines;
+  Index share;
+  Index width;
+  char* workspace;
+  Index worker_bytes;
+
+  void operator()(Index worker) const {
+    const Index end = lesser((worker + 1) * share, lines->shape.count());
+    for_each_stretch(worker * share, end, lines->shape.run_length(), width, [&](Index run, Index first, Index count) {
+      Abreast<T, B>::solve(lines->run<const T, B>(run), first, count, lines->is_periodic, workspace + worker * worker_bytes);
+    });
+  }
+};
+
+template <class T, class B, class Exec>
+void solve_on_host(const Exec& exec, const char* label, const Lines& lines) {
+  const Index count = lines.shape.count();
+  const Index workers = lesser<Index>(concurrency_of(exec), 1 + count * lines.length() / CpuTuning::worker_rows);
+  const Index share = divide_up(count, workers), shares = divide_up(count, share);
+  const Index width = lesser(Abreast<T, B>::width_for(lines), share);
+  const Index bytes = Abreast<T, B>::workspace_bytes(lines, width);
+  const Workspace<Exec> workspace(exec, shares * bytes);
+  launch_range(exec, label, shares, HostKernel<T, B>{&lines, share, width, workspace.template data<char>(), bytes});
+  if (!Backend<Exec>::is_synchronous) fence(exec, label);
+}
+
+/// Each of `slots` threads takes lines that lie so far apart, and has interleaved workspace.
+template <class T, class B>
+struct PivotedKernel {
+  Lines lines;
+  T* workspace;
+  Index slots;
+  bool takes_all;  ///< Or else those that are `undecided`.
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index thread) const {
+    const Index length = lines.shape.run_length(), count = lines.shape.count();
+    for (Index number = thread; number < count; number += slots) {
+      const Index run = count == length ? 0 : number / length, place = number - run * length;
+      int& status = lines.status.run<int>(lines.shape, run)[place](0, 0);
+      if (takes_all || status == undecided)
+        status = solve_pivoted(lines.run<const T, B>(run)[place], lines.is_periodic, workspace + thread, slots);
+    }
+  }
+};
+
+/// Solves the lines that need no pivoting, and marks the others. src/lines/cuda.hpp defines it.
+template <class Exec, class T, class B>
+void solve_on_cuda_kernels(const Exec& exec, const char* label, const Lines& lines);
+
+template <class T, class B, class Exec>
+void solve_on_device(const Exec& exec, const char* label, const Lines& lines) {
+  bool takes_all = true;
+  if constexpr (has_cuda_kernels<Exec> && alignof(T) == sizeof(T) && alignof(B) == sizeof(B)) {
+    takes_all = lines.length() < 2;
+    if (!takes_all) solve_on_cuda_kernels<Exec, T, B>(exec, label, lines);
+  }
+  const Index bytes = greater<Index>(lines.length(), 1) * upper_width(lines.is_periodic) * sizeof(T);
+  const Index fitting = lesser<Index>(solve::PortableTuning::workspace_bytes / bytes, exec.concurrency());
+  const Index slots = greater<Index>(lesser(lines.shape.count(), fitting), 1);
+  const Workspace<Exec> workspace(exec, slots * bytes);
+  launch_range(exec, label, slots, PivotedKernel<T, B>{lines, workspace.template data<T>(), slots, takes_all});
+}
+
+template <class Exec, class T, class B>
+void solve_lines(const Exec& exec, const char* label, const Lines& given) {
+  if (given.shape.count() == 0) return;
+  Lines lines = given;
+  lines.merge_axes();
+  if constexpr (runs_on_host<Exec>) {
+    solve_on_host<T, B>(exec, label, lines);
+  } else {
+    solve_on_device<T, B>(exec, label, lines);
+  }
+}
+
+// clang-format off
+VIEWKIT_FOR_SPACES_WITH(extern template, solve_lines, float, float)
+VIEWKIT_FOR_SPACES_WITH(extern template, solve_lines, double, double)
+VIEWKIT_FOR_SPACES_WITH(extern template, solve_lines, float, ComplexFloat)
+VIEWKIT_FOR_SPACES_WITH(extern template, solve_lines, double, ComplexDouble)
+VIEWKIT_FOR_SPACES_WITH(extern template, solve_lines, ComplexFloat, ComplexFloat)
+VIEWKIT_FOR_SPACES_WITH(extern template, solve_lines, ComplexDouble, ComplexDouble)
+// clang-format on
+
+}  // namespace viewkit::detail::lines

@@ -1,0 +1,95 @@
+// Tridiagonal systems along the lines of a field. The coefficients are Ts, and the right-hand side
+// has the type B, which is T or complex of it. Needs no Kokkos.
+#pragma once
+
+#include <viewkit/detail/solve/batch.hpp>
+#include <viewkit/detail/solve/lanewise.hpp>
+
+namespace viewkit::detail::lines {
+
+using solve::undecided;
+
+/// One equation: lower x(i - 1) + diagonal x(i) + upper x(i + 1) = b.
+template <class T, class B>
+struct Row {
+  T lower, diagonal, upper;
+  B b;
+};
+
+/// T is const where the coefficients must stay.
+template <class T, class B>
+struct Line {
+  Vector<T> lower, diagonal, upper;
+  Vector<B> b;
+
+  VIEWKIT_INLINE Index size() const { return b.size; }
+  VIEWKIT_INLINE Row<std::remove_const_t<T>, B> operator[](Index i) const {
+    return {lower[i], diagonal[i], upper[i], b[i]};
+  }
+  VIEWKIT_INLINE void set(Index i, const Row<std::remove_const_t<T>, B>& row) const {
+    lower[i] = row.lower;
+    diagonal[i] = row.diagonal;
+    upper[i] = row.upper;
+    b[i] = row.b;
+  }
+};
+
+/// The lines of one run of a batch.
+template <class T, class B>
+struct Run {
+  solve::Stack<T> lower, diagonal, upper;
+  solve::Stack<B> b;
+  solve::Stack<int> status;
+
+  VIEWKIT_INLINE Line<T, B> operator[](Index number) const {
+    const auto line = [&](const auto& stack) VIEWKIT_INLINED { return stack[number].transposed().row(0); };
+    return {line(lower), line(diagonal), line(upper), line(b)};
+  }
+  VIEWKIT_INLINE int& status_of(Index number) const { return status[number](0, 0); }
+};
+
+/// The operands are B, and then the three coefficients. Each has one column.
+struct Lines : solve::Operands {
+  bool is_periodic;
+
+  VIEWKIT_INLINE Index length() const { return at[0].rows; }
+  /// Whether neighbouring lines lie nearer than a line's own entries.
+  bool are_interleaved() const { return shape.run_length() > 1 && at[0].steps[0] < at[0].row_stride; }
+
+  template <class T, class B>
+  VIEWKIT_INLINE Run<T, B> run(Index number) const {
+    return {at[1].run<T>(shape, number), at[2].run<T>(shape, number), at[3].run<T>(shape, number),
+            at[0].run<B>(shape, number), status.run<int>(shape, number)};
+  }
+};
+
+template <class T, class B>
+VIEWKIT_INLINE B times(const T& factor, const B& x) {
+  if constexpr (is_complex<T>) {
+    return factor * x;
+  } else {
+    return solve::times_real(x, factor);
+  }
+}
+
+/// c - factor x
+template <class T, class B>
+VIEWKIT_INLINE B less_product(const B& c, const T& factor, const B& x) {
+  return c - times(factor, x);
+}
+
+template <class T, class B>
+VIEWKIT_INLINE B divided(const B& x, const solve::Reciprocal<T>& reciprocal) {
+  return times(reciprocal.rest, solve::times_real(x, reciprocal.scale));
+}
+
+template <class T>
+VIEWKIT_INLINE RealOf<T> modulus(const T& x) {
+  if constexpr (is_complex<T>) {
+    return solve::square_root(solve::squared_modulus(x));
+  } else {
+    return solve::absolute(x);
+  }
+}
+
+}  // namespace viewkit::detail::lines

@@ -1,0 +1,93 @@
+// Gaussian elimination with partial pivoting along one line, as in LAPACK's gtsv. Needs no Kokkos.
+//
+// A periodic line is taken from both ends in turn: 0, n - 1, 1, n - 2 and so on. In that order its
+// matrix has five bands and no corners.
+#pragma once
+
+#include <viewkit/detail/lines/line.hpp>
+#include <viewkit/detail/solve/entries.hpp>
+
+namespace viewkit::detail::lines {
+
+/// The entries of U in each row.
+VIEWKIT_INLINE constexpr int upper_width(bool is_periodic) { return is_periodic ? 5 : 3; }
+
+/// Row k of U goes to u(k, 0), u(k, 1) and so on. On an open line those may be that row's own
+/// coefficients. Returns the status, and B is NaN unless that is 0.
+template <bool is_periodic, class Coefficient, class B, class Upper>
+VIEWKIT_INLINE int solve_pivoted(const Line<Coefficient, B>& line, const Upper& u) {
+  using T = std::remove_const_t<Coefficient>;
+  constexpr int width = upper_width(is_periodic), reach = width / 2;
+  struct Pending {
+    T at[width];  ///< From the column of the present step on.
+    B b;
+  };
+  const Index n = line.size();
+  const auto index_at = [&](Index k) { return !is_periodic ? k : k % 2 == 0 ? k / 2 : n - 1 - k / 2; };
+  const auto place_of = [&](Index i) { return !is_periodic ? i : 2 * i < n ? 2 * i : 2 * (n - 1 - i) + 1; };
+  const auto fetch = [&](Index k, Index step) VIEWKIT_INLINED {
+    Pending row{};
+    if (k >= n) return row;
+    const Index i = index_at(k);
+    const auto add = [&](Index j, const T& entry) VIEWKIT_INLINED {
+      const Index slot = place_of(j) - step;
+      unrolled(0, width, [&](int e) VIEWKIT_INLINED {
+        if (e == slot) row.at[e] += entry;
+      });
+    };
+    if (is_periodic || i > 0) add(is_periodic && i == 0 ? n - 1 : i - 1, line.lower[i]);
+    add(i, line.diagonal[i]);
+    if (is_periodic || i + 1 < n) add(is_periodic && i + 1 == n ? 0 : i + 1, line.upper[i]);
+    row.b = line.b[i];
+    return row;
+  };
+
+  Pending rows[reach + 1];
+  unrolled(0, reach, [&](int r) VIEWKIT_INLINED { rows[r] = fetch(r, 0); });
+  for (Index k = 0; k < n; ++k) {
+    rows[reach] = fetch(k + reach, k);
+    unrolled(1, reach + 1, [&](int r) VIEWKIT_INLINED {
+      const bool is_heavier = solve::weight_of(rows[r].at[0]) > solve::weight_of(rows[0].at[0]);
+      unrolled(0, width, [&](int e) VIEWKIT_INLINED { solve::exchange_if(is_heavier, rows[0].at[e], rows[r].at[e]); });
+      solve::exchange_if(is_heavier, rows[0].b, rows[r].b);
+    });
+    const Pending pivot = rows[0];
+    if (!solve::is_divisor(pivot.at[0])) {
+      for (Index i = 0; i < n; ++i) line.b[i] = solve::not_a_number<B>();
+      return static_cast<int>(lesser<Index>(index_at(k) + 1, INT_MAX));
+    }
+    unrolled(0, width, [&](int e) VIEWKIT_INLINED { u(k, e) = pivot.at[e]; });
+    line.b[index_at(k)] = pivot.b;
+    const solve::Reciprocal<T> reciprocal = solve::reciprocal_of(pivot.at[0]);
+    unrolled(0, reach, [&](int r) VIEWKIT_INLINED {
+      const T multiplier = reciprocal.times(rows[r + 1].at[0]);
+      unrolled(1, width, [&](int e) VIEWKIT_INLINED {
+        rows[r].at[e - 1] = less_product(rows[r + 1].at[e], multiplier, pivot.at[e]);
+      });
+      rows[r].at[width - 1] = T(0);
+      rows[r].b = less_product(rows[r + 1].b, multiplier, pivot.b);
+    });
+  }
+
+  B later[width - 1] = {};
+  for (Index k = n - 1; k >= 0; --k) {
+    B x = line.b[index_at(k)];
+    unrolled(1, width, [&](int back) VIEWKIT_INLINED {
+      const int e = width - back;
+      x = less_product(x, u(k, e), later[e - 1]);
+      if (e > 1) later[e - 1] = later[e - 2];
+    });
+    line.b[index_at(k)] = later[0] = divided(x, solve::reciprocal_of(u(k, 0)));
+  }
+  return 0;
+}
+
+/// With workspace whose entries lie `stride` apart.
+template <class T, class B>
+VIEWKIT_INLINE int solve_pivoted(const Line<const T, B>& line, bool is_periodic, T* workspace, Index stride) {
+  const int width = upper_width(is_periodic);
+  const Matrix<T> u{workspace, line.size(), width, width * stride, stride};
+  return is_periodic ? solve_pivoted<true>(line, u) : solve_pivoted<false>(line, u);
+}
+
+}  // namespace viewkit::detail::lines

@@ -1,0 +1,20 @@
+// Puts the CUDA kernels on a Kokkos instance's stream, with its workspace.
+#pragma once
+
+#include <optional>
+
+#include <viewkit/detail/lines/dispatch.hpp>
+
+#include "cuda/lines/solver.hpp"
+
+namespace viewkit::detail::lines {
+
+template <class Exec, class T, class B>
+void solve_on_cuda_kernels(const Exec& exec, const char* label, const Lines& lines) {
+  const cuda::LineSolver solver(label, lines, cuda::line_kernels<T, B>());
+  std::optional<Workspace<Exec>> workspace;
+  if (solver.workspace_bytes() > 0) workspace.emplace(exec, solver.workspace_bytes());
+  solver.launch(workspace ? workspace->template data<char>() : nullptr, exec.cuda_stream());
+}
+
+}  // namespace viewkit::detail::lines

@@ -1,0 +1,13 @@
+// Real coefficients with complex right-hand sides.
+#include <viewkit/detail/lines/dispatch.hpp>
+
+#if VIEWKIT_WITH_CUDA_KERNELS
+#include "lines/cuda.hpp"
+#endif
+
+namespace viewkit::detail::lines {
+
+VIEWKIT_FOR_SPACES_WITH(template, solve_lines, float, ComplexFloat)
+VIEWKIT_FOR_SPACES_WITH(template, solve_lines, double, ComplexDouble)
+
+}  // namespace viewkit::detail::lines

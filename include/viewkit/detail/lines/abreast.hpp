@@ -9,7 +9,7 @@ namespace viewkit::detail::lines {
 
 struct CpuTuning {
   /// Lines abreast: enough to hide a division, or for long runs of memory where they adjoin...
-  static constexpr Index few_lines = 6, most_lines = 256;
+  static constexpr Index few_lines = 6, least_adjoining_lines = 48, most_lines = 256;
   /// ...as long as their pivots fit so much of a cache.
   static constexpr Index pivot_bytes = 768 << 10;
   /// The least number of rows that is worth waking a thread.
@@ -21,7 +21,7 @@ class Abreast {
  public:
   static Index width_for(const Lines& lines) {
     const Index fitting = CpuTuning::pivot_bytes / (greater<Index>(lines.length(), 1) * sizeof(Pivot<T, B>));
-    const Index wanted = lines.are_interleaved() ? greater<Index>(lesser(fitting, +CpuTuning::most_lines) / 16 * 16, 16) : +CpuTuning::few_lines;
+    const Index wanted = lines.are_interleaved() ? greater<Index>(lesser(fitting, +CpuTuning::most_lines) / 16 * 16, CpuTuning::least_adjoining_lines) : +CpuTuning::few_lines;
     return lesser(wanted, lines.shape.run_length());
   }
   /// The pivoted solve of one line reuses it.
@@ -63,6 +63,10 @@ class Abreast {
       pivot_of(0, w) = is_periodic ? Pivot<T, B>{T(-1), T(0), B(0)} : Pivot<T, B>::of({T(0), row.diagonal, row.upper, row.b});
     }
     for (Index i = 1; i < n - 1; ++i) {
+      prefetch(run.lower, first, count, i);
+      prefetch(run.diagonal, first, count, i);
+      prefetch(run.upper, first, count, i);
+      prefetch(run.b, first, count, i);
       for (Index w = 0; w < count; ++w) {
         const Pivot<T, B> pivot = Pivot<T, B>::of(fetch(i, w));
         pivot_of(i, w) = pivot;
@@ -98,6 +102,18 @@ class Abreast {
         if (is_done[w]) run[first + w].b[i] = pivot.y;
       }
     }
+  }
+
+  /// Asks for as much as row i of these lines takes: of the next lines if they are contiguous, and
+  /// else of a later row. A CPU cannot follow so many short streams by itself.
+  template <class Element>
+  VIEWKIT_INLINE static void prefetch(const solve::Stack<Element>& x, Index first, Index count, Index i) {
+    constexpr Index rows_ahead = 6, cache_line = 64, bytes = sizeof(Element);
+    const Index offset = x.step == 1 ? first + (i + rows_ahead) * x.first.row_stride
+                                     : (first + count) * x.step + (i - 1) * count;
+    const std::uintptr_t start = reinterpret_cast<std::uintptr_t>(x.first.data) + offset * bytes;
+    for (Index done = 0; done < count * bytes; done += cache_line)
+      __builtin_prefetch(bit_cast<const char*>(start + done), 0, 2);
   }
 
   /// The terms of a periodic line's corners die away, and subnormal numbers are slow.

@@ -20,32 +20,42 @@ template <class T, class B>
 class Abreast {
  public:
   static Index width_for(const Lines& lines) {
-    const Index fitting = CpuTuning::pivot_bytes / (greater<Index>(lines.length(), 1) * sizeof(Pivot<T, B>));
-    const Index wanted = lines.are_interleaved() ? greater<Index>(lesser(fitting, +CpuTuning::most_lines) / 16 * 16, CpuTuning::least_adjoining_lines) : +CpuTuning::few_lines;
+    const Index fitting =
+        CpuTuning::pivot_bytes / (greater<Index>(lines.length(), 1) * sizeof(Pivot<T, B>));
+    const Index wanted = lines.are_interleaved()
+                             ? greater<Index>(lesser(fitting, +CpuTuning::most_lines) / 16 * 16,
+                                              CpuTuning::least_adjoining_lines)
+                             : +CpuTuning::few_lines;
     return lesser(wanted, lines.shape.run_length());
   }
   /// The pivoted solve of one line reuses it.
   static Index workspace_bytes(const Lines& lines, Index width) {
-    const Index for_row = greater<Index>(width * sizeof(Pivot<T, B>), upper_width(lines.is_periodic) * sizeof(T));
+    const Index for_row =
+        greater<Index>(width * sizeof(Pivot<T, B>), upper_width(lines.is_periodic) * sizeof(T));
     return round_up(lines.length() * for_row, 64);
   }
 
   /// `count` lines from `first` on.
-  static void solve(const Run<const T, B>& run, Index first, Index count, bool is_periodic, void* workspace) {
+  static void solve(const Run<const T, B>& run, Index first, Index count, bool is_periodic,
+                    void* workspace) {
     bool is_done[CpuTuning::most_lines] = {};
     if (run.b.first.rows >= 2) {
       auto* const pivots = static_cast<Pivot<T, B>*>(workspace);
-      is_periodic ? eliminate<true>(run, first, count, pivots, is_done) : eliminate<false>(run, first, count, pivots, is_done);
+      is_periodic ? eliminate<true>(run, first, count, pivots, is_done)
+                  : eliminate<false>(run, first, count, pivots, is_done);
     }
     for (Index w = 0; w < count; ++w) {
-      run.status_of(first + w) = is_done[w] ? 0 : solve_pivoted(run[first + w], is_periodic, static_cast<T*>(workspace), 1);
+      run.status_of(first + w) =
+          is_done[w] ? 0
+                     : solve_pivoted(run[first + w], is_periodic, static_cast<T*>(workspace), 1);
     }
   }
 
  private:
   /// Row 0 of a periodic line is kept to the end, and every row in between keeps a term for it.
   template <bool is_periodic>
-  static void eliminate(const Run<const T, B> run, Index first, Index count, Pivot<T, B>* pivots, bool* is_done) {
+  static void eliminate(const Run<const T, B> run, Index first, Index count, Pivot<T, B>* pivots,
+                        bool* is_done) {
     const Index n = run.b.first.rows;
     Row<T, B> borders[is_periodic ? CpuTuning::most_lines : 1];
     B starts[CpuTuning::most_lines];
@@ -60,7 +70,8 @@ class Abreast {
     for (Index w = 0; w < count; ++w) {
       const Row<T, B> row = run[first + w][0];
       if constexpr (is_periodic) borders[w] = row;
-      pivot_of(0, w) = is_periodic ? Pivot<T, B>{T(-1), T(0), B(0)} : Pivot<T, B>::of({T(0), row.diagonal, row.upper, row.b});
+      pivot_of(0, w) = is_periodic ? Pivot<T, B>{T(-1), T(0), B(0)}
+                                   : Pivot<T, B>::of({T(0), row.diagonal, row.upper, row.b});
     }
     for (Index i = 1; i < n - 1; ++i) {
       prefetch(run.lower, first, count, i);
@@ -98,7 +109,8 @@ class Abreast {
       for (Index w = 0; w < count; ++w) {
         Pivot<T, B>& pivot = pivot_of(i, w);
         const B next = pivot_of(i + 1, w).y;
-        pivot.y = is_periodic ? pivot.solution(starts[w], next) : less_product(pivot.y, pivot.after, next);
+        pivot.y = is_periodic ? pivot.solution(starts[w], next)
+                              : less_product(pivot.y, pivot.after, next);
         if (is_done[w]) run[first + w].b[i] = pivot.y;
       }
     }
@@ -107,7 +119,8 @@ class Abreast {
   /// Asks for as much as row i of these lines takes: of the next lines if they are contiguous, and
   /// else of a later row. A CPU cannot follow so many short streams by itself.
   template <class Element>
-  VIEWKIT_INLINE static void prefetch(const solve::Stack<Element>& x, Index first, Index count, Index i) {
+  [[gnu::always_inline]] static void prefetch(const solve::Stack<Element>& x, Index first, Index count,
+                                      Index i) {
     constexpr Index rows_ahead = 6, cache_line = 64, bytes = sizeof(Element);
     const Index offset = x.step == 1 ? first + (i + rows_ahead) * x.first.row_stride
                                      : (first + count) * x.step + (i - 1) * count;

@@ -44,16 +44,17 @@ void check_cusparse(cusparseStatus_t status) {
   if (status != CUSPARSE_STATUS_SUCCESS) throw Error("cuSPARSE: status " + std::to_string(status));
 }
 
-/// The batched ones do not pivot. Along the middle axis, it takes one plane after another.
+/// The batched ones do not pivot. None takes the middle axis.
 template <class T>
 Contender vendor(const Bench&, const Field<T>& f) {
+  if (f.axis == 1) return {};
   static const cusparseHandle_t handle = [] {
     cusparseHandle_t made = nullptr;
     check_cusparse(cusparseCreate(&made));
     check_cusparse(cusparseSetStream(made, Kokkos::Cuda().cuda_stream()));
     return made;
   }();
-  const int n = f.length(), planes = f.axis == 1 ? f.work.extent_int(1) : 1, count = f.count() / planes;
+  const int n = f.length(), count = f.count();
   T *const l = f.data(0), *const d = f.data(1), *const u = f.data(2), *const b = f.data(3);
   std::size_t bytes = 0;
   if (count == 1) {
@@ -72,8 +73,7 @@ Contender vendor(const Bench&, const Field<T>& f) {
   }
   check_cusparse(for_type<T>(cusparseSgtsvInterleavedBatch_bufferSizeExt, cusparseDgtsvInterleavedBatch_bufferSizeExt)(handle, 0, n, l, d, u, b, count, &bytes));
   return {"cuSPARSE", [=, room = Kokkos::View<char*>("room", bytes)] {
-            for (Index at = 0; at < Index{planes} * n * count; at += Index{n} * count)
-              check_cusparse(for_type<T>(cusparseSgtsvInterleavedBatch, cusparseDgtsvInterleavedBatch)(handle, 0, n, l + at, d + at, u + at, b + at, count, room.data()));
+            check_cusparse(for_type<T>(cusparseSgtsvInterleavedBatch, cusparseDgtsvInterleavedBatch)(handle, 0, n, l, d, u, b, count, room.data()));
           }};
 }
 #else

@@ -73,9 +73,14 @@ void LineSolver::launch_phase(LinePhase phase, const Lines& level, const Lines& 
 
   const int abreast = by_lines ? tuning_.run_bytes / level.at[0].element_bytes : 1;
   LineTile tile{1, static_cast<int>(is_whole ? chunks : lesser<Index>(chunks, greater(tuning_.block_threads / abreast, 1))), by_lines, 0, 0};
-  while (tile.lines < length && 2 * tile.lines * tile.chunks <= most_line_threads &&
-         (tile.lines < abreast || 2 * tile.lines * tile.chunks <= tuning_.block_threads))
-    tile.lines *= 2;
+  // Several blocks on a multiprocessor hide each other's cyclic reductions, but a run of less than a
+  // sector wastes more.
+  const auto most_threads = [&] {
+    constexpr int sector_bytes = 32;
+    return tile.lines >= abreast ? tuning_.block_threads
+           : tile.lines * level.at[0].element_bytes < sector_bytes ? most_line_threads : most_line_threads / 2;
+  };
+  while (tile.lines < length && 2 * tile.lines * tile.chunks <= most_threads()) tile.lines *= 2;
   tile.along_run = static_cast<unsigned>(divide_up(length, tile.lines));
   tile.along_line = static_cast<unsigned>(divide_up(chunks, tile.chunks));
 

@@ -119,8 +119,8 @@ class Abreast {
   /// Asks for as much as row i of these lines takes: of the next lines if they are contiguous, and
   /// else of a later row. A CPU cannot follow so many short streams by itself.
   template <class Element>
-  [[gnu::always_inline]] static void prefetch(const solve::Stack<Element>& x, Index first, Index count,
-                                      Index i) {
+  [[gnu::always_inline]] static void prefetch(const solve::Stack<Element>& x, Index first,
+                                              Index count, Index i) {
     constexpr Index rows_ahead = 6, cache_line = 64, bytes = sizeof(Element);
     const Index offset = x.step == 1 ? first + (i + rows_ahead) * x.first.row_stride
                                      : (first + count) * x.step + (i - 1) * count;

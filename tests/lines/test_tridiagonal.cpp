@@ -92,6 +92,13 @@ TEST_CASE("one long line, and long lines in several runs") {
   CHECK(compare(Kokkos::subview(whole, ALL, count, ALL), 0).ok());
 }
 
+TEST_CASE("a dominant line needs no pivoting, however long it is") {
+  namespace lines = viewkit::detail::lines;
+  float x = 0;
+  CHECK(lines::solve_last(lines::Row<float, float>{0, 2, 0, 6}, lines::doubtful_pivot(100'000'000, 3.0F), x));
+  CHECK(x == 3);
+}
+
 TEST_CASE("empty fields, and arguments that do not agree") {
   using namespace viewkit;
   const View<float**> b("b", 4, 5), other("other", 4, 5), empty("empty", 4, 0);

@@ -7,7 +7,9 @@ namespace {
 
 using lines::Lines;
 
-Index row_bytes(const Lines& lines) { return lines.at[0].element_bytes + 3 * lines.at[1].element_bytes; }
+Index row_bytes(const Lines& lines) {
+  return lines.at[0].element_bytes + 3 * lines.at[1].element_bytes;
+}
 
 /// Up to `most` lines of one run.
 Lines part_of(Lines lines, Index run, Index first, Index most) {
@@ -25,11 +27,14 @@ Lines part_of(Lines lines, Index run, Index first, Index most) {
 
 }  // namespace
 
-LineSolver::LineSolver(const char* function, const Lines& lines, const LineKernels& kernels, const LineTuning& tuning)
+LineSolver::LineSolver(const char* function, const Lines& lines, const LineKernels& kernels,
+                       const LineTuning& tuning)
     : function_(function), lines_(lines), kernels_(kernels), tuning_(tuning) {
-  for (Index n = reduced_length(lines.length()); n > 0; n = reduced_length(n)) line_bytes_ += n * row_bytes(lines);
+  for (Index n = reduced_length(lines.length()); n > 0; n = reduced_length(n))
+    line_bytes_ += n * row_bytes(lines);
   if (line_bytes_ > 0)
-    part_count_ = greater<Index>(lesser(tuning.workspace_bytes / line_bytes_, lines.shape.run_length()), 1);
+    part_count_ =
+        greater<Index>(lesser(tuning.workspace_bytes / line_bytes_, lines.shape.run_length()), 1);
 }
 
 /// 0 if a block holds the line.
@@ -50,14 +55,16 @@ void LineSolver::launch(char* workspace, cudaStream_t stream) const {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each level is at most half as long.
-void LineSolver::solve(const Lines& level, const Lines& given, char* workspace, cudaStream_t stream) const {
+void LineSolver::solve(const Lines& level, const Lines& given, char* workspace,
+                       cudaStream_t stream) const {
   const Index n = reduced_length(level.length()), count = level.shape.run_length();
   if (n == 0) return launch_phase(LinePhase::whole, level, given, stream);
   Lines reduced = level;
   reduced.is_periodic = true;  // An open line's ends are zeros by then.
   const bool are_interleaved = level.are_interleaved();
   for (solve::Operand& x : reduced.at) {
-    x = {workspace, x.element_bytes, n, 1, are_interleaved ? count : 1, 1, {are_interleaved ? 1 : n}};
+    x = {workspace, x.element_bytes,          n, 1, are_interleaved ? count : 1,
+         1,         {are_interleaved ? 1 : n}};
     workspace += n * count * x.element_bytes;
   }
   launch_phase(LinePhase::reduce, level, reduced, stream);
@@ -65,34 +72,46 @@ void LineSolver::solve(const Lines& level, const Lines& given, char* workspace, 
   launch_phase(LinePhase::expand, level, reduced, stream);
 }
 
-void LineSolver::launch_phase(LinePhase phase, const Lines& level, const Lines& other, cudaStream_t stream) const {
+void LineSolver::launch_phase(LinePhase phase, const Lines& level, const Lines& other,
+                              cudaStream_t stream) const {
   const bool is_whole = phase == LinePhase::whole, by_lines = level.are_interleaved();
-  const bool is_short = is_whole && !by_lines && level.length() <= Index{tuning_.most_short_chunks} * kernels_.chunk_rows[0];
+  const bool is_short = is_whole && !by_lines &&
+                        level.length() <= Index{tuning_.most_short_chunks} * kernels_.chunk_rows[0];
   const Index chunks = divide_up(level.length(), kernels_.chunk_rows[is_short ? 0 : 1]);
   const Index length = level.shape.run_length();
 
   const int abreast = by_lines ? tuning_.run_bytes / level.at[0].element_bytes : 1;
-  LineTile tile{1, static_cast<int>(is_whole ? chunks : lesser<Index>(chunks, greater(tuning_.block_threads / abreast, 1))), by_lines, 0, 0};
-  // Several blocks on a multiprocessor hide each other's cyclic reductions, but a run of less than a
-  // sector wastes more.
+  LineTile tile{
+      1,
+      static_cast<int>(
+          is_whole ? chunks : lesser<Index>(chunks, greater(tuning_.block_threads / abreast, 1))),
+      by_lines, 0, 0};
+  // Several blocks on a multiprocessor hide each other's cyclic reductions, but a run of less than
+  // a sector wastes more.
   const auto most_threads = [&] {
     constexpr int sector_bytes = 32;
-    return tile.lines >= abreast ? tuning_.block_threads
-           : tile.lines * level.at[0].element_bytes < sector_bytes ? most_line_threads : most_line_threads / 2;
+    return tile.lines >= abreast                                   ? tuning_.block_threads
+           : tile.lines * level.at[0].element_bytes < sector_bytes ? most_line_threads
+                                                                   : most_line_threads / 2;
   };
   while (tile.lines < length && 2 * tile.lines * tile.chunks <= most_threads()) tile.lines *= 2;
   tile.along_run = static_cast<unsigned>(divide_up(length, tile.lines));
   tile.along_line = static_cast<unsigned>(divide_up(chunks, tile.chunks));
 
   const int threads = tile.lines * tile.chunks;
-  const auto shared_bytes = static_cast<int>(is_whole ? tile.lines * (2 * tile.chunks + 2) * row_bytes(level) : 0);
-  const void* const entry = is_whole ? kernels_.whole[is_short ? 0 : 1] : phase == LinePhase::reduce ? kernels_.reduce : kernels_.expand;
+  const auto shared_bytes =
+      static_cast<int>(is_whole ? tile.lines * (2 * tile.chunks + 2) * row_bytes(level) : 0);
+  const void* const entry = is_whole                     ? kernels_.whole[is_short ? 0 : 1]
+                            : phase == LinePhase::reduce ? kernels_.reduce
+                                                         : kernels_.expand;
   if (shared_bytes > 48 << 10) {
-    check_cuda(function_, cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, 96 << 10));
+    check_cuda(function_,
+               cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, 96 << 10));
   }
   const Index blocks = level.shape.count() / length * tile.along_run * tile.along_line;
   const void* arguments[] = {&level, &other, &tile};
-  check_cuda(function_, cudaLaunchKernel(entry, static_cast<unsigned>(blocks), threads, const_cast<void**>(arguments), shared_bytes, stream));
+  check_cuda(function_, cudaLaunchKernel(entry, static_cast<unsigned>(blocks), threads,
+                                         const_cast<void**>(arguments), shared_bytes, stream));
 }
 
 }  // namespace viewkit::detail::cuda

@@ -52,11 +52,12 @@ struct Pivot {
   }
 };
 
-/// A last pivot up to this size could be the rounding error of a singular line.
+/// A last pivot up to this size could be the rounding error of a singular line. The limit keeps a long line
+/// of floats from always being in doubt.
 template <class T>
 VIEWKIT_INLINE RealOf<T> doubtful_pivot(Index n, const T& given_diagonal) {
   const auto size = bit_cast<RealOf<T>>(solve::weight_of(given_diagonal));
-  return size * (solve::epsilon<T>() * static_cast<RealOf<T>>(n));
+  return size * lesser(solve::epsilon<T>() * static_cast<RealOf<T>>(n), RealOf<T>(0x1p-8));
 }
 
 /// The last row of an elimination is its own neighbour on both sides. Gives its x, or false.

@@ -34,13 +34,15 @@ class VendorFactorisations {
         find<void(Text, Text, Int, T*, Int, T*, T*, Int, int*, Int, int*, Length, Length)>("syevd");
     const int n = x_.n();
     Runs runs;
-if (syev) runs.push_back(for_each([=](T* a, T* w, T*, T*, T* work, int*, int* info) {
-              syev("V", "L", &n, a, &n, w, work, &size, info, 1, 1);
-            }));
-if (syevd) runs.push_back(for_each([=](T* a, T* w, T*, T*, T* work, int* ints, int* info) {
-              syevd("V", "L", &n, a, &n, w, work, &size, ints, &size, info, 1, 1);
-            }));
-return runs;
+    if (syev)
+      runs.push_back(for_each([=](T* a, T* w, T*, T*, T* work, int*, int* info) {
+        syev("V", "L", &n, a, &n, w, work, &size, info, 1, 1);
+      }));
+    if (syevd)
+      runs.push_back(for_each([=](T* a, T* w, T*, T*, T* work, int* ints, int* info) {
+        syevd("V", "L", &n, a, &n, w, work, &size, ints, &size, info, 1, 1);
+      }));
+    return runs;
   }
 
   Runs svd() const {
@@ -51,13 +53,15 @@ return runs;
             "gesdd");
     const int m = x_.m(), n = x_.n();
     Runs runs;
-if (gesvd) runs.push_back(for_each([=](T* a, T* w, T* u, T* v, T* work, int*, int* info) {
-              gesvd("S", "S", &m, &n, a, &m, w, u, &m, v, &n, work, &size, info, 1, 1);
-            }));
-if (gesdd) runs.push_back(for_each([=](T* a, T* w, T* u, T* v, T* work, int* ints, int* info) {
-              gesdd("S", &m, &n, a, &m, w, u, &m, v, &n, work, &size, ints, info, 1);
-            }));
-return runs;
+    if (gesvd)
+      runs.push_back(for_each([=](T* a, T* w, T* u, T* v, T* work, int*, int* info) {
+        gesvd("S", "S", &m, &n, a, &m, w, u, &m, v, &n, work, &size, info, 1, 1);
+      }));
+    if (gesdd)
+      runs.push_back(for_each([=](T* a, T* w, T* u, T* v, T* work, int* ints, int* info) {
+        gesdd("S", &m, &n, a, &m, w, u, &m, v, &n, work, &size, ints, info, 1);
+      }));
+    return runs;
   }
 
   Runs qr() const {

@@ -19,7 +19,8 @@ std::vector<Bands> kinds_of_line(int n, bool is_periodic, Random& random) {
   const Dense drawn = Dense::drawn<T>(n, 3, random);
   const auto with_diagonal = [&](long double margin) {
     return drawn.with([&](int i, int j, Precise x) {
-      return j != 1 ? x : x / std::abs(x) * (std::abs(drawn(i, 0)) + std::abs(drawn(i, 2))) * margin;
+      return j != 1 ? x
+                    : x / std::abs(x) * (std::abs(drawn(i, 0)) + std::abs(drawn(i, 2))) * margin;
     });
   };
   const auto constant = [&](long double lower, long double diagonal, long double upper) {
@@ -41,7 +42,8 @@ std::vector<Bands> kinds_of_line(int n, bool is_periodic, Random& random) {
       {constant(-1, 1.9, -1)},
       {with_diagonal(1.001)}};
   if (n % 2 == 0 && !is_periodic) all.push_back({constant(1, 0, 1)});
-  if (!is_periodic) all.push_back({with_entry(with_entry(laplace, 0, 1, 1), n - 1, 1, n > 1), not_zero});
+  if (!is_periodic)
+    all.push_back({with_entry(with_entry(laplace, 0, 1, 1), n - 1, 1, n > 1), not_zero});
   if (k > 0) all.push_back({with_entry(dominant, k, 0, -infinity), not_zero});
   if (k + 1 < n) all.push_back({with_entry(dominant, k, 2, nan), not_zero});
   for (Bands& bands : all) {
@@ -74,7 +76,8 @@ void check_line(const Bands& bands, bool is_periodic, const Dense& b, const Dens
 
 /// Calls solve(lower, diagonal, upper, B, status) for `count` lines along axis 1, in any storage.
 template <class T, class B, class Solve>
-void check_lines(int n, Index count, bool is_periodic, bool keeps_inputs, Random& random, const Solve& solve) {
+void check_lines(int n, Index count, bool is_periodic, bool keeps_inputs, Random& random,
+                 const Solve& solve) {
   CAPTURE(n, count, is_periodic);
   const std::vector<Bands> kinds = kinds_of_line<T>(n, is_periodic, random);
   const auto band = [&](int j) {
@@ -87,10 +90,13 @@ void check_lines(int n, Index count, bool is_periodic, bool keeps_inputs, Random
   const Dense b = Dense::drawn<B>(n, 1, random).template rounded<B>();
   const Round<B> bs(std::vector<Dense>(kinds.size(), b), count, random);
   const Ints status(count, 1, random);
-  const auto flat = [](const auto& round) { return Kokkos::subview(round.view(), Kokkos::ALL, Kokkos::ALL, 0); };
+  const auto flat = [](const auto& round) {
+    return Kokkos::subview(round.view(), Kokkos::ALL, Kokkos::ALL, 0);
+  };
 
   solve(flat(lower), flat(diagonal), flat(upper), flat(bs), status.first_column());
-  if (keeps_inputs) CHECK((lower.is_unchanged() && diagonal.is_unchanged() && upper.is_unchanged()));
+  if (keeps_inputs)
+    CHECK((lower.is_unchanged() && diagonal.is_unchanged() && upper.is_unchanged()));
   const std::vector<int> statuses = status.read(static_cast<Index>(kinds.size()));
   const std::vector<Dense> xs = bs.read();
   for (std::size_t kind = 0; kind < xs.size(); ++kind) {

@@ -12,9 +12,11 @@ using Kokkos::ALL, Kokkos::View, viewkit::along, viewkit::Ends;
 
 template <class T, class B>
 void check_from_host(int n, Index count, bool is_periodic, Random& random) {
-  check_lines<T, B>(n, count, is_periodic, true, random, [&](auto lower, auto diagonal, auto upper, auto b, auto status) {
-    viewkit::tridiagonal_solve(lower, diagonal, upper, b, along(1), status, is_periodic ? Ends::periodic : Ends::open);
-  });
+  check_lines<T, B>(n, count, is_periodic, true, random,
+                    [&](auto lower, auto diagonal, auto upper, auto b, auto status) {
+                      viewkit::tridiagonal_solve(lower, diagonal, upper, b, along(1), status,
+                                                 is_periodic ? Ends::periodic : Ends::open);
+                    });
 }
 
 template <class T, class B>
@@ -22,7 +24,9 @@ void check_lengths() {
   Random random(sizeof(T) + 100 * sizeof(B));
   for (const bool is_periodic : {false, true}) {
     for (int n = 1; n <= 19; ++n) check_from_host<T, B>(n, 70, is_periodic, random);
-    for (int round = 0; round < 8; ++round) check_from_host<T, B>(draw_side(20, 2000, random), draw_side(1, 60, random), is_periodic, random);
+    for (int round = 0; round < 8; ++round)
+      check_from_host<T, B>(draw_side(20, 2000, random), draw_side(1, 60, random), is_periodic,
+                            random);
     for (const int n : {4096, 4097, 20001}) check_from_host<T, B>(n, 17, is_periodic, random);
   }
 }
@@ -36,7 +40,8 @@ TEST_CASE("a real matrix with a complex right-hand side") {
   check_lengths<double, ComplexDouble>();
 }
 
-TEMPLATE_TEST_CASE("every axis of a field, with a shared coefficient, agrees with a dense solve", "", Kokkos::LayoutLeft, Kokkos::LayoutRight) {
+TEMPLATE_TEST_CASE("every axis of a field, with a shared coefficient, agrees with a dense solve",
+                   "", Kokkos::LayoutLeft, Kokkos::LayoutRight) {
   using namespace viewkit;
   const int axis = GENERATE(0, 1, 2), extents[] = {18, 7, 21}, n = extents[axis];
   const Ends ends = GENERATE(Ends::open, Ends::periodic);
@@ -70,7 +75,9 @@ TEMPLATE_TEST_CASE("every axis of a field, with a shared coefficient, agrees wit
     xs(j, k, i) = given(at[0], at[1], at[2]);
   });
   batched_solve(as, xs, View<int**, Kokkos::HostSpace>("status", extents[p], extents[q]));
-  for_each_entry([&](const int* at, int j, int k, int i) { expected(at[0] + 1, at[1] + 1, at[2] + 1) = xs(j, k, i); });
+  for_each_entry([&](const int* at, int j, int k, int i) {
+    expected(at[0] + 1, at[1] + 1, at[2] + 1) = xs(j, k, i);
+  });
 
   tridiagonal_solve(lower, diagonal, upper, b, along(axis), status, ends);
   CHECK(compare(padded, expected, Tolerance::relative(1e-12, 1e-13)).ok());
@@ -95,7 +102,8 @@ TEST_CASE("one long line, and long lines in several runs") {
 TEST_CASE("a dominant line needs no pivoting, however long it is") {
   namespace lines = viewkit::detail::lines;
   float x = 0;
-  CHECK(lines::solve_last(lines::Row<float, float>{0, 2, 0, 6}, lines::doubtful_pivot(100'000'000, 3.0F), x));
+  CHECK(lines::solve_last(lines::Row<float, float>{0, 2, 0, 6},
+                          lines::doubtful_pivot(100'000'000, 3.0F), x));
   CHECK(x == 3);
 }
 
@@ -106,11 +114,15 @@ TEST_CASE("empty fields, and arguments that do not agree") {
   const View<int*> status("status", 4);
   fill(status, 9);
   const auto says = [](const char* text) { return ContainsSubstring(text); };
-  CHECK_THROWS_WITH(tridiagonal_solve(five, other, five, b, along(2), status), says("must name one axis of B \"b\""));
+  CHECK_THROWS_WITH(tridiagonal_solve(five, other, five, b, along(2), status),
+                    says("must name one axis of B \"b\""));
   CHECK_THROWS_WITH(tridiagonal_solve(five, other, four, b, along(1), status),
-                    "viewkit::tridiagonal_solve: upper \"four\" (4) must have the extents of B \"b\" (4 x 5), or the one extent 5");
-  CHECK_THROWS_WITH(tridiagonal_solve(four, other, four, b, along(0), status), says("without axis 0"));
-  CHECK_THROWS_WITH(tridiagonal_solve(five, b, five, b, along(1), status), says("must not overlap diagonal"));
+                    "viewkit::tridiagonal_solve: upper \"four\" (4) must have the extents of B "
+                    "\"b\" (4 x 5), or the one extent 5");
+  CHECK_THROWS_WITH(tridiagonal_solve(four, other, four, b, along(0), status),
+                    says("without axis 0"));
+  CHECK_THROWS_WITH(tridiagonal_solve(five, b, five, b, along(1), status),
+                    says("must not overlap diagonal"));
   CHECK(compare(status, 9).ok());
 
   tridiagonal_solve(four, four, four, empty, along(0), View<int*>("none", 0));
@@ -129,12 +141,15 @@ struct InKernel {
     return Kokkos::subview(x, i, Kokkos::ALL);
   }
   KOKKOS_INLINE_FUNCTION void operator()(int i) const {
-    status(i) = viewkit::serial::tridiagonal_solve(row(lower, i), row(diagonal, i), row(upper, i), row(b, i));
+    status(i) = viewkit::serial::tridiagonal_solve(row(lower, i), row(diagonal, i), row(upper, i),
+                                                   row(b, i));
   }
   KOKKOS_INLINE_FUNCTION void operator()(const Kokkos::TeamPolicy<>::member_type& team) const {
     const int i = team.league_rank();
-    const int found = viewkit::team::tridiagonal_solve(team, row(lower, i), row(diagonal, i), row(upper, i), row(b, i));
-    if (team.team_rank() + 1 == team.team_size()) Kokkos::single(Kokkos::PerThread(team), [&] { status(i) = found; });
+    const int found = viewkit::team::tridiagonal_solve(team, row(lower, i), row(diagonal, i),
+                                                       row(upper, i), row(b, i));
+    if (team.team_rank() + 1 == team.team_size())
+      Kokkos::single(Kokkos::PerThread(team), [&] { status(i) = found; });
   }
 };
 
@@ -143,18 +158,22 @@ void check_in_kernel(int threads, int lanes) {
   CAPTURE(threads, lanes);
   Random random(threads);
   for (int round = 1; round <= 12; ++round) {
-    check_lines<T, B>(round <= 5 ? round : draw_side(6, 500, random), 20, false, false, random, [&](auto... views) {
-      const InKernel<T, B> kernel{views...};
-      if (threads == 0) return Kokkos::parallel_for(Kokkos::RangePolicy<>(0, 20), kernel);
-      Kokkos::parallel_for(Kokkos::TeamPolicy<>(20, threads, lanes), kernel);
-    });
+    check_lines<T, B>(round <= 5 ? round : draw_side(6, 500, random), 20, false, false, random,
+                      [&](auto... views) {
+                        const InKernel<T, B> kernel{views...};
+                        if (threads == 0)
+                          return Kokkos::parallel_for(Kokkos::RangePolicy<>(0, 20), kernel);
+                        Kokkos::parallel_for(Kokkos::TeamPolicy<>(20, threads, lanes), kernel);
+                      });
   }
 }
 
 TEST_CASE("a line inside a kernel") {
   using Shapes = std::vector<std::pair<int, int>>;
   const int pair = Exec().concurrency() % 2 == 0 ? 2 : 1;
-  for (const auto& [threads, lanes] : viewkit::detail::runs_on_host<Exec> ? Shapes{{0, 1}, {1, 1}, {pair, 4}} : Shapes{{0, 1}, {96, 1}, {3, 4}}) {
+  for (const auto& [threads, lanes] : viewkit::detail::runs_on_host<Exec>
+                                          ? Shapes{{0, 1}, {1, 1}, {pair, 4}}
+                                          : Shapes{{0, 1}, {96, 1}, {3, 4}}) {
     check_in_kernel<double, double>(threads, lanes);
     check_in_kernel<float, ComplexFloat>(threads, lanes);
     check_in_kernel<ComplexDouble, ComplexDouble>(threads, lanes);

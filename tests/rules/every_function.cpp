@@ -125,7 +125,8 @@ std::vector<Call> every_function(const Space& exec) {
   add("batched_eigh", at_once, [=] { batched_eigh(exec, as, bs, cs, status); });
   add("batched_svd", at_once, [=] { batched_svd(exec, as, bs, status); });
   add("batched_polar", at_once, [=] { batched_polar(exec, as, cs, ds, status); });
-  add("tridiagonal_solve", at_once, [=] { tridiagonal_solve(exec, as, cs, as, ds, along(1), pivots); });
+  add("tridiagonal_solve", at_once,
+      [=] { tridiagonal_solve(exec, as, cs, as, ds, along(1), pivots); });
 
   for (const Summation how : {Summation::fast, Summation::reproducible}) {
     add("dot", a_result, [=] { last->number = dot(exec, x, x, how); });

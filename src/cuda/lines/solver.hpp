@@ -53,15 +53,18 @@ struct LineTuning {
 /// Solves the lines that need no pivoting, and gives the others the status `undecided`.
 class LineSolver {
  public:
-  LineSolver(const char* function, const lines::Lines& lines, const LineKernels& kernels, const LineTuning& tuning = {});
+  LineSolver(const char* function, const lines::Lines& lines, const LineKernels& kernels,
+             const LineTuning& tuning = {});
 
   std::size_t workspace_bytes() const { return part_count_ * line_bytes_; }
   void launch(char* workspace, cudaStream_t stream) const;
 
  private:
   Index reduced_length(Index length) const;
-  void solve(const lines::Lines& level, const lines::Lines& given, char* workspace, cudaStream_t stream) const;
-  void launch_phase(LinePhase phase, const lines::Lines& level, const lines::Lines& other, cudaStream_t stream) const;
+  void solve(const lines::Lines& level, const lines::Lines& given, char* workspace,
+             cudaStream_t stream) const;
+  void launch_phase(LinePhase phase, const lines::Lines& level, const lines::Lines& other,
+                    cudaStream_t stream) const;
 
   const char* function_;
   const lines::Lines& lines_;

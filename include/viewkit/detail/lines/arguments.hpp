@@ -13,9 +13,13 @@ template <class B>
 class Field : public Argument<B> {
  public:
   Field(const char* function, const B& b, const Along& along)
-      : Argument<B>("B", b), function_(function), shape_(shape_of(b)), axis_(static_cast<int>(along.axes[0])) {
+      : Argument<B>("B", b),
+        function_(function),
+        shape_(shape_of(b)),
+        axis_(static_cast<int>(along.axes[0])) {
     if (along.count != 1 || along.axes[0] < 0 || along.axes[0] >= shape_.rank)
-      fail(function, "along", tuple_text({along.axes, along.axes + along.count}), " must name one axis of ", this->text());
+      fail(function, "along", tuple_text({along.axes, along.axes + along.count}),
+           " must name one axis of ", this->text());
   }
 
   solve::BatchShape lines() const {
@@ -33,7 +37,8 @@ class Field : public Argument<B> {
     const Index length = shape_.extents[axis_];
     const bool is_shared = own.rank == 1 && own.extents[0] == length;
     if (!is_shared && !own.has_extents_of(shape_)) {
-      fail(function_, argument.text(), " must have the extents of ", this->text(), ", or the one extent ", length);
+      fail(function_, argument.text(), " must have the extents of ", this->text(),
+           ", or the one extent ", length);
     }
     solve::Operand operand = begin(argument.view, length, own.strides[is_shared ? 0 : axis_]);
     for (int d = 0; d < own.rank && !is_shared && length > 0; ++d) {
@@ -49,7 +54,8 @@ class Field : public Argument<B> {
     Shape wanted{others.rank};
     for (int d = 0; d < others.rank; ++d) wanted.extents[d] = others.extents[d];
     if (!own.has_extents_of(wanted))
-      fail(function_, argument.text(), " must have the extents of ", this->text(), " without axis ", axis_);
+      fail(function_, argument.text(), " must have the extents of ", this->text(), " without axis ",
+           axis_);
     solve::Operand operand = begin(argument.view, 1, 1);
     for (int d = 0; d < own.rank; ++d) operand.steps[d] = own.strides[d];
     return operand;
@@ -58,7 +64,8 @@ class Field : public Argument<B> {
  private:
   template <class View, class Element = KernelElementOf<View>>
   static solve::Operand begin(const View& view, Index rows, Index stride) {
-    return {const_cast<Element*>(pointer_of<const Element>(view)), sizeof(Element), rows, 1, stride, 1};
+    return {
+        const_cast<Element*>(pointer_of<const Element>(view)), sizeof(Element), rows, 1, stride, 1};
   }
 
   const char* function_;

@@ -19,21 +19,25 @@ struct HostKernel {
 
   void operator()(Index worker) const {
     const Index end = lesser((worker + 1) * share, lines->shape.count());
-    for_each_stretch(worker * share, end, lines->shape.run_length(), width, [&](Index run, Index first, Index count) {
-      Abreast<T, B>::solve(lines->run<const T, B>(run), first, count, lines->is_periodic, workspace + worker * worker_bytes);
-    });
+    for_each_stretch(worker * share, end, lines->shape.run_length(), width,
+                     [&](Index run, Index first, Index count) {
+                       Abreast<T, B>::solve(lines->run<const T, B>(run), first, count,
+                                            lines->is_periodic, workspace + worker * worker_bytes);
+                     });
   }
 };
 
 template <class T, class B, class Exec>
 void solve_on_host(const Exec& exec, const char* label, const Lines& lines) {
   const Index count = lines.shape.count();
-  const Index workers = lesser<Index>(concurrency_of(exec), 1 + count * lines.length() / CpuTuning::worker_rows);
+  const Index workers =
+      lesser<Index>(concurrency_of(exec), 1 + count * lines.length() / CpuTuning::worker_rows);
   const Index share = divide_up(count, workers), shares = divide_up(count, share);
   const Index width = lesser(Abreast<T, B>::width_for(lines), share);
   const Index bytes = Abreast<T, B>::workspace_bytes(lines, width);
   const Workspace<Exec> workspace(exec, shares * bytes);
-  launch_range(exec, label, shares, HostKernel<T, B>{&lines, share, width, workspace.template data<char>(), bytes});
+  launch_range(exec, label, shares,
+               HostKernel<T, B>{&lines, share, width, workspace.template data<char>(), bytes});
   if (!Backend<Exec>::is_synchronous) fence(exec, label);
 }
 
@@ -51,7 +55,8 @@ struct PivotedKernel {
       const Index run = count == length ? 0 : number / length, place = number - run * length;
       int& status = lines.status.run<int>(lines.shape, run)[place](0, 0);
       if (takes_all || status == undecided)
-        status = solve_pivoted(lines.run<const T, B>(run)[place], lines.is_periodic, workspace + thread, slots);
+        status = solve_pivoted(lines.run<const T, B>(run)[place], lines.is_periodic,
+                               workspace + thread, slots);
     }
   }
 };
@@ -67,11 +72,14 @@ void solve_on_device(const Exec& exec, const char* label, const Lines& lines) {
     takes_all = lines.length() < 2;
     if (!takes_all) solve_on_cuda_kernels<Exec, T, B>(exec, label, lines);
   }
-  const Index bytes = greater<Index>(lines.length(), 1) * upper_width(lines.is_periodic) * sizeof(T);
-  const Index fitting = lesser<Index>(solve::PortableTuning::workspace_bytes / bytes, exec.concurrency());
+  const Index bytes =
+      greater<Index>(lines.length(), 1) * upper_width(lines.is_periodic) * sizeof(T);
+  const Index fitting =
+      lesser<Index>(solve::PortableTuning::workspace_bytes / bytes, exec.concurrency());
   const Index slots = greater<Index>(lesser(lines.shape.count(), fitting), 1);
   const Workspace<Exec> workspace(exec, slots * bytes);
-  launch_range(exec, label, slots, PivotedKernel<T, B>{lines, workspace.template data<T>(), slots, takes_all});
+  launch_range(exec, label, slots,
+               PivotedKernel<T, B>{lines, workspace.template data<T>(), slots, takes_all});
 }
 
 template <class Exec, class T, class B>

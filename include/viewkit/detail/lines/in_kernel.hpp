@@ -6,13 +6,14 @@
 #include <viewkit/detail/lines/unpivoted.hpp>
 #include <viewkit/detail/solve/signatures.hpp>
 
-#define VIEWKIT_ASSERT_LINE_TYPES(function, Lower, Diagonal, Upper, B) \
-  VIEWKIT_ASSERT_BLAS_VIEW(function, "B", B); \
-  static_assert(std::is_same_v<detail::ElementOf<Lower>, detail::ElementOf<Diagonal>> && \
-                    std::is_same_v<detail::ElementOf<Upper>, detail::ElementOf<Diagonal>> && \
-                    (std::is_same_v<detail::ElementOf<Diagonal>, detail::ElementOf<B>> || \
-                     std::is_same_v<detail::ElementOf<Diagonal>, detail::RealOf<detail::ElementOf<B>>>), \
-                function ": the coefficients must all have the element type of B, or all its real type")
+#define VIEWKIT_ASSERT_LINE_TYPES(function, Lower, Diagonal, Upper, B)                         \
+  VIEWKIT_ASSERT_BLAS_VIEW(function, "B", B);                                                  \
+  static_assert(                                                                               \
+      std::is_same_v<detail::ElementOf<Lower>, detail::ElementOf<Diagonal>> &&                 \
+          std::is_same_v<detail::ElementOf<Upper>, detail::ElementOf<Diagonal>> &&             \
+          (std::is_same_v<detail::ElementOf<Diagonal>, detail::ElementOf<B>> ||                \
+           std::is_same_v<detail::ElementOf<Diagonal>, detail::RealOf<detail::ElementOf<B>>>), \
+      function ": the coefficients must all have the element type of B, or all its real type")
 
 namespace viewkit::detail::lines {
 
@@ -27,26 +28,40 @@ KOKKOS_FORCEINLINE_FUNCTION bool needs_no_pivoting(const Crew& crew, const Line<
   const auto judge = [&](int i, solve::Heaviest<float>& worst) {
     if (i == 0) line.lower[i] = T(0);
     if (i == n - 1) line.upper[i] = T(0);
-    const Real own = modulus(line.diagonal[i]), others = modulus(line.lower[i]) + modulus(line.upper[i]);
-    const bool is_moderate = solve::weight_of(1 / large) < solve::weight_of(own) && solve::weight_of(own) < solve::weight_of(large);
-    worst.offer(!is_moderate || solve::weight_of(others) > solve::weight_of(own) ? refused : others < own ? strict : level, 0);
+    const Real own = modulus(line.diagonal[i]),
+               others = modulus(line.lower[i]) + modulus(line.upper[i]);
+    const bool is_moderate = solve::weight_of(1 / large) < solve::weight_of(own) &&
+                             solve::weight_of(own) < solve::weight_of(large);
+    worst.offer(!is_moderate || solve::weight_of(others) > solve::weight_of(own) ? refused
+                : others < own                                                   ? strict
+                                                                                 : level,
+                0);
   };
   return crew.template reduce<solve::Heaviest<float>>(n, judge).weight == strict;
 }
 
 template <class Crew, class Lower, class Diagonal, class Upper, class Sides>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_tridiagonal_solve([[maybe_unused]] const Crew& crew, const Lower& lower, const Diagonal& diagonal, const Upper& upper, const Sides& b) {
-  static_assert(is_view_of_rank<Lower, 1> && is_view_of_rank<Diagonal, 1> && is_view_of_rank<Upper, 1> && is_view_of_rank<Sides, 1>,
+KOKKOS_FORCEINLINE_FUNCTION int kernel_tridiagonal_solve([[maybe_unused]] const Crew& crew,
+                                                         const Lower& lower,
+                                                         const Diagonal& diagonal,
+                                                         const Upper& upper, const Sides& b) {
+  static_assert(is_view_of_rank<Lower, 1> && is_view_of_rank<Diagonal, 1> &&
+                    is_view_of_rank<Upper, 1> && is_view_of_rank<Sides, 1>,
                 VIEWKIT_IN_KERNEL("tridiagonal_solve") ": every operand must be a View of rank 1");
-  static_assert(is_writable<Lower> && is_writable<Diagonal> && is_writable<Upper> && is_writable<Sides>,
-                VIEWKIT_IN_KERNEL("tridiagonal_solve") ": no operand may be const");
+  static_assert(
+      is_writable<Lower> && is_writable<Diagonal> && is_writable<Upper> && is_writable<Sides>,
+      VIEWKIT_IN_KERNEL("tridiagonal_solve") ": no operand may be const");
   VIEWKIT_ASSERT_LINE_TYPES(VIEWKIT_IN_KERNEL("tridiagonal_solve"), Lower, Diagonal, Upper, Sides);
-  VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("tridiagonal_solve") ": lower must be as long as b", lower, 0, b, 0);
-  VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("tridiagonal_solve") ": diagonal must be as long as b", diagonal, 0, b, 0);
-  VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("tridiagonal_solve") ": upper must be as long as b", upper, 0, b, 0);
+  VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("tridiagonal_solve") ": lower must be as long as b",
+                         lower, 0, b, 0);
+  VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("tridiagonal_solve") ": diagonal must be as long as b",
+                         diagonal, 0, b, 0);
+  VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("tridiagonal_solve") ": upper must be as long as b",
+                         upper, 0, b, 0);
   using T = KernelElementOf<Diagonal>;
   using B = KernelElementOf<Sides>;
-  Line<T, B> line{vector_of<T>(lower), vector_of<T>(diagonal), vector_of<T>(upper), vector_of<B>(b)};
+  Line<T, B> line{vector_of<T>(lower), vector_of<T>(diagonal), vector_of<T>(upper),
+                  vector_of<B>(b)};
   const auto solve_alone = [&]() VIEWKIT_INLINED {
     return solve_pivoted<false>(line, [&](Index k, int e) VIEWKIT_INLINED -> T& {
       return e == 0 ? line.diagonal[k] : e == 1 ? line.upper[k] : line.lower[k];
@@ -58,11 +73,14 @@ KOKKOS_FORCEINLINE_FUNCTION int kernel_tridiagonal_solve([[maybe_unused]] const 
     if (is_alone(crew)) return solve_alone();
     if (line.size() <= INT_MAX && needs_no_pivoting(crew, line)) {
       const int status = solve_cyclically(crew, line, RealOf<T>(0)) ? 0 : 1;
-      solve::spoil_if_failed(crew, Matrix<B>{line.b.data, line.size(), 1, line.b.stride, 0}, status);
+      solve::spoil_if_failed(crew, Matrix<B>{line.b.data, line.size(), 1, line.b.stride, 0},
+                             status);
       return status;
     }
     using Status = solve::Heaviest<float>;
-    return static_cast<int>(crew.template reduce<Status>(1, [&](int, Status& own) { own.offer(solve_alone(), 0); }).weight);
+    return static_cast<int>(
+        crew.template reduce<Status>(1, [&](int, Status& own) { own.offer(solve_alone(), 0); })
+            .weight);
   }
 }
 

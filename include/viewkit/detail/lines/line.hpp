@@ -42,7 +42,8 @@ struct Run {
   solve::Stack<int> status;
 
   VIEWKIT_INLINE Line<T, B> operator[](Index number) const {
-    const auto line = [&](const auto& stack) VIEWKIT_INLINED { return stack[number].transposed().row(0); };
+    const auto line = [&](const auto& stack)
+                          VIEWKIT_INLINED { return stack[number].transposed().row(0); };
     return {line(lower), line(diagonal), line(upper), line(b)};
   }
   VIEWKIT_INLINE int& status_of(Index number) const { return status[number](0, 0); }
@@ -54,7 +55,9 @@ struct Lines : solve::Operands {
 
   VIEWKIT_INLINE Index length() const { return at[0].rows; }
   /// Whether neighbouring lines lie nearer than a line's own entries.
-  bool are_interleaved() const { return shape.run_length() > 1 && at[0].steps[0] < at[0].row_stride; }
+  bool are_interleaved() const {
+    return shape.run_length() > 1 && at[0].steps[0] < at[0].row_stride;
+  }
 
   template <class T, class B>
   VIEWKIT_INLINE Run<T, B> run(Index number) const {

@@ -23,8 +23,12 @@ VIEWKIT_INLINE int solve_pivoted(const Line<Coefficient, B>& line, const Upper& 
     B b;
   };
   const Index n = line.size();
-  const auto index_at = [&](Index k) { return !is_periodic ? k : k % 2 == 0 ? k / 2 : n - 1 - k / 2; };
-  const auto place_of = [&](Index i) { return !is_periodic ? i : 2 * i < n ? 2 * i : 2 * (n - 1 - i) + 1; };
+  const auto index_at = [&](Index k) {
+    return !is_periodic ? k : k % 2 == 0 ? k / 2 : n - 1 - k / 2;
+  };
+  const auto place_of = [&](Index i) {
+    return !is_periodic ? i : 2 * i < n ? 2 * i : 2 * (n - 1 - i) + 1;
+  };
   const auto fetch = [&](Index k, Index step) VIEWKIT_INLINED {
     Pending row{};
     if (k >= n) return row;
@@ -48,7 +52,9 @@ VIEWKIT_INLINE int solve_pivoted(const Line<Coefficient, B>& line, const Upper& 
     rows[reach] = fetch(k + reach, k);
     unrolled(1, reach + 1, [&](int r) VIEWKIT_INLINED {
       const bool is_heavier = solve::weight_of(rows[r].at[0]) > solve::weight_of(rows[0].at[0]);
-      unrolled(0, width, [&](int e) VIEWKIT_INLINED { solve::exchange_if(is_heavier, rows[0].at[e], rows[r].at[e]); });
+      unrolled(0, width, [&](int e) VIEWKIT_INLINED {
+        solve::exchange_if(is_heavier, rows[0].at[e], rows[r].at[e]);
+      });
       solve::exchange_if(is_heavier, rows[0].b, rows[r].b);
     });
     const Pending pivot = rows[0];
@@ -84,7 +90,8 @@ VIEWKIT_INLINE int solve_pivoted(const Line<Coefficient, B>& line, const Upper& 
 
 /// With workspace whose entries lie `stride` apart.
 template <class T, class B>
-VIEWKIT_INLINE int solve_pivoted(const Line<const T, B>& line, bool is_periodic, T* workspace, Index stride) {
+VIEWKIT_INLINE int solve_pivoted(const Line<const T, B>& line, bool is_periodic, T* workspace,
+                                 Index stride) {
   const int width = upper_width(is_periodic);
   const Matrix<T> u{workspace, line.size(), width, width * stride, stride};
   return is_periodic ? solve_pivoted<true>(line, u) : solve_pivoted<false>(line, u);

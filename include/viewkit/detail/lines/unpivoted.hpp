@@ -1,8 +1,8 @@
 // Gaussian elimination without pivoting, in orders that threads can share. Needs no Kokkos.
 //
 // It is as accurate as partial pivoting while every row that serves as a pivot is diagonally
-// dominant, as all are on a dominant line. Each is tested, and one that fails makes a later diagonal
-// entry NaN. The last pivot then tells whether the result can be trusted.
+// dominant, as all are on a dominant line. Each is tested, and one that fails makes a later
+// diagonal entry NaN. The last pivot then tells whether the result can be trusted.
 #pragma once
 
 #include <viewkit/detail/lines/line.hpp>
@@ -52,8 +52,8 @@ struct Pivot {
   }
 };
 
-/// A last pivot up to this size could be the rounding error of a singular line. The limit keeps a long line
-/// of floats from always being in doubt.
+/// A last pivot up to this size could be the rounding error of a singular line. The limit keeps a
+/// long line of floats from always being in doubt.
 template <class T>
 VIEWKIT_INLINE RealOf<T> doubtful_pivot(Index n, const T& given_diagonal) {
   const auto size = bit_cast<RealOf<T>>(solve::weight_of(given_diagonal));
@@ -97,7 +97,9 @@ VIEWKIT_INLINE bool solve_cyclically(const Crew& crew, const Line<T, B>& line, R
     const int last = (n - 1) >> level;
     crew.for_each((last + 1) / 2, [&](int removed) VIEWKIT_INLINED {
       const int j = 2 * removed + 1;
-      line.b[j << level] = Pivot<T, B>::of(line[j << level]).solution(line.b[(j - 1) << level], line.b[j < last ? (j + 1) << level : 0]);
+      line.b[j << level] =
+          Pivot<T, B>::of(line[j << level])
+              .solution(line.b[(j - 1) << level], line.b[j < last ? (j + 1) << level : 0]);
     });
     crew.sync();
   }

@@ -13,7 +13,8 @@ using Kokkos::ALL, Kokkos::View, viewkit::along, viewkit::Ends;
 template <class T, class B>
 void check_from_host(int n, Index count, bool is_periodic, Random& random) {
   check_lines<T, B>(n, count, is_periodic, true, random,
-                    [&](auto lower, auto diagonal, auto upper, auto b, auto status) {
+                    [&](const auto& lower, const auto& diagonal, const auto& upper, const auto& b,
+                        const auto& status) {
                       viewkit::tridiagonal_solve(lower, diagonal, upper, b, along(1), status,
                                                  is_periodic ? Ends::periodic : Ends::open);
                     });
@@ -159,7 +160,7 @@ void check_in_kernel(int threads, int lanes) {
   Random random(threads);
   for (int round = 1; round <= 12; ++round) {
     check_lines<T, B>(round <= 5 ? round : draw_side(6, 500, random), 20, false, false, random,
-                      [&](auto... views) {
+                      [&](const auto&... views) {
                         const InKernel<T, B> kernel{views...};
                         if (threads == 0)
                           return Kokkos::parallel_for(Kokkos::RangePolicy<>(0, 20), kernel);

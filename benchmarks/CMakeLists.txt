@@ -4,8 +4,8 @@ target_link_libraries(viewkit_bench PRIVATE CLI11::CLI11 nlohmann_json::nlohmann
 set_target_properties(viewkit_bench PROPERTIES UNITY_BUILD OFF)  # The suites use the same names.
 viewkit_precompile_headers(viewkit_bench PRIVATE <Kokkos_Core.hpp>)
 
-set(VIEWKIT_BENCH_SIDES 3 CACHE STRING "The sides of the suite static_sizes, such as 2,3,6,12")
-set_source_files_properties(static_sizes.cpp PROPERTIES
+set(VIEWKIT_BENCH_SIDES 3 CACHE STRING "The static sides of calls inside a kernel, such as 2,3,6,12")
+set_source_files_properties(static_sizes.cpp every_call.cpp PROPERTIES
   COMPILE_DEFINITIONS VIEWKIT_BENCH_SIDES=${VIEWKIT_BENCH_SIDES}
   # GCC does not see that Kokkos Kernels clears an output before it adds to it.
   COMPILE_OPTIONS $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>)

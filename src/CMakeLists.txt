@@ -10,7 +10,7 @@ configure_file(config.hpp.in ${PROJECT_BINARY_DIR}/include/viewkit/config.hpp)
 # each subject's for_scalar.cpp becomes an object for each VIEWKIT_SCALAR.
 file(GLOB sources CONFIGURE_DEPENDS
   backend/*.cpp copy/*.cpp random/*.cpp reduce/*.cpp vector/*.cpp gemm/*.cpp solve/*.cpp lines/*.cpp
-  compare/*.cpp timer/*.cpp)
+  bands/*.cpp compare/*.cpp timer/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(for_scalar|cuda_[a-z]+|kokkos_kernels)[.]cpp$")
 file(GLOB templates CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */for_scalar.cpp)
 foreach(template IN LISTS templates)

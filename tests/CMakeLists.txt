@@ -47,6 +47,16 @@ function(viewkit_add_test_on instruction_set name)
     ENVIRONMENT VIEWKIT_INSTRUCTION_SET=${instruction_set} SKIP_RETURN_CODE 4)
 endfunction()
 
+# Compiles and links a test with the flags that do most harm to bits.
+function(viewkit_use_fast_math target)
+  target_compile_options(${target} PRIVATE -O2 -ffast-math -ffp-contract=fast)
+  set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  target_link_options(${target} PRIVATE -ffast-math)
+  if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+    target_compile_options(${target} PRIVATE --use_fast_math)
+  endif()
+endfunction()
+
 # Stands for tests that this build cannot have.
 function(viewkit_skip_test name reason)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "SKIP: ${reason}")

@@ -15,7 +15,8 @@ namespace viewkit {
 /// Replaces each lower triangle by the L with A = L L^H. A status is 0, or counts from 1 to the
 /// first pivot that is not positive or not finite.
 template <class Exec, class As, class Status, detail::IfExecutionSpace<Exec> = 0>
-void batched_cholesky(const Exec& exec, const As& as, const Status& status) {
+void batched_cholesky(const Exec& exec, const As& as, const Status& status,
+                      Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_cholesky", "As", As);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_cholesky", "As", As);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_cholesky", "status", Status, As);
@@ -31,13 +32,14 @@ void batched_cholesky(const Exec& exec, const As& as, const Status& status) {
       a.shape(), solve::Method::cholesky, solve::Job::factor, matrices, {}, {}, a.each(s));
   detail::require_separate_output(function, a);
   detail::require_separate_output(function, s, a);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 /// Replaces each of Bs by its solution, from what batched_cholesky left. It is NaN where the status
 /// was not 0.
 template <class Exec, class Ls, class Bs, detail::IfExecutionSpace<Exec> = 0>
-void batched_cholesky_solve(const Exec& exec, const Ls& ls, const Bs& bs) {
+void batched_cholesky_solve(const Exec& exec, const Ls& ls, const Bs& bs,
+                            Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_cholesky_solve", "Ls", Ls);
   VIEWKIT_ASSERT_SIDES("viewkit::batched_cholesky_solve", "Bs", Bs, Ls);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_cholesky_solve", "Bs", Bs);
@@ -53,17 +55,19 @@ void batched_cholesky_solve(const Exec& exec, const Ls& ls, const Bs& bs) {
       a.shape(), solve::Method::cholesky, solve::Job::substitute, matrices, a.sides(b, a.m()), {},
       {});
   detail::require_separate_output(function, b, a);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 template <class As, class Status, detail::IfNotExecutionSpace<As> = 0>
-void batched_cholesky(const As& as, const Status& status) {
-  viewkit::batched_cholesky(detail::default_instance<As>(), as, status);
+void batched_cholesky(const As& as, const Status& status,
+                      Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_cholesky(detail::default_instance<As>(), as, status, arithmetic);
 }
 
 template <class Ls, class Bs, detail::IfNotExecutionSpace<Ls> = 0>
-void batched_cholesky_solve(const Ls& ls, const Bs& bs) {
-  viewkit::batched_cholesky_solve(detail::default_instance<Ls>(), ls, bs);
+void batched_cholesky_solve(const Ls& ls, const Bs& bs,
+                            Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_cholesky_solve(detail::default_instance<Ls>(), ls, bs, arithmetic);
 }
 
 }  // namespace viewkit

@@ -15,7 +15,8 @@ namespace viewkit {
 
 /// Writes the values, which are real and rise.
 template <class Exec, class As, class Values, class Status, detail::IfExecutionSpace<Exec> = 0>
-void batched_eigh(const Exec& exec, const As& as, const Values& values, const Status& status) {
+void batched_eigh(const Exec& exec, const As& as, const Values& values, const Status& status,
+                  Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_eigh", "As", As);
   VIEWKIT_ASSERT_VALUES("viewkit::batched_eigh", Values, As);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_eigh", "status", Status, As);
@@ -32,14 +33,14 @@ void batched_eigh(const Exec& exec, const As& as, const Values& values, const St
       a.shape(), matrices, a.each(w, {a.n()}), nullptr, a.each(s));
   detail::require_separate_output(function, w, a);
   detail::require_separate_output(function, s, a, w);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 /// Also writes orthonormal vectors. Column j belongs to value j.
 template <class Exec, class As, class Values, class Vectors, class Status,
           detail::IfExecutionSpace<Exec> = 0>
 void batched_eigh(const Exec& exec, const As& as, const Values& values, const Vectors& vectors,
-                  const Status& status) {
+                  const Status& status, Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_eigh", "As", As);
   VIEWKIT_ASSERT_VALUES("viewkit::batched_eigh", Values, As);
   VIEWKIT_ASSERT_RESULTS("viewkit::batched_eigh", "vectors", Vectors, As);
@@ -59,18 +60,19 @@ void batched_eigh(const Exec& exec, const As& as, const Values& values, const Ve
   detail::require_separate_output(function, w, a);
   detail::require_separate_output(function, z, a, w);
   detail::require_separate_output(function, s, a, w, z);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 template <class As, class Values, class Status, detail::IfNotExecutionSpace<As> = 0>
-void batched_eigh(const As& as, const Values& values, const Status& status) {
-  viewkit::batched_eigh(detail::default_instance<As>(), as, values, status);
+void batched_eigh(const As& as, const Values& values, const Status& status,
+                  Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_eigh(detail::default_instance<As>(), as, values, status, arithmetic);
 }
 
 template <class As, class Values, class Vectors, class Status, detail::IfNotExecutionSpace<As> = 0>
-void batched_eigh(const As& as, const Values& values, const Vectors& vectors,
-                  const Status& status) {
-  viewkit::batched_eigh(detail::default_instance<As>(), as, values, vectors, status);
+void batched_eigh(const As& as, const Values& values, const Vectors& vectors, const Status& status,
+                  Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_eigh(detail::default_instance<As>(), as, values, vectors, status, arithmetic);
 }
 
 }  // namespace viewkit

@@ -20,7 +20,8 @@ namespace viewkit {
 /// Xs ... x n [x k].
 template <class Exec, class As, class Bs, class Xs, class Ranks, detail::IfExecutionSpace<Exec> = 0>
 void batched_least_squares(const Exec& exec, const As& as, const Bs& bs, const Xs& xs,
-                           const Ranks& ranks, double rcond = automatic) {
+                           const Ranks& ranks, double rcond = automatic,
+                           Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_least_squares", "As", As);
   VIEWKIT_ASSERT_SIDES("viewkit::batched_least_squares", "Bs", Bs, As);
   VIEWKIT_ASSERT_SIDES("viewkit::batched_least_squares", "Xs", Xs, As);
@@ -46,13 +47,13 @@ void batched_least_squares(const Exec& exec, const As& as, const Bs& bs, const X
       a.shape(), a.operand(), sides, solutions, a.each(r), rcond);
   detail::require_separate_output(function, x, a, b);
   detail::require_separate_output(function, r, a, b, x);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 /// Writes the Moore-Penrose inverse of each of As. Xs is ... x n x m.
 template <class Exec, class As, class Xs, class Ranks, detail::IfExecutionSpace<Exec> = 0>
 void batched_pseudo_inverse(const Exec& exec, const As& as, const Xs& xs, const Ranks& ranks,
-                            double rcond = automatic) {
+                            double rcond = automatic, Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_pseudo_inverse", "As", As);
   VIEWKIT_ASSERT_RESULTS("viewkit::batched_pseudo_inverse", "Xs", Xs, As);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_pseudo_inverse", "ranks", Ranks, As);
@@ -69,19 +70,20 @@ void batched_pseudo_inverse(const Exec& exec, const As& as, const Xs& xs, const 
       a.shape(), a.operand(), a.each(x, {a.n(), a.m()}), a.each(r), rcond);
   detail::require_separate_output(function, x, a);
   detail::require_separate_output(function, r, a, x);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 template <class As, class Bs, class Xs, class Ranks, detail::IfNotExecutionSpace<As> = 0>
 void batched_least_squares(const As& as, const Bs& bs, const Xs& xs, const Ranks& ranks,
-                           double rcond = automatic) {
-  viewkit::batched_least_squares(detail::default_instance<As>(), as, bs, xs, ranks, rcond);
+                           double rcond = automatic, Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_least_squares(detail::default_instance<As>(), as, bs, xs, ranks, rcond,
+                                 arithmetic);
 }
 
 template <class As, class Xs, class Ranks, detail::IfNotExecutionSpace<As> = 0>
 void batched_pseudo_inverse(const As& as, const Xs& xs, const Ranks& ranks,
-                            double rcond = automatic) {
-  viewkit::batched_pseudo_inverse(detail::default_instance<As>(), as, xs, ranks, rcond);
+                            double rcond = automatic, Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_pseudo_inverse(detail::default_instance<As>(), as, xs, ranks, rcond, arithmetic);
 }
 
 }  // namespace viewkit

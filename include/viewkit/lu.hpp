@@ -16,7 +16,8 @@ namespace viewkit {
 
 /// Replaces each of Bs by the X with A X = B, or by NaN where the status is not 0.
 template <class Exec, class As, class Bs, class Status, detail::IfExecutionSpace<Exec> = 0>
-void batched_solve(const Exec& exec, const As& as, const Bs& bs, const Status& status) {
+void batched_solve(const Exec& exec, const As& as, const Bs& bs, const Status& status,
+                   Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_solve", "As", As);
   VIEWKIT_ASSERT_SIDES("viewkit::batched_solve", "Bs", Bs, As);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_solve", "Bs", Bs);
@@ -34,13 +35,13 @@ void batched_solve(const Exec& exec, const As& as, const Bs& bs, const Status& s
       a.shape(), solve::Method::lu, solve::Job::solve, matrices, a.sides(b, a.m()), {}, a.each(s));
   detail::require_separate_output(function, b, a);
   detail::require_separate_output(function, s, a, b);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 /// Writes the inverse of each of As, or NaN where the status is not 0.
 template <class Exec, class As, class Inverses, class Status, detail::IfExecutionSpace<Exec> = 0>
-void batched_inverse(const Exec& exec, const As& as, const Inverses& inverses,
-                     const Status& status) {
+void batched_inverse(const Exec& exec, const As& as, const Inverses& inverses, const Status& status,
+                     Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_inverse", "As", As);
   VIEWKIT_ASSERT_RESULTS("viewkit::batched_inverse", "inverses", Inverses, As);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_inverse", "status", Status, As);
@@ -58,13 +59,14 @@ void batched_inverse(const Exec& exec, const As& as, const Inverses& inverses,
       a.each(s));
   detail::require_separate_output(function, x, a);
   detail::require_separate_output(function, s, a, x);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 /// Writes the determinant of each of As, or NaN if that is not finite. Only a result that is out of
 /// range overflows or underflows.
 template <class Exec, class As, class Determinants, detail::IfExecutionSpace<Exec> = 0>
-void batched_determinant(const Exec& exec, const As& as, const Determinants& determinants) {
+void batched_determinant(const Exec& exec, const As& as, const Determinants& determinants,
+                         Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_determinant", "As", As);
   VIEWKIT_ASSERT_ONE_EACH("viewkit::batched_determinant", "determinants", Determinants, As);
   VIEWKIT_ASSERT_SCALARS("viewkit::batched_determinant", "determinants", Determinants, As);
@@ -80,13 +82,14 @@ void batched_determinant(const Exec& exec, const As& as, const Determinants& det
   const auto batch =
       solve::Determinant<detail::KernelElementOf<As>>::batch(a.shape(), matrices, a.each(d));
   detail::require_separate_output(function, d, a);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 /// Replaces each of As by L and U, as LAPACK's getrf does. Step k exchanged row k with the row
 /// pivots(..., k), counted from 0.
 template <class Exec, class As, class Pivots, class Status, detail::IfExecutionSpace<Exec> = 0>
-void batched_lu(const Exec& exec, const As& as, const Pivots& pivots, const Status& status) {
+void batched_lu(const Exec& exec, const As& as, const Pivots& pivots, const Status& status,
+                Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_lu", "As", As);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_lu", "As", As);
   VIEWKIT_ASSERT_VECTORS("viewkit::batched_lu", "pivots", Pivots, As);
@@ -108,14 +111,15 @@ void batched_lu(const Exec& exec, const As& as, const Pivots& pivots, const Stat
   detail::require_separate_output(function, a);
   detail::require_separate_output(function, p, a);
   detail::require_separate_output(function, s, a, p);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 /// Replaces each of Bs by its solution, from what batched_lu left. It is NaN where the status was
 /// not 0, or where a pivot is no row of the matrix. transposed(LUs) and adjoint(LUs) solve with
 /// those of each A.
 template <class Exec, class Lus, class Pivots, class Bs, detail::IfExecutionSpace<Exec> = 0>
-void batched_lu_solve(const Exec& exec, const Lus& lus, const Pivots& pivots, const Bs& bs) {
+void batched_lu_solve(const Exec& exec, const Lus& lus, const Pivots& pivots, const Bs& bs,
+                      Arithmetic arithmetic = Arithmetic::native) {
   using Stack = detail::ViewOf<Lus>;
   VIEWKIT_ASSERT_STACK("viewkit::batched_lu_solve", "LUs", Stack);
   VIEWKIT_ASSERT_VECTORS("viewkit::batched_lu_solve", "pivots", Pivots, Stack);
@@ -137,37 +141,45 @@ void batched_lu_solve(const Exec& exec, const Lus& lus, const Pivots& pivots, co
   if (given.is_transposed || (given.is_conjugated && detail::is_complex<T>)) {
     solve::run_batch(exec, function,
                      solve::Substitution<T>::lu(a.shape(), factors, sides, rows,
-                                                given.is_transposed, given.is_conjugated));
+                                                given.is_transposed, given.is_conjugated),
+                     arithmetic);
   } else {
     solve::run_batch(exec, function,
                      solve::Systems<T>::batch(a.shape(), solve::Method::lu, solve::Job::substitute,
-                                              factors, sides, rows, {}));
+                                              factors, sides, rows, {}),
+                     arithmetic);
   }
 }
 
 template <class As, class Bs, class Status, detail::IfNotExecutionSpace<As> = 0>
-void batched_solve(const As& as, const Bs& bs, const Status& status) {
-  viewkit::batched_solve(detail::default_instance<As>(), as, bs, status);
+void batched_solve(const As& as, const Bs& bs, const Status& status,
+                   Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_solve(detail::default_instance<As>(), as, bs, status, arithmetic);
 }
 
 template <class As, class Inverses, class Status, detail::IfNotExecutionSpace<As> = 0>
-void batched_inverse(const As& as, const Inverses& inverses, const Status& status) {
-  viewkit::batched_inverse(detail::default_instance<As>(), as, inverses, status);
+void batched_inverse(const As& as, const Inverses& inverses, const Status& status,
+                     Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_inverse(detail::default_instance<As>(), as, inverses, status, arithmetic);
 }
 
 template <class As, class Determinants, detail::IfNotExecutionSpace<As> = 0>
-void batched_determinant(const As& as, const Determinants& determinants) {
-  viewkit::batched_determinant(detail::default_instance<As>(), as, determinants);
+void batched_determinant(const As& as, const Determinants& determinants,
+                         Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_determinant(detail::default_instance<As>(), as, determinants, arithmetic);
 }
 
 template <class As, class Pivots, class Status, detail::IfNotExecutionSpace<As> = 0>
-void batched_lu(const As& as, const Pivots& pivots, const Status& status) {
-  viewkit::batched_lu(detail::default_instance<As>(), as, pivots, status);
+void batched_lu(const As& as, const Pivots& pivots, const Status& status,
+                Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_lu(detail::default_instance<As>(), as, pivots, status, arithmetic);
 }
 
 template <class Lus, class Pivots, class Bs, detail::IfNotExecutionSpace<Lus> = 0>
-void batched_lu_solve(const Lus& lus, const Pivots& pivots, const Bs& bs) {
-  viewkit::batched_lu_solve(detail::default_instance<detail::ViewOf<Lus>>(), lus, pivots, bs);
+void batched_lu_solve(const Lus& lus, const Pivots& pivots, const Bs& bs,
+                      Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_lu_solve(detail::default_instance<detail::ViewOf<Lus>>(), lus, pivots, bs,
+                            arithmetic);
 }
 
 }  // namespace viewkit

@@ -15,7 +15,8 @@ namespace viewkit {
 
 /// Replaces each of As by R and the reflections of Q, as LAPACK's geqrf does.
 template <class Exec, class As, class Taus, detail::IfExecutionSpace<Exec> = 0>
-void batched_qr(const Exec& exec, const As& as, const Taus& taus) {
+void batched_qr(const Exec& exec, const As& as, const Taus& taus,
+                Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_qr", "As", As);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_qr", "As", As);
   VIEWKIT_ASSERT_VECTORS("viewkit::batched_qr", "taus", Taus, As);
@@ -32,12 +33,13 @@ void batched_qr(const Exec& exec, const As& as, const Taus& taus) {
       solve::Qr<detail::KernelElementOf<As>>::batch(a.shape(), a.operand(), a.each(t, {a.k()}));
   detail::require_separate_output(function, a);
   detail::require_separate_output(function, t, a);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 /// The same with column pivoting, as geqp3. Column order(..., j) of A, from 0, became column j.
 template <class Exec, class As, class Taus, class Order, detail::IfExecutionSpace<Exec> = 0>
-void batched_qr(const Exec& exec, const As& as, const Taus& taus, const Order& order) {
+void batched_qr(const Exec& exec, const As& as, const Taus& taus, const Order& order,
+                Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_qr", "As", As);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_qr", "As", As);
   VIEWKIT_ASSERT_VECTORS("viewkit::batched_qr", "taus", Taus, As);
@@ -60,13 +62,14 @@ void batched_qr(const Exec& exec, const As& as, const Taus& taus, const Order& o
   detail::require_separate_output(function, a);
   detail::require_separate_output(function, t, a);
   detail::require_separate_output(function, o, a, t);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 /// Replaces each of Bs, ... x m [x k], by Q B. With adjoint(QRs) it becomes Q^H B, and with
 /// transposed(QRs) Q^T B.
 template <class Exec, class Qrs, class Taus, class Bs, detail::IfExecutionSpace<Exec> = 0>
-void batched_apply_q(const Exec& exec, const Qrs& qrs, const Taus& taus, const Bs& bs) {
+void batched_apply_q(const Exec& exec, const Qrs& qrs, const Taus& taus, const Bs& bs,
+                     Arithmetic arithmetic = Arithmetic::native) {
   using Stack = detail::ViewOf<Qrs>;
   VIEWKIT_ASSERT_STACK("viewkit::batched_apply_q", "QRs", Stack);
   VIEWKIT_ASSERT_VECTORS("viewkit::batched_apply_q", "taus", Taus, Stack);
@@ -86,22 +89,25 @@ void batched_apply_q(const Exec& exec, const Qrs& qrs, const Taus& taus, const B
       a.shape(), a.operand(), a.each(t, {a.k()}), a.sides(b, a.m()), given.is_transposed,
       given.is_conjugated);
   detail::require_separate_output(function, b, a, t);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 template <class As, class Taus, detail::IfNotExecutionSpace<As> = 0>
-void batched_qr(const As& as, const Taus& taus) {
-  viewkit::batched_qr(detail::default_instance<As>(), as, taus);
+void batched_qr(const As& as, const Taus& taus, Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_qr(detail::default_instance<As>(), as, taus, arithmetic);
 }
 
 template <class As, class Taus, class Order, detail::IfNotExecutionSpace<As> = 0>
-void batched_qr(const As& as, const Taus& taus, const Order& order) {
-  viewkit::batched_qr(detail::default_instance<As>(), as, taus, order);
+void batched_qr(const As& as, const Taus& taus, const Order& order,
+                Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_qr(detail::default_instance<As>(), as, taus, order, arithmetic);
 }
 
 template <class Qrs, class Taus, class Bs, detail::IfNotExecutionSpace<Qrs> = 0>
-void batched_apply_q(const Qrs& qrs, const Taus& taus, const Bs& bs) {
-  viewkit::batched_apply_q(detail::default_instance<detail::ViewOf<Qrs>>(), qrs, taus, bs);
+void batched_apply_q(const Qrs& qrs, const Taus& taus, const Bs& bs,
+                     Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_apply_q(detail::default_instance<detail::ViewOf<Qrs>>(), qrs, taus, bs,
+                           arithmetic);
 }
 
 }  // namespace viewkit

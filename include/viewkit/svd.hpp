@@ -15,7 +15,8 @@ namespace viewkit {
 
 /// Writes the values, which are real and fall.
 template <class Exec, class As, class Values, class Status, detail::IfExecutionSpace<Exec> = 0>
-void batched_svd(const Exec& exec, const As& as, const Values& values, const Status& status) {
+void batched_svd(const Exec& exec, const As& as, const Values& values, const Status& status,
+                 Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_svd", "As", As);
   VIEWKIT_ASSERT_VALUES("viewkit::batched_svd", Values, As);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_svd", "status", Status, As);
@@ -28,17 +29,17 @@ void batched_svd(const Exec& exec, const As& as, const Values& values, const Sta
   const detail::Argument w("values", values);
   const detail::Argument s("status", status);
   const auto batch = solve::Svd<detail::KernelElementOf<As>>::batch(
-      a.shape(), a.operand(), a.each(w, {a.k()}), nullptr, nullptr, a.each(s));
+      a.shape(), a.operand(), a.each(w, {a.k()}), nullptr, nullptr, a.each(s), arithmetic);
   detail::require_separate_output(function, w, a);
   detail::require_separate_output(function, s, a, w);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 /// A = U diag(values) V^H. Us is ... x m x k and Vs ... x n x k, with orthonormal columns.
 template <class Exec, class As, class Values, class Us, class Vs, class Status,
           detail::IfExecutionSpace<Exec> = 0>
 void batched_svd(const Exec& exec, const As& as, const Values& values, const Us& us, const Vs& vs,
-                 const Status& status) {
+                 const Status& status, Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_svd", "As", As);
   VIEWKIT_ASSERT_VALUES("viewkit::batched_svd", Values, As);
   VIEWKIT_ASSERT_RESULTS("viewkit::batched_svd", "Us", Us, As);
@@ -61,14 +62,14 @@ void batched_svd(const Exec& exec, const As& as, const Values& values, const Us&
   detail::require_separate_output(function, u, a, w);
   detail::require_separate_output(function, v, a, w, u);
   detail::require_separate_output(function, s, a, w, u, v);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 /// A = Q P for a square A. Q is unitary, and P Hermitian and positive semidefinite.
 template <class Exec, class As, class Qs, class Ps, class Status,
           detail::IfExecutionSpace<Exec> = 0>
-void batched_polar(const Exec& exec, const As& as, const Qs& qs, const Ps& ps,
-                   const Status& status) {
+void batched_polar(const Exec& exec, const As& as, const Qs& qs, const Ps& ps, const Status& status,
+                   Arithmetic arithmetic = Arithmetic::native) {
   VIEWKIT_ASSERT_STACK("viewkit::batched_polar", "As", As);
   VIEWKIT_ASSERT_RESULTS("viewkit::batched_polar", "Qs", Qs, As);
   VIEWKIT_ASSERT_RESULTS("viewkit::batched_polar", "Ps", Ps, As);
@@ -88,24 +89,26 @@ void batched_polar(const Exec& exec, const As& as, const Qs& qs, const Ps& ps,
   detail::require_separate_output(function, q, a);
   detail::require_separate_output(function, p, a, q);
   detail::require_separate_output(function, s, a, q, p);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 template <class As, class Values, class Status, detail::IfNotExecutionSpace<As> = 0>
-void batched_svd(const As& as, const Values& values, const Status& status) {
-  viewkit::batched_svd(detail::default_instance<As>(), as, values, status);
+void batched_svd(const As& as, const Values& values, const Status& status,
+                 Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_svd(detail::default_instance<As>(), as, values, status, arithmetic);
 }
 
 template <class As, class Values, class Us, class Vs, class Status,
           detail::IfNotExecutionSpace<As> = 0>
 void batched_svd(const As& as, const Values& values, const Us& us, const Vs& vs,
-                 const Status& status) {
-  viewkit::batched_svd(detail::default_instance<As>(), as, values, us, vs, status);
+                 const Status& status, Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_svd(detail::default_instance<As>(), as, values, us, vs, status, arithmetic);
 }
 
 template <class As, class Qs, class Ps, class Status, detail::IfNotExecutionSpace<As> = 0>
-void batched_polar(const As& as, const Qs& qs, const Ps& ps, const Status& status) {
-  viewkit::batched_polar(detail::default_instance<As>(), as, qs, ps, status);
+void batched_polar(const As& as, const Qs& qs, const Ps& ps, const Status& status,
+                   Arithmetic arithmetic = Arithmetic::native) {
+  viewkit::batched_polar(detail::default_instance<As>(), as, qs, ps, status, arithmetic);
 }
 
 }  // namespace viewkit

@@ -19,7 +19,8 @@ namespace viewkit {
 /// overlaps another argument.
 template <class Exec, class As, class Bs, class Status, detail::IfExecutionSpace<Exec> = 0>
 void batched_triangular_solve(const Exec& exec, const As& as, const Bs& bs, const Status& status,
-                              Triangle triangle, Diagonal diagonal = Diagonal::stored) {
+                              Triangle triangle, Diagonal diagonal = Diagonal::stored,
+                              Arithmetic arithmetic = Arithmetic::native) {
   using Stack = detail::ViewOf<As>;
   VIEWKIT_ASSERT_STACK("viewkit::batched_triangular_solve", "As", Stack);
   VIEWKIT_ASSERT_SIDES("viewkit::batched_triangular_solve", "Bs", Bs, Stack);
@@ -40,14 +41,15 @@ void batched_triangular_solve(const Exec& exec, const As& as, const Bs& bs, cons
       a.shape(), matrices, a.sides(b, a.m()), a.each(s), triangle, diagonal, given.is_conjugated);
   detail::require_separate_output(function, b, a);
   detail::require_separate_output(function, s, a, b);
-  solve::run_batch(exec, function, batch);
+  solve::run_batch(exec, function, batch, arithmetic);
 }
 
 template <class As, class Bs, class Status, detail::IfNotExecutionSpace<As> = 0>
 void batched_triangular_solve(const As& as, const Bs& bs, const Status& status, Triangle triangle,
-                              Diagonal diagonal = Diagonal::stored) {
+                              Diagonal diagonal = Diagonal::stored,
+                              Arithmetic arithmetic = Arithmetic::native) {
   viewkit::batched_triangular_solve(detail::default_instance<detail::ViewOf<As>>(), as, bs, status,
-                                    triangle, diagonal);
+                                    triangle, diagonal, arithmetic);
 }
 
 }  // namespace viewkit

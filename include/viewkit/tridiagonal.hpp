@@ -23,7 +23,7 @@ template <class Exec, class Lower, class Main, class Upper, class B, class Statu
           detail::IfExecutionSpace<Exec> = 0>
 void tridiagonal_solve(const Exec& exec, const Lower& lower, const Main& diagonal,
                        const Upper& upper, const B& b, const Along& axis, const Status& status,
-                       Ends ends = Ends::open) {
+                       Ends ends = Ends::open, Arithmetic arithmetic = Arithmetic::native) {
   static_assert(
       detail::is_view_of_ranks<Lower, 1> && detail::is_view_of_ranks<Main, 1> &&
           detail::is_view_of_ranks<Upper, 1> && detail::is_view_of_ranks<B, 1>,
@@ -50,27 +50,30 @@ void tridiagonal_solve(const Exec& exec, const Lower& lower, const Main& diagona
   detail::require_separate_output(function, field, l, d, u);
   detail::require_separate_output(function, s, field, l, d, u);
   detail::lines::solve_lines<Exec, detail::KernelElementOf<Main>, detail::KernelElementOf<B>>(
-      exec, function, lines);
+      exec, function, lines, arithmetic);
 }
 
 template <class Lower, class Main, class Upper, class B, class Status,
           detail::IfNotExecutionSpace<Lower> = 0>
 void tridiagonal_solve(const Lower& lower, const Main& diagonal, const Upper& upper, const B& b,
-                       const Along& axis, const Status& status, Ends ends = Ends::open) {
+                       const Along& axis, const Status& status, Ends ends = Ends::open,
+                       Arithmetic arithmetic = Arithmetic::native) {
   viewkit::tridiagonal_solve(detail::default_instance<B>(), lower, diagonal, upper, b, axis, status,
-                             ends);
+                             ends, arithmetic);
 }
 
 namespace serial {
 
 /// One line with open ends, on the calling thread. Overwrites the coefficients, replaces b by the
 /// solution, and returns the status.
-template <class Lower, class Main, class Upper, class B>
+template <class Lower, class Main, class Upper, class B, class How = detail::AlwaysNative,
+          detail::IfArithmetic<How> = 0>
 KOKKOS_FORCEINLINE_FUNCTION int tridiagonal_solve(Lower&& lower, Main&& diagonal, Upper&& upper,
-                                                  B&& b) {
+                                                  B&& b, How arithmetic = {}) {
   using detail::view_of;
   return detail::lines::kernel_tridiagonal_solve(detail::OneThread(), view_of(lower),
-                                                 view_of(diagonal), view_of(upper), view_of(b));
+                                                 view_of(diagonal), view_of(upper), view_of(b),
+                                                 arithmetic);
 }
 
 }  // namespace serial
@@ -78,12 +81,15 @@ KOKKOS_FORCEINLINE_FUNCTION int tridiagonal_solve(Lower&& lower, Main&& diagonal
 namespace team {
 
 /// The same by a whole team, which shares the work if the line is diagonally dominant.
-template <class Member, class Lower, class Main, class Upper, class B>
+template <class Member, class Lower, class Main, class Upper, class B,
+          class How = detail::AlwaysNative, detail::IfArithmetic<How> = 0>
 KOKKOS_FORCEINLINE_FUNCTION int tridiagonal_solve(const Member& member, Lower&& lower,
-                                                  Main&& diagonal, Upper&& upper, B&& b) {
+                                                  Main&& diagonal, Upper&& upper, B&& b,
+                                                  How arithmetic = {}) {
   using detail::view_of;
   return detail::lines::kernel_tridiagonal_solve(detail::whole_team(member), view_of(lower),
-                                                 view_of(diagonal), view_of(upper), view_of(b));
+                                                 view_of(diagonal), view_of(upper), view_of(b),
+                                                 arithmetic);
 }
 
 }  // namespace team

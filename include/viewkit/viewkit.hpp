@@ -5,6 +5,7 @@
 #include <viewkit/apply_matrix.hpp>
 #include <viewkit/arithmetic.hpp>
 #include <viewkit/axpby.hpp>
+#include <viewkit/band.hpp>
 #include <viewkit/batched_gemm.hpp>
 #include <viewkit/batched_gemv.hpp>
 #include <viewkit/cholesky.hpp>

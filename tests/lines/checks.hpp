@@ -53,25 +53,28 @@ std::vector<Bands> kinds_of_line(int n, bool is_periodic, Random& random) {
   return all;
 }
 
-/// |b - A x| / (eps |A| |x|), with no factor for the length.
+/// |b - A x| / (eps |A| |x|), with no factor for the length. The diagonal is column `below`.
 template <class T>
-void check_line(const Bands& bands, bool is_periodic, const Dense& b, const Dense& x, int status) {
-  CHECK((status != 0) == (bands.status != 0));
-  if (bands.status != 0) {
-    CHECK(x.is_all_nan());
-    return;
-  }
+void check_residual(const Dense& bands, int below, bool is_periodic, const Dense& b,
+                    const Dense& x) {
   const int n = b.rows;
   Dense residual = b, columns{1, n};
   for (int i = 0; i < n; ++i) {
-    for (int band = 0; band < 3; ++band) {
-      const int j = i + band - 1;
-      if (!is_periodic && (j < 0 || j == n)) continue;
-      residual(i, 0) -= bands.at(i, band) * x((j + n) % n, 0);
-      columns(0, (j + n) % n) += std::abs(bands.at(i, band));
+    for (int band = 0; band < bands.columns; ++band) {
+      const int j = i + band - below, wrapped = (j % n + n) % n;
+      if (!is_periodic && j != wrapped) continue;
+      residual(i, 0) -= bands(i, band) * x(wrapped, 0);
+      columns(0, wrapped) += std::abs(bands(i, band));
     }
   }
   CHECK(scaled(residual.norm(), epsilon<T> * columns.norm() * x.norm()) < 30);
+}
+
+template <class T>
+void check_line(const Bands& bands, bool is_periodic, const Dense& b, const Dense& x, int status) {
+  CHECK((status != 0) == (bands.status != 0));
+  if (bands.status == 0) return check_residual<T>(bands.at, 1, is_periodic, b, x);
+  CHECK(x.is_all_nan());
 }
 
 /// Calls solve(lower, diagonal, upper, B, status) for `count` lines along axis 1, in any storage.

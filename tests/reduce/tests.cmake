@@ -1,12 +1,7 @@
 target_sources(viewkit_test_batched_dot PRIVATE reduce/trial_sums.cpp)
 target_sources(viewkit_test_along PRIVATE reduce/mixed_dot.cpp)
 
-target_compile_options(viewkit_test_reproducible PRIVATE -O2 -ffast-math -ffp-contract=fast)
-set_target_properties(viewkit_test_reproducible PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
-target_link_options(viewkit_test_reproducible PRIVATE -ffast-math)
-if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
-  target_compile_options(viewkit_test_reproducible PRIVATE --use_fast_math)
-endif()
+viewkit_use_fast_math(viewkit_test_reproducible)
 
 # The same pinned values with other thread counts, and every SIMD kernel that this CPU can run.
 foreach(variant IN ITEMS "1;avx512" "3;avx2" "5;portable")

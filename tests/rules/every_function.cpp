@@ -125,6 +125,11 @@ std::vector<Call> every_function(const Space& exec) {
   add("batched_eigh", at_once, [=] { batched_eigh(exec, as, bs, cs, status); });
   add("batched_svd", at_once, [=] { batched_svd(exec, as, bs, status); });
   add("batched_polar", at_once, [=] { batched_polar(exec, as, cs, ds, status); });
+  const Kokkos::View<float**, Kokkos::HostSpace> bands("bands", 16, 3);
+  fill(bands, 0.25);
+  fill(Kokkos::subview(bands, Kokkos::ALL, 1), 1);
+  const auto lu = band_lu(exec, bands, 1);
+  add("band_solve", at_once, [=] { band_solve(exec, lu, ds, along(1)); });
   add("tridiagonal_solve", at_once,
       [=] { tridiagonal_solve(exec, as, cs, as, ds, along(1), pivots); });
 

@@ -122,6 +122,7 @@ std::vector<std::string> results_with() {
   batched_eigh(as, bs, cs, status);
   batched_qr(cs, bs, pivots);
   tridiagonal_solve(x, as, y, cs, along(2), pivots);
+  band_solve(band_lu(a, 1), cs, along(1));
   batched_determinant(cs, out);
   note(three);
   batched_svd(a, x, As::of(Kokkos::View<int, Left>("status")));

@@ -69,6 +69,15 @@ void require_instruction_set() {
        "', but must be portable, avx2 or avx512");
 }
 
+bool allows_fma() {
+#ifdef __x86_64__
+  __builtin_cpu_init();  // This is called before main.
+  return __builtin_cpu_supports("fma") && strcasecmp(wanted_name(), "portable") != 0;
+#else
+  return false;
+#endif
+}
+
 const Architecture& architecture() {
   static const Architecture chosen = choose();
   return chosen;

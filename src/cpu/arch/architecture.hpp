@@ -39,6 +39,9 @@ extern const Architecture portable;
 /// VIEWKIT_INSTRUCTION_SET. Worker threads call it, so it never throws.
 const Architecture& architecture();
 
+/// Whether this is an x86-64 CPU with FMA, and VIEWKIT_INSTRUCTION_SET does not rule that out.
+bool allows_fma();
+
 /// Whether a core reads memory faster from several places at once than from one. Measured: a third
 /// faster on Sapphire Rapids, and a sixth slower on Zen 4.
 bool prefers_several_streams();

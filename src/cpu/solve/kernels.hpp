@@ -1,6 +1,7 @@
 // An instruction set's table of the kernels in this folder.
 #pragma once
 
+#include <viewkit/detail/lines/band.hpp>
 #include <viewkit/detail/solve/least_squares.hpp>
 #include <viewkit/detail/solve/svd.hpp>
 
@@ -10,22 +11,24 @@
 namespace viewkit::detail::cpu {
 
 template <class Simd, int tile_width, class Real = typename Simd::Real>
-constexpr RealSolveKernels<Real> real_solve_kernels_for() {
+constexpr RealSolveKernels<Real> real_solve_kernels_for(bool fuses) {
   return {
       Simd::lanes,
+      fuses,
       {LaneSolver<Simd, tile_width>::run, run_across<Simd, tile_width, solve::Substitution<Real>>,
        run_across<Simd, tile_width, solve::Determinant<Real>>,
        run_across<Simd, tile_width, solve::Qr<Real>>,
        run_across<Simd, tile_width, solve::ApplyQ<Real>>,
        run_across<Simd, tile_width, solve::PseudoInverse<Real>>,
        run_across<Simd, tile_width, solve::Eigh<Real>>,
-       run_across<Simd, tile_width, solve::Svd<Real>>},
+       run_across<Simd, tile_width, solve::Svd<Real>>,
+       run_across<Simd, tile_width, solve::BandSolve<Real>>},
       reflect_columns<Simd>};
 }
 
 /// The registers hold a tile of panel_width x `tile_width` vectors, and a row of its operands.
-template <class Floats, class Doubles, int tile_width>
-inline constexpr SolveKernels solve_kernels_for{real_solve_kernels_for<Floats, tile_width>(),
-                                                real_solve_kernels_for<Doubles, tile_width>()};
+template <class Floats, class Doubles, int tile_width, bool fuses = true>
+inline constexpr SolveKernels solve_kernels_for{real_solve_kernels_for<Floats, tile_width>(fuses),
+                                                real_solve_kernels_for<Doubles, tile_width>(fuses)};
 
 }  // namespace viewkit::detail::cpu

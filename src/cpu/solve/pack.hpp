@@ -38,19 +38,23 @@ void pack_lanes(const solve::Stack<Real>& from, Index count, const Matrix<Across
   });
 }
 
+/// Each number is stored as `canonical` has it.
 template <class Simd, class Real>
 void unpack_run(const Matrix<Real> run, const Across<Simd>* packed, Index stride) {
   constexpr int lanes = Simd::lanes;
   const auto count = static_cast<int>(run.columns);
+  const auto result = [&](Index e) VIEWKIT_INLINED {
+    return with_one_nan<Simd>(packed[e * stride].pack + Simd::broadcast(0));
+  };
   if (run.column_stride == 1) {
-    for (Index e = 0; e < run.rows; ++e) Simd::store(&run(e, 0), packed[e * stride].pack, count);
+    for (Index e = 0; e < run.rows; ++e) Simd::store(&run(e, 0), result(e), count);
   } else if (run.row_stride == 1) {
     for (Index first = 0; first < run.rows; first += lanes) {
       const auto length = static_cast<int>(lesser<Index>(lanes, run.rows - first));
       typename Simd::Pack square[lanes];
       VIEWKIT_IN_REGISTERS
       for (int e = 0; e < lanes; ++e)
-        square[e] = e < length ? packed[(first + e) * stride].pack : Simd::broadcast(0);
+        square[e] = e < length ? result(first + e) : Simd::broadcast(0);
       transpose<Simd>(square);
       VIEWKIT_IN_REGISTERS
       for (int lane = 0; lane < lanes; ++lane) {
@@ -59,7 +63,7 @@ void unpack_run(const Matrix<Real> run, const Across<Simd>* packed, Index stride
     }
   } else {
     for (Index e = 0; e < run.rows; ++e) {
-      for (int lane = 0; lane < count; ++lane) run(e, lane) = packed[e * stride].pack[lane];
+      for (int lane = 0; lane < count; ++lane) run(e, lane) = result(e)[lane];
     }
   }
 }

@@ -13,8 +13,9 @@ const SolveTable& solve_table() {
   using T = typename Algorithm::Scalar;
   static const SolveTable* const table = [] {
     std::vector<SolveKernel> held;
+    // In registers, eigh takes another method, with other bits.
     if constexpr (std::is_same_v<Algorithm, solve::Determinant<T>> ||
-                  std::is_same_v<Algorithm, solve::Eigh<T>> ||
+                  (std::is_same_v<Algorithm, solve::Eigh<T>> && !is_strict<T>) ||
                   std::is_same_v<Algorithm, solve::Svd<T>>)
       held = held_rows<Algorithm>();
     return table_of<T>(

@@ -13,6 +13,11 @@ __device__ __forceinline__ solve::Root<Real> quick_root_of(Real square) {
   return {exists ? fma(fma(-rough, rough, square), inverse / 2, rough) : square, inverse};
 }
 
+template <class Real>
+__device__ __forceinline__ solve::Root<Strict<Real>> quick_root_of(Strict<Real> square) {
+  return solve::root_of(square);
+}
+
 template <class T, int lanes>
 __device__ __forceinline__ void cholesky_by_rows(const RowGroup<T, lanes>& group,
                                                  const SharedMatrix<T>& a) {

@@ -97,8 +97,10 @@ class RowWorker {
         group_.sync();
         if (group_.warp() == warp || !comes_after(first)) continue;
 #pragma unroll 4
-        for (int k = first; k < first + count; ++k)
+        for (int step = 0; step < count; ++step) {
+          const int k = first + (descends ? step : count - 1 - step);
           x = solve::minus_product(x, entry(k), column(k, 0));
+        }
       }
     }
   }

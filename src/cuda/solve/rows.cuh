@@ -67,9 +67,11 @@ __device__ __forceinline__ void subtract_earlier_rows(PanelRow<T>& x, const Shar
     for (int r = 0; r < row_panel; ++r) {
       const auto terms = load_shared<Terms>(rows[r] + p * sizeof(T));
 #pragma unroll
-      for (int e = 0; e < Terms::size; ++e)
-        x.at[r] =
-            solve::minus_product(x.at[r], factors.at[e], conjugate_if(conjugates, terms.at[e]));
+      for (int e = 0; e < Terms::size; ++e) {
+        x.at[r] = conjugates
+                      ? solve::minus_product(x.at[r], factors.at[e], solve::conjugate(terms.at[e]))
+                      : solve::minus_product(x.at[r], terms.at[e], factors.at[e]);
+      }
     }
   }
 }

@@ -39,7 +39,7 @@ struct Cargo {
   }
 
   __device__ __forceinline__ void store() const {
-    for_each([](T* to, std::uint32_t from) { store_global(to, load_shared<T>(from)); });
+    for_each([](T* to, std::uint32_t from) { store_global(to, canonical(load_shared<T>(from))); });
   }
 
  private:

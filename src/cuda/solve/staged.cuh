@@ -53,7 +53,8 @@ __launch_bounds__(most_threads<worker>, (least_resident<Algorithm, worker>)) voi
   const BlockStage<worker == Worker::direct> stage(batch, shelves, worker == Worker::group ? 0 : 1);
   Algorithm::stage(stage, [&](const auto&... matrices) VIEWKIT_INLINED -> int {
     if constexpr (worker == Worker::group) {
-      return algorithm.run(GroupCrew(shelves), matrices...);
+      return algorithm.run(solve::crew_for<typename Algorithm::Scalar>(GroupCrew(shelves)),
+                           matrices...);
     } else if constexpr (worker == Worker::solo) {
       return algorithm.run(solve::Solo<2>(), matrices...);
     } else {
@@ -67,11 +68,12 @@ SolveKernel staged_row() {
   return {reinterpret_cast<const void*>(staged_kernel<Algorithm, worker, side>), worker, side};
 }
 
-/// For an algorithm that has run_small. Complex numbers are bound by arithmetic, not by the copies.
+/// For an algorithm that has run_small. Only real numbers in native arithmetic are bound by the
+/// copies.
 template <class Algorithm>
 std::vector<SolveKernel> held_rows() {
   static_assert(solve::most_held_side == 4);
-  if constexpr (is_complex<typename Algorithm::Scalar>) {
+  if constexpr (!std::is_floating_point_v<typename Algorithm::Scalar>) {
     return {staged_row<Algorithm, Worker::held, 2>(), staged_row<Algorithm, Worker::held, 3>(),
             staged_row<Algorithm, Worker::held, 4>()};
   } else {

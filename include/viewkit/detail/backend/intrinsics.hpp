@@ -63,6 +63,22 @@ VIEWKIT_INLINE bool is_nan_value(Real value) {
   return magnitude_bits(value) > FloatFormat<Real>::infinity;
 }
 
+/// The same number, whose origin a compiler cannot see but takes to depend on `other`. CUDA's
+/// rounded operations need no such help.
+template <class Real, class Other = int>
+VIEWKIT_INLINE Real opaque(Real value, [[maybe_unused]] Other other = 0) {
+  if constexpr (std::is_same_v<Real, float> || std::is_same_v<Real, double>) {
+#if defined(__HIP_DEVICE_COMPILE__)
+    asm("" : "+v"(value) : "v"(other));
+#elif !VIEWKIT_ON_DEVICE && defined(__x86_64__)
+    asm("" : "+x"(value) : "X"(other));
+#elif !VIEWKIT_ON_DEVICE
+    asm("" : "+g"(value) : "X"(other));
+#endif
+  }
+  return value;
+}
+
 /// a b, rounded: no compiler fuses it with an addition that follows.
 template <class Real>
 VIEWKIT_INLINE Real rounded_product(Real a, Real b) {
@@ -70,17 +86,7 @@ VIEWKIT_INLINE Real rounded_product(Real a, Real b) {
   if constexpr (std::is_same_v<Real, float>) return __fmul_rn(a, b);
   if constexpr (std::is_same_v<Real, double>) return __dmul_rn(a, b);
 #endif
-  Real product = a * b;
-  if constexpr (std::is_same_v<Real, float> || std::is_same_v<Real, double>) {
-#if defined(__HIP_DEVICE_COMPILE__)
-    asm("" : "+v"(product));
-#elif !VIEWKIT_ON_DEVICE && defined(__x86_64__)
-    asm("" : "+x"(product));
-#elif !VIEWKIT_ON_DEVICE
-    asm("" : "+g"(product));
-#endif
-  }
-  return product;
+  return opaque<Real>(a * b);
 }
 
 /// 1 / sqrt(x) within two units in the last place, for a normal x. On CUDA it has no branch, so

@@ -2,7 +2,7 @@
 // `has_warps` holds may reach one. Needs no Kokkos.
 #pragma once
 
-#include <viewkit/detail/core/complex.hpp>
+#include <viewkit/detail/core/strict.hpp>
 
 namespace viewkit::detail {
 
@@ -41,6 +41,8 @@ template <int span = warp_lanes, class T>
 VIEWKIT_INLINE T from_lane(const T& value, [[maybe_unused]] int lane) {
   if constexpr (is_complex<T>) {
     return {from_lane<span>(value.re, lane), from_lane<span>(value.im, lane)};
+  } else if constexpr (is_strict<T>) {
+    return from_lane<span>(value.value, lane);
   } else {
     return VIEWKIT_IN_WARP(__shfl_sync(all_lanes, value, lane, span), value);
   }

@@ -35,14 +35,16 @@ class Abreast {
     return round_up(lines.length() * for_row, 64);
   }
 
-  /// `count` lines from `first` on.
+  /// `count` lines from `first` on. Strict ones are all pivoted.
   static void solve(const Run<const T, B>& run, Index first, Index count, bool is_periodic,
                     void* workspace) {
     bool is_done[CpuTuning::most_lines] = {};
-    if (run.b.first.rows >= 2) {
-      auto* const pivots = static_cast<Pivot<T, B>*>(workspace);
-      is_periodic ? eliminate<true>(run, first, count, pivots, is_done)
-                  : eliminate<false>(run, first, count, pivots, is_done);
+    if constexpr (!is_strict<T>) {
+      if (run.b.first.rows >= 2) {
+        auto* const pivots = static_cast<Pivot<T, B>*>(workspace);
+        is_periodic ? eliminate<true>(run, first, count, pivots, is_done)
+                    : eliminate<false>(run, first, count, pivots, is_done);
+      }
     }
     for (Index w = 0; w < count; ++w) {
       run.status_of(first + w) =

@@ -73,4 +73,13 @@ class Field : public Argument<B> {
   int axis_;
 };
 
+/// Complex lines as real ones, with a column for each part.
+inline solve::Operand by_parts(solve::Operand lines) {
+  lines.element_bytes /= 2;
+  lines.columns = 2;
+  lines.row_stride *= 2;
+  for (Index& step : lines.steps) step *= 2;
+  return lines;
+}
+
 }  // namespace viewkit::detail::lines

@@ -1,6 +1,7 @@
 // Which kernels the lines of a field go to.
 #pragma once
 
+#include <viewkit/arithmetic.hpp>
 #include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/core/axes.hpp>
 #include <viewkit/detail/lines/abreast.hpp>
@@ -68,7 +69,8 @@ void solve_on_cuda_kernels(const Exec& exec, const char* label, const Lines& lin
 template <class T, class B, class Exec>
 void solve_on_device(const Exec& exec, const char* label, const Lines& lines) {
   bool takes_all = true;
-  if constexpr (has_cuda_kernels<Exec> && alignof(T) == sizeof(T) && alignof(B) == sizeof(B)) {
+  if constexpr (has_cuda_kernels<Exec> && !is_strict<T> && alignof(T) == sizeof(T) &&
+                alignof(B) == sizeof(B)) {
     takes_all = lines.length() < 2;
     if (!takes_all) solve_on_cuda_kernels<Exec, T, B>(exec, label, lines);
   }
@@ -82,16 +84,23 @@ void solve_on_device(const Exec& exec, const char* label, const Lines& lines) {
                PivotedKernel<T, B>{lines, workspace.template data<T>(), slots, takes_all});
 }
 
-template <class Exec, class T, class B>
-void solve_lines(const Exec& exec, const char* label, const Lines& given) {
-  if (given.shape.count() == 0) return;
-  Lines lines = given;
-  lines.merge_axes();
+template <class T, class B, class Exec>
+void solve_merged(const Exec& exec, const char* label, const Lines& lines) {
   if constexpr (runs_on_host<Exec>) {
     solve_on_host<T, B>(exec, label, lines);
   } else {
     solve_on_device<T, B>(exec, label, lines);
   }
+}
+
+template <class Exec, class T, class B>
+void solve_lines(const Exec& exec, const char* label, const Lines& given, Arithmetic arithmetic) {
+  if (given.shape.count() == 0) return;
+  Lines lines = given;
+  lines.merge_axes();
+  arithmetic == Arithmetic::reproducible
+      ? solve_merged<StrictOf<T>, StrictOf<B>>(exec, label, lines)
+      : solve_merged<T, B>(exec, label, lines);
 }
 
 // clang-format off

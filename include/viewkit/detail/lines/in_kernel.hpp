@@ -4,7 +4,7 @@
 #include <viewkit/detail/backend/in_kernel.hpp>
 #include <viewkit/detail/lines/pivoted.hpp>
 #include <viewkit/detail/lines/unpivoted.hpp>
-#include <viewkit/detail/solve/signatures.hpp>
+#include <viewkit/detail/solve/in_kernel_operands.hpp>
 
 #define VIEWKIT_ASSERT_LINE_TYPES(function, Lower, Diagonal, Upper, B)                         \
   VIEWKIT_ASSERT_BLAS_VIEW(function, "B", B);                                                  \
@@ -40,11 +40,36 @@ KOKKOS_FORCEINLINE_FUNCTION bool needs_no_pivoting(const Crew& crew, const Line<
   return crew.template reduce<solve::Heaviest<float>>(n, judge).weight == strict;
 }
 
-template <class Crew, class Lower, class Diagonal, class Upper, class Sides>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_tridiagonal_solve([[maybe_unused]] const Crew& crew,
-                                                         const Lower& lower,
+template <class Crew, class T, class B>
+KOKKOS_FORCEINLINE_FUNCTION int solve_in_place([[maybe_unused]] const Crew& crew,
+                                               const Vector<T>& lower, const Vector<T>& diagonal,
+                                               const Vector<T>& upper, const Vector<B>& b) {
+  Line<T, B> line{lower, diagonal, upper, b};
+  const auto solve_alone = [&]() VIEWKIT_INLINED {
+    return solve_pivoted<false>(line, [&](Index k, int e) VIEWKIT_INLINED -> T& {
+      return e == 0 ? line.diagonal[k] : e == 1 ? line.upper[k] : line.lower[k];
+    });
+  };
+  if constexpr (Crew::is_solo) {
+    return solve_alone();
+  } else {
+    if (is_alone(crew)) return solve_alone();
+    if constexpr (!is_strict<T>) {
+      if (line.size() <= INT_MAX && needs_no_pivoting(crew, line)) {
+        const int status = solve_cyclically(crew, line, RealOf<T>(0)) ? 0 : 1;
+        solve::spoil_if_failed(crew, Matrix<B>{b.data, b.size, 1, b.stride, 0}, status);
+        return status;
+      }
+    }
+    return solve::from_one(crew, solve_alone);
+  }
+}
+
+template <class Crew, class Lower, class Diagonal, class Upper, class Sides, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_tridiagonal_solve(const Crew& crew, const Lower& lower,
                                                          const Diagonal& diagonal,
-                                                         const Upper& upper, const Sides& b) {
+                                                         const Upper& upper, const Sides& b,
+                                                         How how) {
   static_assert(is_view_of_rank<Lower, 1> && is_view_of_rank<Diagonal, 1> &&
                     is_view_of_rank<Upper, 1> && is_view_of_rank<Sides, 1>,
                 VIEWKIT_IN_KERNEL("tridiagonal_solve") ": every operand must be a View of rank 1");
@@ -58,30 +83,12 @@ KOKKOS_FORCEINLINE_FUNCTION int kernel_tridiagonal_solve([[maybe_unused]] const 
                          diagonal, 0, b, 0);
   VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("tridiagonal_solve") ": upper must be as long as b",
                          upper, 0, b, 0);
-  using T = KernelElementOf<Diagonal>;
-  using B = KernelElementOf<Sides>;
-  Line<T, B> line{vector_of<T>(lower), vector_of<T>(diagonal), vector_of<T>(upper),
-                  vector_of<B>(b)};
-  const auto solve_alone = [&]() VIEWKIT_INLINED {
-    return solve_pivoted<false>(line, [&](Index k, int e) VIEWKIT_INLINED -> T& {
-      return e == 0 ? line.diagonal[k] : e == 1 ? line.upper[k] : line.lower[k];
-    });
+  const auto work = [](const auto& own, const auto&... columns) VIEWKIT_INLINED {
+    return solve_in_place(own, columns.transposed().row(0)...);
   };
-  if constexpr (Crew::is_solo) {
-    return solve_alone();
-  } else {
-    if (is_alone(crew)) return solve_alone();
-    if (line.size() <= INT_MAX && needs_no_pivoting(crew, line)) {
-      const int status = solve_cyclically(crew, line, RealOf<T>(0)) ? 0 : 1;
-      solve::spoil_if_failed(crew, Matrix<B>{line.b.data, line.size(), 1, line.b.stride, 0},
-                             status);
-      return status;
-    }
-    using Status = solve::Heaviest<float>;
-    return static_cast<int>(
-        crew.template reduce<Status>(1, [&](int, Status& own) { own.offer(solve_alone(), 0); })
-            .weight);
-  }
+  using solve::columns_of;
+  return solve::in_arithmetic(how, crew, work, columns_of(lower), columns_of(diagonal),
+                              columns_of(upper), columns_of(b));
 }
 
 }  // namespace viewkit::detail::lines

@@ -9,6 +9,20 @@ namespace viewkit::detail::lines {
 
 using solve::undecided;
 
+/// The order in which a line's rows are eliminated. A periodic line is taken from both ends in
+/// turn: 0, n - 1, 1, n - 2 and so on. That doubles its matrix's bands, and leaves no corners.
+struct RowOrder {
+  Index n;
+  bool is_periodic;
+
+  VIEWKIT_INLINE Index index_at(Index k) const {
+    return !is_periodic ? k : (k & 1) == 0 ? k >> 1 : n - 1 - (k >> 1);
+  }
+  VIEWKIT_INLINE Index place_of(Index i) const {
+    return !is_periodic ? i : 2 * i < n ? 2 * i : 2 * (n - 1 - i) + 1;
+  }
+};
+
 /// One equation: lower x(i - 1) + diagonal x(i) + upper x(i + 1) = b.
 template <class T, class B>
 struct Row {
@@ -78,7 +92,11 @@ VIEWKIT_INLINE B times(const T& factor, const B& x) {
 /// c - factor x
 template <class T, class B>
 VIEWKIT_INLINE B less_product(const B& c, const T& factor, const B& x) {
-  return c - times(factor, x);
+  if constexpr (is_complex<B> && !is_complex<T>) {
+    return {solve::minus_product(c.re, factor, x.re), solve::minus_product(c.im, factor, x.im)};
+  } else {
+    return solve::minus_product(c, factor, x);
+  }
 }
 
 template <class T, class B>

@@ -6,16 +6,31 @@
 
 #include <cmath>
 
-#include <viewkit/detail/backend/intrinsics.hpp>
-#include <viewkit/detail/core/complex.hpp>
+#include <viewkit/detail/core/strict.hpp>
 
 namespace viewkit::detail::solve {
 
-/// c - a b
+/// c + a b
+template <class T>
+VIEWKIT_INLINE T plus_product(const T& c, const T& a, const T& b) {
+  if constexpr (is_complex<T>) {
+    return {plus_product(plus_product(c.re, a.re, b.re), -a.im, b.im),
+            plus_product(plus_product(c.im, a.re, b.im), a.im, b.re)};
+  } else if constexpr (is_strict<T>) {
+    return ieee::multiply_add(a.value, b.value, c.value);
+  } else {
+    return c + a * b;
+  }
+}
+
+/// c - a b. Strict complex numbers have other bits if a and b change places.
 template <class T>
 VIEWKIT_INLINE T minus_product(const T& c, const T& a, const T& b) {
   if constexpr (is_complex<T>) {
-    return {c.re - a.re * b.re + a.im * b.im, c.im - a.re * b.im - a.im * b.re};
+    return {plus_product(minus_product(c.re, a.re, b.re), a.im, b.im),
+            minus_product(minus_product(c.im, a.re, b.im), a.im, b.re)};
+  } else if constexpr (is_strict<T>) {
+    return plus_product(c, -a, b);
   } else {
     return c - a * b;
   }
@@ -48,6 +63,10 @@ VIEWKIT_INLINE RealOf<T> squared_modulus(const T& x) {
 
 VIEWKIT_INLINE float square_root(float x) { return sqrtf(x); }
 VIEWKIT_INLINE double square_root(double x) { return sqrt(x); }
+template <class Real>
+VIEWKIT_INLINE Strict<Real> square_root(Strict<Real> x) {
+  return ieee::square_root(x.value);
+}
 
 template <class T, class Format = FloatFormat<RealOf<T>>>
 VIEWKIT_INLINE T not_a_number() {
@@ -80,6 +99,13 @@ VIEWKIT_INLINE BitsOf<Real> weight_of(const T& x) {
 template <class T>
 VIEWKIT_INLINE bool is_divisor(const T& x) {
   return larger_part_bits(x) < FloatFormat<RealOf<T>>::infinity && !(x == T(0));
+}
+
+/// Neither zero, subnormal, infinite nor NaN.
+template <class Real, class Format = FloatFormat<Real>>
+VIEWKIT_INLINE bool is_normal(const Real& x) {
+  constexpr auto least = BitsOf<Real>{1} << (Format::digits - 1);
+  return magnitude_bits(x) - least < Format::infinity - least;
 }
 
 /// Finite, and above zero.
@@ -132,6 +158,8 @@ VIEWKIT_INLINE Reciprocal<T> reciprocal_of(const T& x) {
     const T inverse = rescaled(conjugate_if(true, y), 1 / (bits == 0 ? 1 : squared_modulus(y)));
     return {power_of_two<Real>(shift), times_real(inverse, power_of_two<Real>(to_one - shift))};
   } else {
+    // A CPU guesses past this, and starts the division at once.
+    if (!VIEWKIT_ON_DEVICE && __builtin_expect(exponent >= least, 1)) return {1, 1 / x};
     const Real scale = power_of_two<Real>(exponent < least ? Format::digits : 0);
     return {scale, 1 / (bits == 0 ? 1 : x * scale)};
   }

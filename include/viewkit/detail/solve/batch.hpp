@@ -14,7 +14,7 @@
 
 #include <utility>
 
-#include <viewkit/detail/core/complex.hpp>
+#include <viewkit/detail/core/strict.hpp>
 
 namespace viewkit::detail::solve {
 
@@ -122,6 +122,12 @@ struct Batch : Operands {
   Algorithm algorithm;
 };
 
+/// The same batch in Strict numbers, for Arithmetic::reproducible.
+template <template <class> class Algorithm, class T>
+Batch<Algorithm<StrictOf<T>>> strict(const Batch<Algorithm<T>>& batch) {
+  return {batch, bit_cast<Algorithm<StrictOf<T>>>(batch.algorithm)};
+}
+
 /// Some neighbours in one run.
 struct Stretch {
   Index run;
@@ -185,5 +191,7 @@ template <class T>
 struct Eigh;
 template <class T>
 struct Svd;
+template <class T>
+struct BandSolve;
 
 }  // namespace viewkit::detail::solve

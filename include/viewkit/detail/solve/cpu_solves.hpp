@@ -28,12 +28,14 @@ using RunStretch = void (*)(const solve::Batch<Algorithm>& batch, const solve::S
 template <class Real>
 struct RealSolveKernels {
   Index lanes;
+  bool fuses;  ///< If so, each lane has the bits of Strict numbers.
 
   /// With a lane for each matrix, and workspace for a Slot of such vectors.
   std::tuple<RunStretch<solve::Systems<Real>>, RunStretch<solve::Substitution<Real>>,
              RunStretch<solve::Determinant<Real>>, RunStretch<solve::Qr<Real>>,
              RunStretch<solve::ApplyQ<Real>>, RunStretch<solve::PseudoInverse<Real>>,
-             RunStretch<solve::Eigh<Real>>, RunStretch<solve::Svd<Real>>>
+             RunStretch<solve::Eigh<Real>>, RunStretch<solve::Svd<Real>>,
+             RunStretch<solve::BandSolve<Real>>>
       across;
 
   /// Returns the longest column below the first row, if it measures.

@@ -38,6 +38,25 @@ struct Unrolled : Solo<1> {
 template <class Crew>
 inline constexpr bool is_unrolled = std::is_same_v<Crew, Unrolled>;
 
+/// A crew that adds up as one thread does: its lanes never share a sum.
+template <class Crew>
+struct InOrder : Crew {};
+
+template <class Crew>
+inline constexpr bool shares_sums = has_warps && !Crew::is_solo;
+template <class Crew>
+inline constexpr bool shares_sums<InOrder<Crew>> = false;
+
+/// The crew that works on Ts.
+template <class T, class Crew>
+VIEWKIT_INLINE decltype(auto) crew_for(const Crew& crew) {
+  if constexpr (is_strict<T> && shares_sums<Crew>) {
+    return InOrder<Crew>{crew};
+  } else {
+    return crew;
+  }
+}
+
 /// A loop that every thread of the crew runs.
 template <class Crew, class Body>
 VIEWKIT_INLINE void repeat(const Crew&, int begin, int end, const Body& body) {
@@ -118,6 +137,14 @@ VIEWKIT_INLINE Truth any_in([[maybe_unused]] const Crew& crew, const Truth& own)
   } else {
     return heaviest_in(crew, Heaviest<float>{own}).weight != 0;
   }
+}
+
+/// One thread calls body(), and all get the number that it returns, which is not negative. Syncs.
+template <class Crew, class Body>
+VIEWKIT_INLINE int from_one(const Crew& crew, const Body& body) {
+  using Offer = Heaviest<float>;
+  return static_cast<int>(
+      crew.template reduce<Offer>(1, [&](int, Offer& own) { own.offer(body(), 0); }).weight);
 }
 
 /// crew.reduce for a body that only reads, without the sync. Each warp or thread repeats it, which

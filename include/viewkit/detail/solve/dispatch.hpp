@@ -1,6 +1,7 @@
 // Which kernels a batch of small problems goes to.
 #pragma once
 
+#include <viewkit/arithmetic.hpp>
 #include <viewkit/detail/core/axes.hpp>
 #include <viewkit/detail/solve/cpu_solves.hpp>
 #include <viewkit/detail/solve/portable.hpp>
@@ -55,29 +56,40 @@ Index lane_cells(const Batch<Algorithm>& batch) {
   }
 }
 
+template <class Algorithm>
+void run_strictly(const Batch<Algorithm>& batch, const Stretch& stretch, void* workspace) {
+  run_alone(strict(batch), stretch, workspace);
+}
+
 template <class Exec, class Algorithm, class T = typename Algorithm::Scalar>
-void run_on_host(const Exec& exec, const char* label, const Batch<Algorithm>& batch) {
+void run_on_host(const Exec& exec, const char* label, const Batch<Algorithm>& batch,
+                 bool is_reproducible) {
   const Index count = batch.shape.count(), cells = Slot(batch, /*has_lanes=*/false).cells;
   const double terms = 1.0 * count * Algorithm::effort * (cells + 32) *
                        (lesser(batch.at[0].rows, batch.at[0].columns) + 1);
   const double worth = 1 + terms / CpuTuning::worker_terms;
   const auto workers = static_cast<Index>(lesser<double>(concurrency_of(exec), worth));
-  HostKernel<Algorithm> kernel{run_alone<Algorithm>, &batch, divide_up(count, workers), nullptr,
+  HostKernel<Algorithm> kernel{is_reproducible ? run_strictly<Algorithm> : run_alone<Algorithm>,
+                               &batch, divide_up(count, workers), nullptr,
                                round_up(cells * sizeof(T), 64)};
 
   if constexpr (!is_complex<T> && !std::is_same_v<Algorithm, LeastSquares<T>>) {
     const cpu::RealSolveKernels<T>& kernels = cpu::solve_kernels().of<T>();
     const Index bytes = lane_cells(batch) * kernels.lanes * Index{sizeof(T)};
-    if (bytes > 0 && 2 * lesser(kernel.share, batch.shape.run_length()) >= kernels.lanes) {
+    // The lanes find a pseudo-inverse by another method.
+    const bool keeps_order = kernels.fuses && !std::is_same_v<Algorithm, PseudoInverse<T>>;
+    if (bytes > 0 && (keeps_order || !is_reproducible) &&
+        2 * lesser(kernel.share, batch.shape.run_length()) >= kernels.lanes) {
       kernel.run = std::get<cpu::RunStretch<Algorithm>>(kernels.across);
       kernel.share = round_up(kernel.share, kernels.lanes);
       kernel.worker_bytes = round_up(bytes, 64);
     }
   }
   if constexpr (std::is_same_v<Algorithm, Determinant<T>> && !is_complex<T>) {
-    if (batch.at[0].rows == 2) kernel.run = run_small_determinants<2, T>;
-    if (batch.at[0].rows == 3) kernel.run = run_small_determinants<3, T>;
-    if (batch.at[0].rows == 4) kernel.run = run_small_determinants<4, T>;
+    const Index side = is_reproducible ? 0 : batch.at[0].rows;
+    if (side == 2) kernel.run = run_small_determinants<2, T>;
+    if (side == 3) kernel.run = run_small_determinants<3, T>;
+    if (side == 4) kernel.run = run_small_determinants<4, T>;
   }
 
   const Index shares = divide_up(count, kernel.share);
@@ -91,20 +103,26 @@ void run_on_host(const Exec& exec, const char* label, const Batch<Algorithm>& ba
 template <class Exec, class Algorithm>
 bool ran_on_cuda_kernels(const Exec& exec, const char* label, const Batch<Algorithm>& batch);
 
+template <class Exec, class Algorithm, class T = typename Algorithm::Scalar>
+void run_on_gpu(const Exec& exec, const char* label, const Batch<Algorithm>& batch) {
+  constexpr bool is_tuned = has_cuda_kernels<Exec> && alignof(T) == sizeof(T);
+  if constexpr (is_tuned) {
+    if (ran_on_cuda_kernels(exec, label, batch)) return;
+  }
+  run_on_device<!is_tuned>(exec, label, batch);
+}
+
 template <class Exec, class Algorithm>
-void run_batch(const Exec& exec, const char* label, const Batch<Algorithm>& given) {
+void run_batch(const Exec& exec, const char* label, const Batch<Algorithm>& given,
+               Arithmetic arithmetic) {
   if (given.shape.count() == 0) return;
   Batch<Algorithm> batch = given;
   batch.merge_axes();
+  const bool is_reproducible = arithmetic == Arithmetic::reproducible;
   if constexpr (runs_on_host<Exec>) {
-    run_on_host(exec, label, batch);
+    run_on_host(exec, label, batch, is_reproducible);
   } else {
-    using T = typename Algorithm::Scalar;
-    constexpr bool is_tuned = has_cuda_kernels<Exec> && alignof(T) == sizeof(T);
-    if constexpr (is_tuned) {
-      if (ran_on_cuda_kernels(exec, label, batch)) return;
-    }
-    run_on_device<!is_tuned>(exec, label, batch);
+    is_reproducible ? run_on_gpu(exec, label, strict(batch)) : run_on_gpu(exec, label, batch);
   }
 }
 

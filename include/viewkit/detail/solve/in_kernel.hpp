@@ -15,7 +15,12 @@
 
 namespace viewkit::detail::solve {
 
-/// The same, or small() for a thread alone if the compiler knows that A has few rows.
+/// An unrolled solve takes all columns of B together if its type says that they are few.
+template <class B>
+inline constexpr int columns_together =
+    fixed_extent<B, 1> > 1 && fixed_extent<B, 1> <= most_side_in_registers ? fixed_extent<B, 1> : 1;
+
+/// As with_crew, or small() for a thread alone if the compiler knows that A has few rows.
 template <class A, class Crew, class Small, class Work>
 KOKKOS_FORCEINLINE_FUNCTION int by_size(const Crew& crew, [[maybe_unused]] Index rows,
                                         const Small& small, [[maybe_unused]] const Work& work) {
@@ -27,114 +32,134 @@ KOKKOS_FORCEINLINE_FUNCTION int by_size(const Crew& crew, [[maybe_unused]] Index
   }
 }
 
-template <class Crew, class A, class Pivots>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_lu(const Crew& given, const A& a, const Pivots& pivots) {
+template <class Crew, class A, class Pivots, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_lu(const Crew& given, const A& a, const Pivots& pivots,
+                                          How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("lu", A);
   VIEWKIT_ASSERT_INTS("lu", "pivots", Pivots);
   VIEWKIT_ASSERT_WRITABLE(VIEWKIT_IN_KERNEL("lu"), "pivots", Pivots);
   VIEWKIT_REQUIRE_SQUARE("lu", "A", a);
   VIEWKIT_REQUIRE_PIVOTS("lu", a, pivots);
-  const auto matrix = columns_of(a);
   const auto rows = vector_of<int>(pivots);
-  return by_size<A>(
-      given, matrix.rows, [&]() VIEWKIT_INLINED { return unrolled_lu(matrix, rows); },
-      [=](const auto& crew) { return factor_lu(crew, matrix, rows); });
+  const auto work = [&](const auto& own, const auto& matrix) VIEWKIT_INLINED {
+    return by_size<A>(
+        own, matrix.rows, [&]() VIEWKIT_INLINED { return unrolled_lu(matrix, rows); },
+        [=](const auto& crew) { return factor_lu(crew, matrix, rows); });
+  };
+  return in_arithmetic(how, given, work, columns_of(a));
 }
 
-template <class Crew, class Lu, class Pivots, class B>
+template <class Crew, class Lu, class Pivots, class B, class How>
 KOKKOS_FORCEINLINE_FUNCTION int kernel_lu_solve(const Crew& given, const Lu& a,
-                                                const Pivots& pivots, const B& b) {
+                                                const Pivots& pivots, const B& b, How how) {
   VIEWKIT_ASSERT_MATRIX("lu_solve", "LU", ViewOf<Lu>);
   VIEWKIT_ASSERT_INTS("lu_solve", "pivots", Pivots);
   VIEWKIT_ASSERT_COLUMNS("lu_solve", "B", B, ViewOf<Lu>);
   VIEWKIT_REQUIRE_SQUARE("lu_solve", "LU", a);
   VIEWKIT_REQUIRE_PIVOTS("lu_solve", a, pivots);
   VIEWKIT_REQUIRE_ROWS("lu_solve", a, b);
-  const auto matrix = operand_of(a).matrix();
+  const auto factors = operand_of(a).matrix();
   const auto rows = vector_of<const int>(pivots);
   const bool is_transposed = operand_of(a).is_transposed,
              is_conjugated = operand_of(a).is_conjugated;
-  const auto columns = right_sides(b, matrix.rows);
-  return by_size<Lu>(
-      given, matrix.rows,
-      [&]() VIEWKIT_INLINED {
-        return unrolled_lu_solve(matrix, rows, columns, is_transposed, is_conjugated);
-      },
-      [&](const auto& crew) VIEWKIT_INLINED {
-        return lu_solve(crew, matrix, rows, columns, is_transposed, is_conjugated);
-      });
+  const auto work = [&](const auto& own, const auto& matrix, const auto& columns) VIEWKIT_INLINED {
+    return by_size<Lu>(
+        own, matrix.rows,
+        [&]() VIEWKIT_INLINED {
+          return unrolled_lu_solve<columns_together<B>>(matrix, rows, columns, is_transposed,
+                                                        is_conjugated);
+        },
+        [&](const auto& crew) VIEWKIT_INLINED {
+          return lu_solve(crew, matrix, rows, columns, is_transposed, is_conjugated);
+        });
+  };
+  return in_arithmetic(how, given, work, factors, right_sides(b, factors.rows));
 }
 
-template <class Crew, class A>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_cholesky(const Crew& given, const A& a) {
+template <class Crew, class A, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_cholesky(const Crew& given, const A& a, How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("cholesky", A);
   VIEWKIT_REQUIRE_SQUARE("cholesky", "A", a);
-  const auto matrix = columns_of(a);
-  return by_size<A>(
-      given, matrix.rows, [&]() VIEWKIT_INLINED { return unrolled_cholesky(matrix); },
-      [=](const auto& crew) { return cholesky(crew, matrix); });
+  const auto work = [&](const auto& own, const auto& matrix) VIEWKIT_INLINED {
+    return by_size<A>(
+        own, matrix.rows, [&]() VIEWKIT_INLINED { return unrolled_cholesky(matrix); },
+        [=](const auto& crew) { return cholesky(crew, matrix); });
+  };
+  return in_arithmetic</*is_lower=*/true>(how, given, work, columns_of(a));
 }
 
-template <class Crew, class L, class B>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_cholesky_solve(const Crew& given, const L& l, const B& b) {
+template <class Crew, class L, class B, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_cholesky_solve(const Crew& given, const L& l, const B& b,
+                                                      How how) {
   VIEWKIT_ASSERT_MATRIX("cholesky_solve", "L", L);
   VIEWKIT_ASSERT_COLUMNS("cholesky_solve", "B", B, L);
   VIEWKIT_REQUIRE_SQUARE("cholesky_solve", "L", l);
   VIEWKIT_REQUIRE_ROWS("cholesky_solve", l, b);
-  const auto matrix = operand_of(l).matrix();
-  const auto columns = right_sides(b, matrix.rows);
-  return by_size<L>(
-      given, matrix.rows,
-      [&]() VIEWKIT_INLINED { return unrolled_cholesky_solve(matrix, columns); },
-      [=](const auto& crew) { return cholesky_solve(crew, matrix, columns); });
+  const auto factor = operand_of(l).matrix();
+  const auto work = [&](const auto& own, const auto& matrix, const auto& columns) VIEWKIT_INLINED {
+    return by_size<L>(
+        own, matrix.rows,
+        [&]() VIEWKIT_INLINED {
+          return unrolled_cholesky_solve<columns_together<B>>(matrix, columns);
+        },
+        [=](const auto& crew) { return cholesky_solve(crew, matrix, columns); });
+  };
+  return in_arithmetic(how, given, work, factor, right_sides(b, factor.rows));
 }
 
-template <class Crew, class A, class B>
+template <class Crew, class A, class B, class How>
 KOKKOS_FORCEINLINE_FUNCTION int kernel_triangular_solve(const Crew& given, const A& a, const B& b,
-                                                        Triangle triangle, Diagonal diagonal) {
+                                                        Triangle triangle, Diagonal diagonal,
+                                                        How how) {
   VIEWKIT_ASSERT_MATRIX("triangular_solve", "A", ViewOf<A>);
   VIEWKIT_ASSERT_COLUMNS("triangular_solve", "B", B, ViewOf<A>);
   VIEWKIT_REQUIRE_SQUARE("triangular_solve", "A", a);
   VIEWKIT_REQUIRE_ROWS("triangular_solve", a, b);
   const auto operand = operand_of(a);
-  const auto matrix = operand.matrix();
-  const auto columns = right_sides(b, matrix.rows);
-  return by_size<A>(
-      given, matrix.rows,
-      [&]() VIEWKIT_INLINED {
-        return unrolled_triangular_solve(matrix, columns, triangle, diagonal,
-                                         operand.is_conjugated);
-      },
-      [&](const auto& crew) VIEWKIT_INLINED {
-        return triangular_solve(crew, matrix, columns, triangle, diagonal, operand.is_conjugated);
-      });
+  const auto work = [&](const auto& own, const auto& matrix, const auto& columns) VIEWKIT_INLINED {
+    return by_size<A>(
+        own, matrix.rows,
+        [&]() VIEWKIT_INLINED {
+          return unrolled_triangular_solve<columns_together<B>>(matrix, columns, triangle, diagonal,
+                                                                operand.is_conjugated);
+        },
+        [&](const auto& crew) VIEWKIT_INLINED {
+          return triangular_solve(crew, matrix, columns, triangle, diagonal, operand.is_conjugated);
+        });
+  };
+  return in_arithmetic(how, given, work, operand.matrix(), right_sides(b, operand.matrix().rows));
 }
 
-template <class Crew, class A, class X>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_inverse([[maybe_unused]] const Crew& given, const A& a,
-                                               const X& x) {
+template <class Crew, class A, class X, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_inverse(const Crew& given, const A& a, const X& x, How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("inverse", A);
   VIEWKIT_REQUIRE_SQUARE("inverse", "A", a);
   VIEWKIT_REQUIRE_RESULT("inverse", "X", x, a, 0, 1, "the extents of A");
-  if constexpr (is_held<Crew, A>) {
-    return small_inverse<fixed_extent<A, 0>>(columns_of(a), columns_of(x));
-  } else {
-    return with_crew<A>(
-        given, [&](const auto& crew) { return inverse(crew, columns_of(a), columns_of(x)); });
-  }
+  const auto work = [&]([[maybe_unused]] const auto& own, const auto& matrix,
+                        const auto& result) VIEWKIT_INLINED {
+    if constexpr (is_held<Crew, A>) {
+      return small_inverse<fixed_extent<A, 0>>(matrix, result);
+    } else {
+      return with_crew<A>(own, [&](const auto& crew) { return inverse(crew, matrix, result); });
+    }
+  };
+  return in_arithmetic(how, given, work, columns_of(a), columns_of(x));
 }
 
-template <class Crew, class A>
-KOKKOS_FORCEINLINE_FUNCTION auto kernel_determinant([[maybe_unused]] const Crew& given,
-                                                    const A& a) {
+template <class Crew, class A, class How>
+KOKKOS_FORCEINLINE_FUNCTION auto kernel_determinant(const Crew& given, const A& a, How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("determinant", A);
   VIEWKIT_REQUIRE_SQUARE("determinant", "A", a);
-  if constexpr (is_held<Crew, A>) {
-    return convert<ElementOf<A>>(small_determinant<fixed_extent<A, 0>>(columns_of(a)));
-  } else {
-    return convert<ElementOf<A>>(
-        with_crew<A>(given, [&](const auto& crew) { return determinant(crew, columns_of(a)); }));
-  }
+  using T = KernelElementOf<A>;
+  const auto work = [&]([[maybe_unused]] const auto& own, const auto& matrix) VIEWKIT_INLINED {
+    if constexpr (is_held<Crew, A>) {
+      return bit_cast<T>(canonical(small_determinant<fixed_extent<A, 0>>(matrix)));
+    } else {
+      return bit_cast<T>(canonical(
+          with_crew<A>(own, [&](const auto& crew) { return determinant(crew, matrix); })));
+    }
+  };
+  return convert<ElementOf<A>>(in_arithmetic(how, given, work, columns_of(a)));
 }
 
 }  // namespace viewkit::detail::solve

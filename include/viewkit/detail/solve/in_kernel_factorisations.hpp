@@ -37,9 +37,19 @@ template <class A>
 inline constexpr std::size_t fixed_shorter_side =
     fixed_extent<A, 0> < fixed_extent<A, 1> ? fixed_extent<A, 0> : fixed_extent<A, 1>;
 
-template <class Crew, class A, class B, class X>
+/// Returns solve(crew, matrices...), in that arithmetic and with the crew that suits A.
+template <class A, class How, class Crew, class Solve, class... Matrices>
+KOKKOS_FORCEINLINE_FUNCTION int run_in_kernel(How how, const Crew& given, const Solve& solve,
+                                              const Matrices&... operands) {
+  const auto work = [&](const auto& own, const auto&... matrices) VIEWKIT_INLINED {
+    return with_crew<A>(own, [&](const auto& crew) { return solve(crew, matrices...); });
+  };
+  return in_arithmetic(how, given, work, operands...);
+}
+
+template <class Crew, class A, class B, class X, class How>
 KOKKOS_INLINE_FUNCTION int kernel_least_squares(const Crew& given, const A& a, const B& b,
-                                                const X& x, double rcond) {
+                                                const X& x, double rcond, How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("least_squares", A);
   VIEWKIT_ASSERT_COLUMNS("least_squares", "B", B, A);
   VIEWKIT_ASSERT_COLUMNS("least_squares", "X", X, A);
@@ -48,32 +58,33 @@ KOKKOS_INLINE_FUNCTION int kernel_least_squares(const Crew& given, const A& a, c
       VIEWKIT_IN_KERNEL("least_squares") ": X must have a row for each column of A", a, 1, x, 0);
   VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("least_squares") ": X must have as many columns as B", b,
                          1, x, 1);
-  return with_crew<A>(given, [&](const auto& crew) {
-    return least_squares(crew, columns_of(a), columns_of(b), columns_of(x), rcond);
-  });
+  const auto solve = [&](const auto&... arguments)
+                         VIEWKIT_INLINED { return least_squares(arguments..., rcond); };
+  return run_in_kernel<A>(how, given, solve, columns_of(a), columns_of(b), columns_of(x));
 }
 
-template <class Crew, class A, class X>
+template <class Crew, class A, class X, class How>
 KOKKOS_INLINE_FUNCTION int kernel_pseudo_inverse(const Crew& given, const A& a, const X& x,
-                                                 double rcond) {
+                                                 double rcond, How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("pseudo_inverse", A);
   VIEWKIT_REQUIRE_RESULT("pseudo_inverse", "X", x, a, 1, 0, "the extents of the transpose of A");
-  return with_crew<A>(given, [&](const auto& crew) {
-    return pseudo_inverse(crew, columns_of(a), columns_of(x), rcond);
-  });
+  const auto solve = [&](const auto&... arguments)
+                         VIEWKIT_INLINED { return pseudo_inverse(arguments..., rcond); };
+  return run_in_kernel<A>(how, given, solve, columns_of(a), columns_of(x));
 }
 
-template <class Crew, class A, class Taus>
-KOKKOS_INLINE_FUNCTION void kernel_qr(const Crew& given, const A& a, const Taus& taus) {
+template <class Crew, class A, class Taus, class How>
+KOKKOS_INLINE_FUNCTION void kernel_qr(const Crew& given, const A& a, const Taus& taus, How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("qr", A);
   VIEWKIT_REQUIRE_TAUS("qr", A);
   VIEWKIT_ASSERT_WRITABLE(VIEWKIT_IN_KERNEL("qr"), "taus", Taus);
-  with_crew<A>(given, [&](const auto& crew) { qr(crew, columns_of(a), columns_of(taus)); });
+  const auto solve = [&](const auto&... arguments) VIEWKIT_INLINED { return qr(arguments...), 0; };
+  run_in_kernel<A>(how, given, solve, columns_of(a), columns_of(taus));
 }
 
-template <class Crew, class A, class Taus, class Order>
+template <class Crew, class A, class Taus, class Order, class How>
 KOKKOS_INLINE_FUNCTION void kernel_qr(const Crew& given, const A& a, const Taus& taus,
-                                      const Order& order) {
+                                      const Order& order, How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("qr", A);
   VIEWKIT_REQUIRE_TAUS("qr", A);
   VIEWKIT_ASSERT_WRITABLE(VIEWKIT_IN_KERNEL("qr"), "taus", Taus);
@@ -81,14 +92,14 @@ KOKKOS_INLINE_FUNCTION void kernel_qr(const Crew& given, const A& a, const Taus&
   VIEWKIT_ASSERT_WRITABLE(VIEWKIT_IN_KERNEL("qr"), "order", Order);
   VIEWKIT_REQUIRE_EXTENT(VIEWKIT_IN_KERNEL("qr") ": order must have an element for each column", a,
                          1, order, 0);
-  with_crew<A>(given, [&](const auto& crew) {
-    pivoted_qr(crew, columns_of(a), columns_of(taus), columns_of(order));
-  });
+  const auto solve = [&](const auto&... arguments)
+                         VIEWKIT_INLINED { return pivoted_qr(arguments..., columns_of(order)), 0; };
+  run_in_kernel<A>(how, given, solve, columns_of(a), columns_of(taus));
 }
 
-template <class Crew, class Factors, class Taus, class B>
+template <class Crew, class Factors, class Taus, class B, class How>
 KOKKOS_INLINE_FUNCTION void kernel_apply_q(const Crew& given, const Factors& factors,
-                                           const Taus& taus, const B& b) {
+                                           const Taus& taus, const B& b, How how) {
   using A = ViewOf<Factors>;
   const auto operand = operand_of(factors);
   const A& a = operand.view;
@@ -96,79 +107,87 @@ KOKKOS_INLINE_FUNCTION void kernel_apply_q(const Crew& given, const Factors& fac
   VIEWKIT_REQUIRE_TAUS("apply_q", A);
   VIEWKIT_ASSERT_COLUMNS("apply_q", "B", B, A);
   VIEWKIT_REQUIRE_ROWS("apply_q", a, b);
-  with_crew<A>(given, [&](const auto& crew) {
-    apply_q(crew, columns_of(a), columns_of(taus), columns_of(b), operand.is_transposed,
-            operand.is_conjugated);
-  });
+  using Given = const KernelElementOf<A>;
+  const auto solve = [&](const auto&... arguments) VIEWKIT_INLINED {
+    return apply_q(arguments..., operand.is_transposed, operand.is_conjugated), 0;
+  };
+  run_in_kernel<A>(how, given, solve, columns_of(a).template as<Given>(),
+                   columns_of(taus).template as<Given>(), columns_of(b));
 }
 
 /// Without vectors, Z is A.
-template <bool has_vectors, class Crew, class A, class Values, class Z>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_eigh([[maybe_unused]] const Crew& given, const A& a,
-                                            const Values& values, const Z& z) {
+template <bool has_vectors, class Crew, class A, class Values, class Z, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_eigh(const Crew& given, const A& a, const Values& values,
+                                            const Z& z, How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("eigh", A);
   VIEWKIT_REQUIRE_SQUARE("eigh", "A", a);
   VIEWKIT_REQUIRE_VALUES("eigh");
   VIEWKIT_REQUIRE_RESULT("eigh", "vectors", z, a, 0, 1, "the extents of A");
-  if constexpr (is_held<Crew, A>) {
-    return small_eigh<fixed_extent<A, 0>>(columns_of(a), columns_of(z), columns_of(values),
-                                          has_vectors);
-  } else {
-    return with_crew<A>(given, [&](const auto& crew) {
-      return eigh(crew, columns_of(a), columns_of(z), columns_of(values), real_parts(columns_of(a)),
-                  has_vectors);
-    });
-  }
+  const auto work = [&]([[maybe_unused]] const auto& own, const auto& matrix, const auto& vectors,
+                        const auto& found) VIEWKIT_INLINED {
+    // In registers it takes another method, with other bits.
+    if constexpr (is_held<Crew, A> && !is_strict<std::decay_t<decltype(*matrix.data)>>) {
+      return small_eigh<fixed_extent<A, 0>>(matrix, vectors, found, has_vectors);
+    } else {
+      return with_crew<A>(own, [&](const auto& crew) {
+        return eigh(crew, matrix, vectors, found, real_parts(matrix), has_vectors);
+      });
+    }
+  };
+  return in_arithmetic(how, given, work, columns_of(a), columns_of(z), columns_of(values));
 }
 
 /// A wide matrix is decomposed as its adjoint, for which U and V change places.
-template <class A, class Crew, class T, class Real>
-KOKKOS_FORCEINLINE_FUNCTION int decompose([[maybe_unused]] const Crew& given, const Matrix<T>& a,
+template <class A, class Crew, class T, class Real, class How>
+KOKKOS_FORCEINLINE_FUNCTION int decompose(const Crew& given, const Matrix<T>& a,
                                           const Matrix<Real>& values, const Matrix<T>& u,
-                                          const Matrix<T>& v, SvdResult result) {
+                                          const Matrix<T>& v, SvdResult result, How how) {
   const bool is_wide = a.rows < a.columns;
   auto tall = is_wide ? a.transposed() : a.copied();
   auto left = is_wide ? v.copied() : u.copied(), right = is_wide ? u.copied() : v.copied();
   if (result == SvdResult::values) left = tall.copied(), right = tall.block(0, 0, 0, tall.columns);
-  if constexpr (is_held<Crew, A>) {
-    constexpr int n = fixed_shorter_side<A>, m = fixed_extent<A, 0> + fixed_extent<A, 1> - n;
-    return small_svd<m, n>(tall, left, values, right, result, is_wide);
-  } else {
-    return with_crew<A>(given, [&](const auto& crew) {
-      return svd(crew, tall, left, values, right, result, is_wide);
-    });
-  }
+  const auto work = [&]([[maybe_unused]] const auto& own, const auto&... matrices) VIEWKIT_INLINED {
+    if constexpr (is_held<Crew, A>) {
+      constexpr int n = fixed_shorter_side<A>, m = fixed_extent<A, 0> + fixed_extent<A, 1> - n;
+      return small_svd<m, n>(matrices..., result, is_wide);
+    } else {
+      return with_crew<A>(
+          own, [&](const auto& crew) { return svd(crew, matrices..., result, is_wide); });
+    }
+  };
+  return in_arithmetic(how, given, work, tall, left, values, right);
 }
 
-template <class Crew, class A, class Values>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_svd(const Crew& given, const A& a, const Values& values) {
+template <class Crew, class A, class Values, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_svd(const Crew& given, const A& a, const Values& values,
+                                           How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("svd", A);
   VIEWKIT_REQUIRE_VALUES("svd");
   return decompose<A>(given, columns_of(a), columns_of(values), columns_of(a), columns_of(a),
-                      SvdResult::values);
+                      SvdResult::values, how);
 }
 
-template <class Crew, class A, class Values, class U, class V>
+template <class Crew, class A, class Values, class U, class V, class How>
 KOKKOS_FORCEINLINE_FUNCTION int kernel_svd(const Crew& given, const A& a, const Values& values,
-                                           const U& u, const V& v) {
+                                           const U& u, const V& v, How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("svd", A);
   VIEWKIT_REQUIRE_VALUES("svd");
   VIEWKIT_REQUIRE_SINGULAR_VECTORS("U", u, U, 0, "m");
   VIEWKIT_REQUIRE_SINGULAR_VECTORS("V", v, V, 1, "n");
   return decompose<A>(given, columns_of(a), columns_of(values), columns_of(u), columns_of(v),
-                      SvdResult::vectors);
+                      SvdResult::vectors, how);
 }
 
-template <class Crew, class A, class Q, class P>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_polar(const Crew& given, const A& a, const Q& q,
-                                             const P& p) {
+template <class Crew, class A, class Q, class P, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_polar(const Crew& given, const A& a, const Q& q, const P& p,
+                                             How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("polar", A);
   VIEWKIT_REQUIRE_SQUARE("polar", "A", a);
   VIEWKIT_REQUIRE_RESULT("polar", "Q", q, a, 0, 1, "the extents of A");
   VIEWKIT_REQUIRE_RESULT("polar", "P", p, a, 0, 1, "the extents of A");
   auto matrix = columns_of(a);
   return decompose<A>(given, matrix, real_parts(matrix).block(0, 0, matrix.rows, 1), columns_of(p),
-                      columns_of(q), SvdResult::polar);
+                      columns_of(q), SvdResult::polar, how);
 }
 
 }  // namespace viewkit::detail::solve

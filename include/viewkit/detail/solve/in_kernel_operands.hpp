@@ -2,7 +2,7 @@
 #pragma once
 
 #include <viewkit/detail/backend/in_kernel.hpp>
-#include <viewkit/detail/solve/crew.hpp>
+#include <viewkit/detail/solve/in_kernel_arithmetic.hpp>
 #include <viewkit/detail/solve/signatures.hpp>
 
 #define VIEWKIT_ASSERT_MATRIX(function, name, A)                \

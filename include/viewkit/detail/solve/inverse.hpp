@@ -61,7 +61,7 @@ VIEWKIT_INLINE T determinant(const Crew& crew, const Matrix<T, Integer>& a) {
     exponent += unit.exponent;
     return rescaled(x, unit.inverse());
   };
-  T product = 1;
+  T product(1);
   eliminate_together(
       crew, a, a.block(0, 0, n, 0), [&](int k, const Count& row, const auto&) VIEWKIT_INLINED {
         product = normalised(product * normalised(choose(row == k, a(k, k), T(0) - a(k, k))));
@@ -80,7 +80,7 @@ VIEWKIT_INLINE T determinant(const Crew& crew, const Matrix<T, Integer>& a) {
 template <int n, class T, class Integer, class Use>
 VIEWKIT_INLINE bool ran_formula([[maybe_unused]] const Matrix<T, Integer>& given,
                                 [[maybe_unused]] const Use& use) {
-  if constexpr (!is_complex<T> && n > 1) {
+  if constexpr (std::is_floating_point_v<T> && n > 1) {
     T a[n][n];
     unrolled(0, n, [&](int i) VIEWKIT_INLINED {
       unrolled(0, n, [&](int j) VIEWKIT_INLINED { a[i][j] = given(i, j); });
@@ -142,8 +142,9 @@ VIEWKIT_INLINE int small_inverse_by_lu(const Matrix<T, Integer>& given,
   });
   for_each_entry(Unrolled(), x, [&](int from_end, int j) VIEWKIT_INLINED {
     const int i = n - 1 - from_end;
-    unrolled(i + 1, n,
-             [&](int p) VIEWKIT_INLINED { x(i, j) = minus_product(x(i, j), a(i, p), x(p, j)); });
+    unrolled(0, from_end, [&](int step) VIEWKIT_INLINED {
+      x(i, j) = minus_product(x(i, j), a(i, n - 1 - step), x(n - 1 - step, j));
+    });
     x(i, j) = reciprocals[i].times(x(i, j));
   });
   spoil_if_failed(Unrolled(), x, status);

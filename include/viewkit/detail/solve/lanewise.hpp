@@ -53,21 +53,11 @@ VIEWKIT_INLINE bool any_lane(const Truth& truth) {
   }
 }
 
-/// c + a b
-template <class T>
-VIEWKIT_INLINE T plus_product(const T& c, const T& a, const T& b) {
-  if constexpr (is_complex<T>) {
-    return {c.re + a.re * b.re - a.im * b.im, c.im + a.re * b.im + a.im * b.re};
-  } else {
-    return c + a * b;
-  }
-}
-
 /// x a + y b, for real factors.
 template <class T>
 VIEWKIT_INLINE T combined(const T& x, const RealOf<T>& a, const T& y, const RealOf<T>& b) {
   if constexpr (is_complex<T>) {
-    return {x.re * a + y.re * b, x.im * a + y.im * b};
+    return {combined(x.re, a, y.re, b), combined(x.im, a, y.im, b)};
   } else {
     return plus_product(x * a, y, b);
   }
@@ -80,6 +70,10 @@ VIEWKIT_INLINE T conjugate(const T& x) {
 
 VIEWKIT_INLINE float absolute(float x) { return fabsf(x); }
 VIEWKIT_INLINE double absolute(double x) { return fabs(x); }
+template <class Real>
+VIEWKIT_INLINE Strict<Real> absolute(Strict<Real> x) {
+  return ieee::absolute(x.value);
+}
 
 /// The exponent of the larger part as it is stored, with its bias.
 template <class T>

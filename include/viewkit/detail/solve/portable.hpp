@@ -51,7 +51,7 @@ struct SlotStage {
                                         const Matrix<Element>& to) const {
     const bool is_lower = batch.at[number].is_lower;
     for_each_entry(crew, to, [&](Index i, Index j) {
-      if (!is_lower || j <= i) to(i, j) = from(i, j);
+      if (!is_lower || j <= i) to(i, j) = canonical(from(i, j));
     });
   }
 };
@@ -61,8 +61,9 @@ KOKKOS_FORCEINLINE_FUNCTION void run_problem(const Crew& crew, const Batch<Algor
                                              const Slot& slot, T* cells, Index stride, Index run,
                                              Index problem) {
   Algorithm::stage(SlotStage<Crew, T>{crew, batch, slot, cells, stride, run, problem},
-                   [&](const auto&... matrices)
-                       VIEWKIT_INLINED { return batch.algorithm.run(crew, matrices...); });
+                   [&](const auto&... matrices) VIEWKIT_INLINED {
+                     return batch.algorithm.run(crew_for<T>(crew), matrices...);
+                   });
 }
 
 /// On the calling thread of a host.

@@ -92,7 +92,7 @@ template <class Crew, class T, class Integer>
 VIEWKIT_INLINE Unit<RealOf<T>> unit_of(const Crew& crew, const Matrix<T, Integer>& x,
                                        bool is_hermitian = false) {
   using Count = CountOf<T>;
-  const auto lanes = lanes_of(crew);
+  const auto lanes = lanes_of</*is_exact=*/true>(crew);
   Count most{};
   for_each_row(lanes, 0, x.rows, [&](int i) VIEWKIT_INLINED {
     if (is_hermitian) most = greater(most, stored_exponent(real_part(x(i, i))));

@@ -6,6 +6,7 @@
 // and no accuracy.
 #pragma once
 
+#include <viewkit/arithmetic.hpp>
 #include <viewkit/detail/solve/eigh.hpp>
 #include <viewkit/detail/solve/one_sided_jacobi.hpp>
 #include <viewkit/detail/solve/update.hpp>
@@ -143,13 +144,16 @@ struct Svd : Elements<T, T, RealOf<T>, T> {
   SvdResult result;
   bool is_conjugated;
 
-  /// A wide matrix is decomposed as its adjoint, for which U and V change places.
+  /// A wide matrix is decomposed as its adjoint, for which U and V change places. Reproducible
+  /// values alone do without a V, as they must inside a kernel.
   static Batch<Svd> batch(const BatchShape& shape, const Operand& a, const Operand& values,
-                          const Operand* us, const Operand* vs, const Operand& status) {
+                          const Operand* us, const Operand* vs, const Operand& status,
+                          Arithmetic arithmetic = Arithmetic::native) {
     const bool is_wide = a.rows < a.columns;
     if (is_wide) std::swap(us, vs);
     const Index m = greater(a.rows, a.columns), n = lesser(a.rows, a.columns);
-    const bool preconditions = is_worth_preconditioning(m, n);
+    const bool preconditions =
+        is_worth_preconditioning(m, n) && (vs || arithmetic != Arithmetic::reproducible);
     return {{shape,
              {a.transposed(is_wide).read(),
               (us ? us->written() : Operand::room<T>(m, n)).in_place(!preconditions),

@@ -184,7 +184,7 @@ VIEWKIT_INLINE int team_lu(const Crew& crew, const Matrix<T, Integer>& a,
     // Neighbouring threads take neighbouring addresses.
     const auto c = a.block(end, end, n - end, n - end), lower = a.block(end, first, n - end, width),
                upper = a.block(first, end, width, n - end);
-    const bool is_turned = a.row_stride < a.column_stride;
+    const bool is_turned = a.row_stride < a.column_stride && !(is_strict<T> && is_complex<T>);
     subtract_panel_product(crew, is_turned ? c.transposed() : c,
                            is_turned ? upper.transposed() : lower,
                            is_turned ? lower.transposed() : upper);

@@ -47,11 +47,12 @@ VIEWKIT_INLINE T sum_over(const Lanes& lanes, const T& value) {
 }
 
 /// Lanes for a sum that all of the crew need. Each run of them repeats it, which takes no sync.
-template <class Crew>
+/// If it `is_exact`, as a maximum is, its order does not matter.
+template <bool is_exact = false, class Crew>
 VIEWKIT_INLINE auto lanes_of([[maybe_unused]] const Crew& crew) {
   if constexpr (is_unrolled<Crew>) {
     return UnrolledLane();
-  } else if constexpr (has_warps && !Crew::is_solo) {
+  } else if constexpr (is_exact ? has_warps && !Crew::is_solo : shares_sums<Crew>) {
     const int span = crew.span();
     return SomeLanes{crew.rank() & (span - 1), span, bit_width(span) - 1, span, mask_of_run(span)};
   } else {
@@ -62,7 +63,7 @@ VIEWKIT_INLINE auto lanes_of([[maybe_unused]] const Crew& crew) {
 /// One such run calls body(lanes). Does not wait.
 template <class Crew, class Body>
 VIEWKIT_INLINE void once_by_lanes(const Crew& crew, const Body& body) {
-  if constexpr (has_warps && !Crew::is_solo) {
+  if constexpr (shares_sums<Crew>) {
     if (crew.rank() < crew.span()) body(lanes_of(crew));
   } else {
     crew.once([&]() VIEWKIT_INLINED { body(lanes_of(crew)); });
@@ -85,7 +86,7 @@ VIEWKIT_INLINE void for_each_tile([[maybe_unused]] const Crew& crew, [[maybe_unu
       for (; j + width <= columns; j += width) body(OneLane(), j, Width<width>());
     }
     for (; j < columns; ++j) body(OneLane(), j, Width<1>());
-  } else if constexpr (has_warps) {
+  } else if constexpr (shares_sums<Crew>) {
     // Lanes join in while some would be idle, or while each has enough rows to pay for the sums.
     const int span = crew.span(), lane = crew.rank() & (span - 1);
     int bits = 0;
@@ -119,7 +120,8 @@ VIEWKIT_INLINE Best heaviest_of_tiles(const Crew& crew, int rows, int columns, c
 /// Calls visit(i, s, read(i, s)) for a lane's rows from `first` on, in each of `width` columns. It
 /// reads a few values before it visits them, so that a write in one does not hold up the next. If
 /// the visits add to an array of sums, that is given last, and the rounding errors stay bounded.
-template <int width, class Lanes, class Read, class Visit, class... Sums>
+/// A GPU reads 2 or 4 values at a time, or up to 8 if they fit `read_bytes`.
+template <int width, int read_bytes = 0, class Lanes, class Read, class Visit, class... Sums>
 VIEWKIT_INLINE void for_each_row(const Lanes& lanes, int first, int end, const Read& read,
                                  const Visit& visit, [[maybe_unused]] Sums&... sums) {
   using Value = decltype(read(0, 0));
@@ -134,7 +136,13 @@ VIEWKIT_INLINE void for_each_row(const Lanes& lanes, int first, int end, const R
   if constexpr (std::is_same_v<Lanes, UnrolledLane>) {
     unrolled(0, steps, [&](int step) VIEWKIT_INLINED { take(step, Width<1>()); });
   } else {
-    constexpr int height = !VIEWKIT_ON_DEVICE || width > 1 ? 1 : sizeof(Value) <= 24 ? 4 : 2;
+    // The rows that fill no whole read would be in no chain.
+    constexpr bool one_by_one =
+        !VIEWKIT_ON_DEVICE || width > 1 || (is_strict<std::remove_extent_t<Sums>> || ...);
+    constexpr int height = one_by_one                                               ? 1
+                           : 8 * sizeof(Value) <= read_bytes                        ? 8
+                           : sizeof(Value) <= 24 || 4 * sizeof(Value) <= read_bytes ? 4
+                                                                                    : 2;
     const auto take_some = [&](int whole)
                                VIEWKIT_INLINED { take(whole * height, Width<height>()); };
     if constexpr (sizeof...(sums) > 0) {

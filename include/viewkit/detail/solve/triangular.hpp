@@ -144,7 +144,11 @@ VIEWKIT_INLINE void substitute_panels(const Crew& crew, const A& a, const Matrix
   const auto of_a = [&](Rows i, Rows j) { return a.block(i.first, j.first, i.count, j.count); };
   const auto of_b = [&](Rows i) { return b.block(i.first, 0, i.count, b.columns); };
   const auto update = [&](Rows later, Rows solved) VIEWKIT_INLINED {
-    subtract_product(crew, of_b(later), of_a(later, solved), of_b(solved),
+    if (later.count == 0 || solved.count == 0 || b.columns == 0) return;
+    // The terms come in the order in which they were solved, unless gemm's kernels may take them.
+    constexpr Triangle order = is_blas_type<T> ? Triangle::lower : triangle;
+    subtract_product(crew, as_lower<order>(of_b(later)), as_lower<order>(of_a(later, solved)),
+                     as_lower<order>(of_b(solved)),
                      is_conjugated ? Conjugate::a : Conjugate::neither);
   };
 
@@ -168,7 +172,7 @@ VIEWKIT_INLINE void substitute(const Crew& crew, const A& a, const B& b, Diagona
         substitute_column(as_lower<triangle>(a), column(j), diagonal, is_conjugated);
       return;
     }
-  } else if constexpr (has_warps) {
+  } else if constexpr (shares_sums<Crew>) {
     const int warps = crew.size() / warp_lanes, warp = crew.rank() / warp_lanes;
     if (warps > 0 && b.columns <= most_columns_for_warp * warps) {
       for (int j = warp; warp < warps && j < b.columns; j += warps) {

@@ -27,10 +27,12 @@ VIEWKIT_INLINE int lu_in_place(const Matrix<T>& a, const Vector<int>& pivots) {
     unrolled(k + 1, n, [&](int i) VIEWKIT_INLINED { best.offer(weight_of(a(i, k)), i); });
     pivots[k] = best.place;
     T row[most_unrolled_side];
-    unrolled(0, n, [&](int j) VIEWKIT_INLINED {
-      exchange(k, best.place, k + 1, n, [&](int i) VIEWKIT_INLINED { return &a(i, j); });
-      row[j] = a(k, j);
-    });
+    if (VIEWKIT_ON_DEVICE || best.place != k) {  // A GPU would only diverge.
+      unrolled(0, n, [&](int j) VIEWKIT_INLINED {
+        exchange(k, best.place, k + 1, n, [&](int i) VIEWKIT_INLINED { return &a(i, j); });
+      });
+    }
+    unrolled(0, n, [&](int j) VIEWKIT_INLINED { row[j] = a(k, j); });
 
     note_step(status, k, is_divisor(row[k]));
     const Reciprocal<T> reciprocal = reciprocal_of(row[k]);
@@ -77,10 +79,22 @@ VIEWKIT_INLINE int unrolled_cholesky(const Matrix<T>& a) {
   return status;
 }
 
-/// For one column x.
-template <class T>
-VIEWKIT_INLINE void substitute_unrolled(const Matrix<const T>& a, T* x, Triangle triangle,
-                                        Diagonal diagonal, bool is_conjugated = false) {
+/// A few columns of B, which are solved for together.
+template <class T, int width>
+struct Columns {
+  T at[most_unrolled_side][width];
+
+  /// Calls visit(j) for each of them.
+  template <class Visit>
+  VIEWKIT_INLINE static void each(const Visit& visit) {
+    unrolled(0, width, visit);
+  }
+};
+
+template <class T, int width>
+VIEWKIT_INLINE void substitute_unrolled(const Matrix<const T>& a, Columns<T, width>& x,
+                                        Triangle triangle, Diagonal diagonal,
+                                        bool is_conjugated = false) {
   const auto n = static_cast<int>(a.rows);
   const auto solve = [&](const auto& row) VIEWKIT_INLINED {
     unrolled(0, n, [&](int step) VIEWKIT_INLINED {
@@ -88,13 +102,16 @@ VIEWKIT_INLINE void substitute_unrolled(const Matrix<const T>& a, T* x, Triangle
       const auto entry = [&](int j)
                              VIEWKIT_INLINED { return conjugate_if(is_conjugated, a(i, j)); };
       unrolled(0, step, [&](int p) VIEWKIT_INLINED {
-        x[i] = minus_product(x[i], entry(row(p)), x[row(p)]);
+        x.each([&](int j) VIEWKIT_INLINED {
+          x.at[i][j] = minus_product(x.at[i][j], entry(row(p)), x.at[row(p)][j]);
+        });
       });
       if (diagonal == Diagonal::unit) return;
-      if constexpr (is_complex<T>) {
-        x[i] = reciprocal_of(entry(i)).times(x[i]);
+      if constexpr (std::is_floating_point_v<T> && width == 1) {
+        x.at[i][0] /= entry(i);
       } else {
-        x[i] /= entry(i);
+        const Reciprocal<T> reciprocal = reciprocal_of(entry(i));
+        x.each([&](int j) VIEWKIT_INLINED { x.at[i][j] = reciprocal.times(x.at[i][j]); });
       }
     });
   };
@@ -105,45 +122,56 @@ VIEWKIT_INLINE void substitute_unrolled(const Matrix<const T>& a, T* x, Triangle
   }
 }
 
-/// Calls solve(x) for a copy of each column of B if every row is good, and else
-/// fills B with NaN. Returns the status.
-template <class T, class IsGood, class Solve>
+/// Calls solve(x) for a copy of every `width` columns of B if every row is good, and else fills B
+/// with NaN. Returns the status.
+template <int width, class T, class IsGood, class Solve>
 VIEWKIT_INLINE int solve_columns(const Matrix<T>& b, const IsGood& is_good, const Solve& solve) {
   const auto n = static_cast<int>(b.rows);
   int status = 0;
   unrolled(0, n, [&](int k) VIEWKIT_INLINED { note_step(status, k, is_good(k)); });
-  for (Index j = 0; j < b.columns; ++j) {
-    T x[most_unrolled_side];
+  for (Index first = 0; first < b.columns; first += width) {
+    Columns<T, width> x;
+    const auto for_each = [&](const auto& visit) VIEWKIT_INLINED {
+      unrolled(0, n, [&](int i) VIEWKIT_INLINED {
+        x.each([&](int j) VIEWKIT_INLINED { visit(x.at[i][j], b(i, first + j)); });
+      });
+    };
     if (status == 0) {
-      unrolled(0, n, [&](int i) VIEWKIT_INLINED { x[i] = b(i, j); });
+      for_each([](T& own, const T& given) VIEWKIT_INLINED { own = given; });
       solve(x);
     } else {
-      unrolled(0, n, [&](int i) VIEWKIT_INLINED { x[i] = not_a_number<T>(); });
+      for_each([](T& own, const T&) VIEWKIT_INLINED { own = not_a_number<T>(); });
     }
-    unrolled(0, n, [&](int i) VIEWKIT_INLINED { b(i, j) = x[i]; });
+    for_each([](const T& own, T& given) VIEWKIT_INLINED { given = own; });
   }
   return status;
 }
 
-template <class T>
+// In these, `width` divides the columns of B.
+
+template <int width, class T>
 VIEWKIT_INLINE int unrolled_triangular_solve(const Matrix<const T>& a, const Matrix<T>& b,
                                              Triangle triangle, Diagonal diagonal,
                                              bool is_conjugated) {
-  return solve_columns(
+  return solve_columns<width>(
       b, [&](int k) VIEWKIT_INLINED { return diagonal == Diagonal::unit || is_divisor(a(k, k)); },
-      [&](T* x) VIEWKIT_INLINED { substitute_unrolled(a, x, triangle, diagonal, is_conjugated); });
+      [&](auto& x)
+          VIEWKIT_INLINED { substitute_unrolled(a, x, triangle, diagonal, is_conjugated); });
 }
 
-template <class T>
+template <int width, class T>
 VIEWKIT_INLINE int unrolled_lu_solve(const Matrix<const T>& a, const Vector<const int>& pivots,
                                      const Matrix<T>& b, bool is_transposed, bool is_conjugated) {
   const auto n = static_cast<int>(a.rows);
-  return solve_columns(
+  return solve_columns<width>(
       b,
       [&](int k) VIEWKIT_INLINED { return is_divisor(a(k, k)) && pivots[k] >= 0 && pivots[k] < n; },
-      [&](T* x) VIEWKIT_INLINED {
+      [&](auto& x) VIEWKIT_INLINED {
         const auto pivot = [&](int k) VIEWKIT_INLINED {
-          exchange(k, pivots[k], 0, n, [&](int i) VIEWKIT_INLINED { return x + i; });
+          if (width > 1 && pivots[k] == k) return;
+          x.each([&](int j) VIEWKIT_INLINED {
+            exchange(k, pivots[k], 0, n, [&](int i) VIEWKIT_INLINED { return &x.at[i][j]; });
+          });
         };
         if (!is_transposed) unrolled(0, n, pivot);
         substitute_unrolled(a, x, Triangle::lower,
@@ -154,11 +182,11 @@ VIEWKIT_INLINE int unrolled_lu_solve(const Matrix<const T>& a, const Vector<cons
       });
 }
 
-template <class T>
+template <int width, class T>
 VIEWKIT_INLINE int unrolled_cholesky_solve(const Matrix<const T>& l, const Matrix<T>& b) {
-  return solve_columns(
+  return solve_columns<width>(
       b, [&](int k) VIEWKIT_INLINED { return is_positive(real_part(l(k, k))); },
-      [&](T* x) VIEWKIT_INLINED {
+      [&](auto& x) VIEWKIT_INLINED {
         substitute_unrolled(l, x, Triangle::lower, Diagonal::stored);
         substitute_unrolled(l.transposed(), x, Triangle::upper, Diagonal::stored,
                             /*is_conjugated=*/true);

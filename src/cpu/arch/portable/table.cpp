@@ -81,6 +81,6 @@ constexpr Architecture portable{
      /*unpacked_bytes=*/32 << 10, /*parts_per_thread=*/8},
     sum_kernels_for<Portable<float>, Portable<double>>,
     axpby_kernels_here,
-    solve_kernels_for<Portable<float>, Portable<double>, /*tile_width=*/2>};
+    solve_kernels_for<Portable<float>, Portable<double>, /*tile_width=*/2, has_fast_fma>};
 
 }  // namespace viewkit::detail::cpu

@@ -1,0 +1,57 @@
+// The last argument of a serial:: or team:: solve. A call without it compiles only the native code.
+#pragma once
+
+#include <viewkit/arithmetic.hpp>
+#include <viewkit/detail/core/environment.hpp>
+#include <viewkit/detail/solve/crew.hpp>
+
+namespace viewkit::detail {
+
+struct AlwaysNative {};
+
+template <class How>
+inline constexpr bool is_arithmetic =
+    std::is_same_v<std::decay_t<How>, Arithmetic> || std::is_same_v<How, AlwaysNative>;
+template <class How>
+using IfArithmetic = std::enable_if_t<is_arithmetic<How>, int>;
+template <class How>
+using IfNotArithmetic = std::enable_if_t<!is_arithmetic<How>, int>;
+
+namespace solve {
+
+template <class Crew, class T>
+VIEWKIT_INLINE void make_canonical([[maybe_unused]] const Crew& crew,
+                                   [[maybe_unused]] const Matrix<T>& x,
+                                   [[maybe_unused]] bool is_lower) {
+  if constexpr (!std::is_const_v<T>) {
+    for_each_entry(crew, x, [&](Index i, Index j) VIEWKIT_INLINED {
+      if (!is_lower || j <= i) x(i, j) = canonical(x(i, j));
+    });
+  }
+}
+
+/// Returns work(crew, matrices...), on Strict numbers if the arithmetic is reproducible. With
+/// `is_lower`, the work touches only lower triangles.
+template <bool is_lower = false, class How, class Crew, class Work, class... T>
+VIEWKIT_INLINE auto in_arithmetic([[maybe_unused]] How arithmetic, const Crew& crew,
+                                  const Work& work, const Matrix<T>&... matrices) {
+  if constexpr (std::is_same_v<How, Arithmetic>) {
+    if (arithmetic == Arithmetic::reproducible) {
+#if !VIEWKIT_ON_DEVICE
+      const DefaultEnvironment environment(/*uses_long_double=*/false);
+#endif
+      const auto result =
+          work(crew_for<Strict<float>>(crew), matrices.template as<StrictOf<T>>()...);
+      crew.sync();
+      (make_canonical(crew, matrices.template as<StrictOf<T>>(), is_lower), ...);
+#if !VIEWKIT_ON_DEVICE
+      pin(result);
+#endif
+      return result;
+    }
+  }
+  return work(crew, matrices...);
+}
+
+}  // namespace solve
+}  // namespace viewkit::detail

@@ -87,6 +87,13 @@ struct NumberExtremes {
       numbers.join({candidate, candidate}, Less());
     }
   }
+  /// The same, and quicker, for a position after all earlier ones.
+  KOKKOS_FORCEINLINE_FUNCTION void append(Number value, Index position) {
+    const Candidate<Number> candidate{value, position};
+    if (__builtin_expect(is_nan(value) || !numbers.min.exists(), 0)) return add(value, position);
+    if (value < numbers.min.held) numbers.min = candidate;
+    if (numbers.max.held < value) numbers.max = candidate;
+  }
   KOKKOS_FORCEINLINE_FUNCTION void join(const NumberExtremes& other) {
     numbers.join(other.numbers, Less());
     offer_nan(other.nan);

@@ -49,7 +49,8 @@ KOKKOS_FORCEINLINE_FUNCTION auto kernel_minmax(const Crew& crew, const View& v, 
   } else if constexpr (is_ordered_number<T>) {
     using Value = NumberExtremes<Computed<T>>;
     const auto add = [&](Index position, Index i, Value& value) VIEWKIT_INLINED {
-      value.add(static_cast<Computed<T>>(elements[i]), position);
+      const auto number = static_cast<Computed<T>>(elements[i]);
+      rank_of<View> == 1 ? value.append(number, position) : value.add(number, position);
     };
     const auto found = reduce_elements<Value>(crew, loops_with_positions(v), add);
     return minmax_of<T>(found.result(how == NanPolicy::propagate));

@@ -80,7 +80,7 @@ KOKKOS_FORCEINLINE_FUNCTION int tridiagonal_solve(Lower&& lower, Main&& diagonal
 
 namespace team {
 
-/// The same by a whole team, which shares the work if the line is diagonally dominant.
+/// The same by a whole team, which shares the work if the line is long and diagonally dominant.
 template <class Member, class Lower, class Main, class Upper, class B,
           class How = detail::AlwaysNative, detail::IfArithmetic<How> = 0>
 KOKKOS_FORCEINLINE_FUNCTION int tridiagonal_solve(const Member& member, Lower&& lower,

@@ -13,6 +13,7 @@ TEST_CASE("any tuning solves dominant lines without pivoting", "[kernels]") {
     detail::cuda::LineTuning tuning;
     tuning.block_threads = 32 << random() % 5;
     tuning.most_chunks = 2 << random() % 9;
+    tuning.least_staged_rows = round % 3 == 0 ? INT_MAX : 2;
     tuning.workspace_bytes = 64 * n * (random() % 8);
     CAPTURE(n, count, is_periodic, tuning.block_threads, tuning.most_chunks);
 

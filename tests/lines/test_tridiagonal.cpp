@@ -85,18 +85,21 @@ TEMPLATE_TEST_CASE("every axis of a field, with a shared coefficient, agrees wit
   CHECK(compare(status, 0).ok());
 }
 
-TEST_CASE("one long line, and long lines in several runs") {
+TEMPLATE_TEST_CASE("one long line, and long lines in several runs", "", Kokkos::LayoutLeft,
+                   Kokkos::LayoutRight) {
   using namespace viewkit;
   const int n = GENERATE(5000, 1'000'003), count = n == 5000 ? 3 : 1;
   const View<double*> off("off", n), diagonal("diagonal", n);
-  const View<double***, Kokkos::LayoutRight> whole("whole", count, count + 1, n);
-  const auto b = Kokkos::subview(whole, ALL, std::pair(0, count), ALL);
+  const View<double***, TestType> whole("whole", count + 1, count + 1, n);
+  const auto b = Kokkos::subview(whole, std::pair(0, count), std::pair(0, count), ALL);
   const View<int**> status("status", count, count);
   fill(off, -1);
   fill(diagonal, 2.5);
-  fill(b, 1);
+  const auto line = [&](int e) { return Kokkos::subview(b, e / count, e % count, ALL); };
+  for (int e = 0; e < count * count; ++e) fill(line(e), e + 1);
   tridiagonal_solve(off, diagonal, off, b, along(2), status, Ends::periodic);
-  CHECK(compare(b, 2, Tolerance::relative(1e-14)).ok());
+  for (int e = 0; e < count * count; ++e)
+    CHECK(compare(line(e), 2 * (e + 1), Tolerance::relative(1e-14)).ok());
   CHECK(compare(Kokkos::subview(whole, ALL, count, ALL), 0).ok());
 }
 

@@ -4,6 +4,7 @@
 #include <viewkit/detail/core/loop_nest.hpp>
 #include <viewkit/detail/lines/unpivoted.hpp>
 
+#include "cuda/async_copy.cuh"
 #include "cuda/lines/solver.hpp"
 
 namespace viewkit::detail::cuda {
@@ -73,19 +74,56 @@ struct LineCrew {
   __device__ __forceinline__ void sync() const { __syncthreads(); }
 };
 
+/// Four arrays of so many entries in shared memory, from the row `first` of all that it holds.
+template <class T, class B>
+__device__ __forceinline__ Line<T, B> shared_arrays(int first, int entries) {
+  extern __shared__ __align__(16) char shelved[];
+  B* const sides = reinterpret_cast<B*>(shelved + first * (sizeof(B) + 3 * sizeof(T)));
+  T* const coefficients = reinterpret_cast<T*>(sides + entries);
+  return {{coefficients, entries, 1},
+          {coefficients + entries, entries, 1},
+          {coefficients + 2 * entries, entries, 1},
+          {sides, entries, 1}};
+}
+
+template <class Coefficient, class T, class B>
+__device__ __forceinline__ Line<Coefficient, B> part_of(const Line<T, B>& all, int start, int rows,
+                                                        int stride) {
+  return {{&all.lower[start], rows, stride},
+          {&all.diagonal[start], rows, stride},
+          {&all.upper[start], rows, stride},
+          {&all.b[start], rows, stride}};
+}
+
 /// Line `place` of a tile's reduced lines.
 template <class T, class B>
 __device__ __forceinline__ Line<T, B> shared_line(const LineTile& tile, int place) {
-  extern __shared__ __align__(16) char shelved[];
-  const int rows = 2 * tile.chunks, entries = tile.lines * (rows + 2);
-  const int start = tile.by_lines ? place : place * (rows + 1),
-            stride = tile.by_lines ? tile.lines : 1;
-  B* const sides = reinterpret_cast<B*>(shelved);
-  T* const coefficients = reinterpret_cast<T*>(sides + entries) + start;
-  return {{coefficients, rows, stride},
-          {coefficients + entries, rows, stride},
-          {coefficients + 2 * entries, rows, stride},
-          {sides + start, rows, stride}};
+  const int rows = 2 * tile.chunks;
+  return part_of<T>(shared_arrays<T, B>(0, tile.lines * (rows + 2)),
+                    tile.by_lines ? place : place * (rows + 1), rows,
+                    tile.by_lines ? tile.lines : 1);
+}
+
+/// Starts to copy a line to shared memory, behind the reduced ones. Its threads take turns.
+template <int rows, class T, class B>
+__device__ __forceinline__ Line<const T, B> stage(const Line<const T, B>& line,
+                                                  const LineTile& tile, int place, int rank) {
+  const int pitch = tile.chunks * rows, n = static_cast<int>(line.size());
+  const auto staged =
+      part_of<const T>(shared_arrays<T, B>(tile.lines * (2 * tile.chunks + 2), tile.lines * pitch),
+                       place * pitch, n, 1);
+  const auto copy = [&](const auto& to, const auto& from) VIEWKIT_INLINED {
+    unrolled(0, rows, [&](int turn) VIEWKIT_INLINED {
+      const int i = rank + turn * tile.chunks;
+      if (i < n) copy_async<sizeof to[0], false>(shared_address(&to[i]), &from[i]);
+    });
+  };
+  copy(staged.lower, line.lower);
+  copy(staged.diagonal, line.diagonal);
+  copy(staged.upper, line.upper);
+  copy(staged.b, line.b);
+  commit_copies();
+  return staged;
 }
 
 /// `other` holds the reduced lines. For LinePhase::whole, it is the lines as the caller gave them.
@@ -96,44 +134,62 @@ __global__ __launch_bounds__(most_line_threads) void line_kernel(
   const int slow = threadIdx.x / inner, fast = threadIdx.x - slow * inner;
   const int place = tile.by_lines ? fast : slow, rank = tile.by_lines ? slow : fast;
   const unsigned side = blockIdx.x % tile.along_run, rest = blockIdx.x / tile.along_run;
-  const Index run = phase == LinePhase::whole ? rest : 0;
-  const Index chunk = phase == LinePhase::whole ? rank : Index{rest} * tile.chunks + rank;
+  constexpr bool is_staged = phase == LinePhase::staged,
+                 is_whole = is_staged || phase == LinePhase::whole;
+  const unsigned run = is_whole ? rest : rest / tile.along_line;
+  const Index chunk = is_whole ? rank : Index{rest - run * tile.along_line} * tile.chunks + rank;
   const Index wanted = Index{side} * tile.lines + place,
               number = lesser(wanted, level.shape.run_length() - 1);
   const bool exists = wanted == number && chunk * rows < level.length();
 
   const lines::Run<const T, B> own_run = level.run<const T, B>(run);
-  if constexpr (phase != LinePhase::whole) {
+  if constexpr (!is_whole) {
     if (!exists || (phase == LinePhase::expand && own_run.status_of(number) != 0)) return;
   }
-  const Chunk<T, B, rows> own(own_run[number], chunk, level.is_periodic);
+  Line<const T, B> line = own_run[number];
+  if constexpr (is_staged) {
+    line = stage<rows>(line, tile, place, rank);
+    await_copies<0>();
+  }
+  const Chunk<T, B, rows> own(line, chunk, level.is_periodic);
   const Line<T, B> reduced =
-      phase == LinePhase::whole ? shared_line<T, B>(tile, place) : other.run<T, B>(0)[number];
+      is_whole ? shared_line<T, B>(tile, place) : other.run<T, B>(run)[number];
   if constexpr (phase != LinePhase::expand) {
     reduced.set(2 * chunk, own.first);
     reduced.set(2 * chunk + 1, own.last);
   }
-  if constexpr (phase == LinePhase::whole) {
+  bool is_solved = exists;
+  if constexpr (is_whole) {
     const auto doubtful = lines::doubtful_pivot(
         other.length(), other.at[2].run<const T>(other.shape, run)[number](0, 0));
     __syncthreads();
     const bool is_trusted = lines::solve_cyclically(LineCrew{rank}, reduced, doubtful);
     if (exists && rank == 0) own_run.status_of(number) = is_trusted ? 0 : lines::undecided;
-    if (!exists || !is_trusted) return;
+    is_solved = exists && is_trusted;
   }
-  if constexpr (phase != LinePhase::reduce)
-    own.finish(own_run[number].b, reduced.b[2 * chunk], reduced.b[2 * chunk + 1]);
+  if (phase != LinePhase::reduce && is_solved)
+    own.finish(line.b, reduced.b[2 * chunk], reduced.b[2 * chunk + 1]);
+  if constexpr (is_staged) {
+    __syncthreads();
+    unrolled(0, rows, [&](int turn) VIEWKIT_INLINED {
+      const int i = rank + turn * tile.chunks;
+      if (is_solved && i < line.size()) own_run[number].b[i] = line.b[i];
+    });
+  }
 }
 
 }  // namespace
 
 template <class T, class B>
 LineKernels line_kernels() {
-  constexpr int few = 4, many = sizeof(T) > 8 ? 5 : 8;
+  constexpr int few = 4, many = sizeof(T) > 8 ? 5 : 8,
+                staged = is_complex<B> && sizeof(T) > 4 ? 5 : 9;
   const auto entry = [](auto* kernel) { return reinterpret_cast<const void*>(kernel); };
   return {{few, many},
           {entry(line_kernel<T, B, few, LinePhase::whole>),
            entry(line_kernel<T, B, many, LinePhase::whole>)},
+          staged,
+          entry(line_kernel<T, B, staged, LinePhase::staged>),
           entry(line_kernel<T, B, many, LinePhase::reduce>),
           entry(line_kernel<T, B, many, LinePhase::expand>)};
 }

@@ -10,6 +10,8 @@
 namespace viewkit::detail::cuda {
 
 inline constexpr int most_line_threads = 512;
+/// What a block may have on every GPU from compute capability 8.0 on.
+inline constexpr int most_line_shared_bytes = 99 << 10;
 
 /// How a block's threads lie over some lines. Each takes a chunk of rows.
 struct LineTile {
@@ -23,6 +25,7 @@ struct LineTile {
 /// The first and the last row of each chunk make a shorter line, once the rows between are removed.
 enum class LinePhase {
   whole,   ///< A block holds that line in shared memory, and solves it.
+  staged,  ///< The same, and contiguous lines pass through shared memory, so that loads adjoin.
   reduce,  ///< It is written to workspace.
   expand,  ///< Its solution gives the rows between.
 };
@@ -30,6 +33,8 @@ enum class LinePhase {
 struct LineKernels {
   int chunk_rows[2];
   const void* whole[2];  ///< For each of those; the other phases take the longer chunks.
+  int staged_rows;       ///< Odd, which spreads the chunks over the banks.
+  const void* staged;
   const void* reduce;
   const void* expand;
 };
@@ -45,8 +50,11 @@ struct LineTuning {
   int run_bytes = 128;
   /// The shorter chunks serve a contiguous line that then takes at most so many threads.
   int most_short_chunks = 128;
+  /// Contiguous lines are staged from this length on, if they fit shared memory.
+  int least_staged_rows = 40;
   /// Past this many chunks, a line is reduced through workspace.
   int most_chunks = most_line_threads;
+  int most_interleaved_chunks = 64;
   Index workspace_bytes = Index{256} << 20;
 };
 
@@ -61,6 +69,7 @@ class LineSolver {
 
  private:
   Index reduced_length(Index length) const;
+  void solve_in_parts(const lines::Lines& lines, char* workspace, cudaStream_t stream) const;
   void solve(const lines::Lines& level, const lines::Lines& given, char* workspace,
              cudaStream_t stream) const;
   void launch_phase(LinePhase phase, const lines::Lines& level, const lines::Lines& other,
@@ -71,7 +80,7 @@ class LineSolver {
   LineKernels kernels_;
   LineTuning tuning_;
   Index line_bytes_ = 0;  // Of all its reductions.
-  Index part_count_ = 0;  // The lines that are reduced together.
+  Index part_count_ = 0;  // The most lines that are reduced together.
 };
 
 }  // namespace viewkit::detail::cuda

@@ -17,6 +17,9 @@
 
 namespace viewkit::detail::lines {
 
+/// One thread solves a shorter line sooner than a team does.
+inline constexpr Index least_shared_rows = 24;
+
 /// Whether every row is diagonally dominant, one strictly, and none near the ends of the range. The
 /// entries past the ends become zeros.
 template <class Crew, class T, class B>
@@ -55,7 +58,8 @@ KOKKOS_FORCEINLINE_FUNCTION int solve_in_place([[maybe_unused]] const Crew& crew
   } else {
     if (is_alone(crew)) return solve_alone();
     if constexpr (!is_strict<T>) {
-      if (line.size() <= INT_MAX && needs_no_pivoting(crew, line)) {
+      if (line.size() >= least_shared_rows && line.size() <= INT_MAX &&
+          needs_no_pivoting(crew, line)) {
         const int status = solve_cyclically(crew, line, RealOf<T>(0)) ? 0 : 1;
         solve::spoil_if_failed(crew, Matrix<B>{b.data, b.size, 1, b.stride, 0}, status);
         return status;

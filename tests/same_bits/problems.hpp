@@ -45,7 +45,7 @@ struct Batch : Operands<Kokkos::View<T***, Kokkos::LayoutStride>, Kokkos::View<T
     const int r = std::min(m, n);
     const auto stack = [&](int rows, int columns, bool is_a = false) {
       const int axes[2][3] = {{2, 1, 0}, {0, 1, 2}}, extents[] = {count, rows, columns};
-      const Stack view("stack", Kokkos::LayoutStride::order_dimensions(3, axes[is_left], extents));
+      Stack view("stack", Kokkos::LayoutStride::order_dimensions(3, axes[is_left], extents));
       copy(view, drawn(count, rows, columns, is_a));
       return view;
     };

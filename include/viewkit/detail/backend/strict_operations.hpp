@@ -93,7 +93,7 @@ template <class Real>
 VIEWKIT_INLINE Real multiply_add(Real a, Real b, Real c) {
 #if !VIEWKIT_ON_DEVICE && defined(__x86_64__) && !defined(__FMA__)
   if (__builtin_expect(has_fma_instruction, 1)) {
-    if constexpr (sizeof(Real) == 4) {
+    if constexpr (sizeof(Real) == 4) {  // NOLINT(bugprone-branch-clone): it does not read asm.
       asm volatile("vfmadd231ss %2, %1, %0" : "+x"(c) : "x"(a), "x"(b));
     } else {
       asm volatile("vfmadd231sd %2, %1, %0" : "+x"(c) : "x"(a), "x"(b));

@@ -2,7 +2,7 @@
 // `has_warps` holds may reach one. Needs no Kokkos.
 #pragma once
 
-#include <viewkit/detail/core/strict.hpp>
+#include <viewkit/detail/backend/strict.hpp>
 
 namespace viewkit::detail {
 

@@ -9,25 +9,6 @@
 
 namespace viewkit::detail::lines {
 
-/// 1 / x within a unit in the last place. On CUDA it has no branch, and where x or the result is
-/// subnormal it may be 0 or not finite.
-template <class Real>
-VIEWKIT_INLINE Real quick_reciprocal(Real x) {
-#ifdef __CUDA_ARCH__
-  Real guess;
-  if constexpr (std::is_same_v<Real, float>) {
-    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(x));
-    return guess;
-  } else {  // A step of third order turns 22 bits into all.
-    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
-    const double error = fma(-x, guess, 1.0);
-    return fma(guess, fma(error, error, error), guess);
-  }
-#else
-  return 1 / x;
-#endif
-}
-
 /// A row over its diagonal entry: before x(j) + x(i) + after x(k) = y.
 template <class T, class B>
 struct Pivot {

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-#include <viewkit/detail/core/strict.hpp>
+#include <viewkit/detail/backend/strict.hpp>
 
 namespace viewkit::detail::solve {
 

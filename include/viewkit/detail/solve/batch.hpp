@@ -14,7 +14,7 @@
 
 #include <utility>
 
-#include <viewkit/detail/core/strict.hpp>
+#include <viewkit/detail/backend/strict.hpp>
 
 namespace viewkit::detail::solve {
 

@@ -1,7 +1,8 @@
-// Every batched solve and factorisation, and the solves along lines, with Arithmetic::reproducible
-// against Arithmetic::native.
+// Every batched solve and factorisation, the solves along lines and some inside a kernel, with
+// Arithmetic::reproducible against Arithmetic::native.
 #include <viewkit/viewkit.hpp>
 
+#include "either.hpp"
 #include "systems.hpp"
 
 namespace viewkit::bench {
@@ -24,6 +25,35 @@ void race(Bench& bench, const Case& subject, const std::function<void()>& restor
                [&] { return std::abs(norm(result) / expected - 1); }, 0, restore},
               {"native", [&] { solve(Arithmetic::native); }, {}, 0, restore}});
 }
+
+enum class Call { solve, least_squares, eigh };
+
+/// A thread or a team for each problem.
+template <Call call>
+struct InKernel {
+  Kokkos::View<double***, Kokkos::LayoutRight> as, vs;
+  Kokkos::View<double**, Kokkos::LayoutRight> bs, xs;
+  Kokkos::View<int**, Kokkos::LayoutRight> pivots;
+  Arithmetic how;
+
+  KOKKOS_INLINE_FUNCTION void operator()(int i) const { run(Thread(), i); }
+  KOKKOS_INLINE_FUNCTION void operator()(const Kokkos::TeamPolicy<Exec>::member_type& team) const {
+    run(team, team.league_rank());
+  }
+
+  template <class Who>
+  KOKKOS_FORCEINLINE_FUNCTION void run(const Who& who, int i) const {
+    const auto a = one_of(as, i);
+    if constexpr (call == Call::solve) {
+      either::lu(who, a, one_of(pivots, i), how);
+      either::lu_solve(who, a, one_of(pivots, i), one_of(xs, i), how);
+    } else if constexpr (call == Call::least_squares) {
+      either::least_squares(who, a, one_of(bs, i), one_of(xs, i), double{automatic}, how);
+    } else {
+      either::eigh(who, a, one_of(xs, i), one_of(vs, i), how);
+    }
+  }
+};
 
 template <class T>
 void run_matrices(Bench& bench, Index n) {
@@ -69,6 +99,23 @@ void run_matrices(Bench& bench, Index n) {
   time("svd", values, [&](How how) { batched_svd(a, values, u, v, status, how); });
   time("singular values", values, [&](How how) { batched_svd(a, values, status, how); });
   time("polar", v, [&](How how) { batched_polar(a, u, v, status, how); });
+
+  if constexpr (std::is_same_v<T, double>) {
+    const auto in_kernel = [&](const std::string& name, auto kernel) {
+      kernel = {a, v, b, x, order, How::native};
+      time("serial " + name, x, [&](How how) {
+        kernel.how = how;
+        Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(0, count), kernel);
+      });
+      time("team " + name, x, [&](How how) {
+        kernel.how = how;
+        Kokkos::parallel_for(Kokkos::TeamPolicy<Exec>(count, on_host ? 1 : 32), kernel);
+      });
+    };
+    in_kernel("lu and lu_solve", InKernel<Call::solve>());
+    in_kernel("least_squares", InKernel<Call::least_squares>());
+    in_kernel("eigh", InKernel<Call::eigh>());
+  }
 }
 
 template <class T>

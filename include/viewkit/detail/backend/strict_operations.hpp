@@ -50,13 +50,23 @@ template <class Real>
 VIEWKIT_INLINE Real absolute(Real a) {
   return std::fabs(a);
 }
+/// False for a NaN, if the compiler assumes that there is none: a comparison may then give
+/// anything.
+template <class Real>
+VIEWKIT_INLINE bool can_compare([[maybe_unused]] Real a, [[maybe_unused]] Real b) {
+#if __FINITE_MATH_ONLY__
+  return !is_nan_value(opaque(a)) && !is_nan_value(opaque(b));
+#else
+  return true;
+#endif
+}
 template <class Real>
 VIEWKIT_INLINE bool is_less(Real a, Real b) {
-  return a < b;
+  return can_compare(a, b) && a < b;
 }
 template <class Real>
 VIEWKIT_INLINE bool is_equal(Real a, Real b) {
-  return a == b;
+  return can_compare(a, b) && a == b;
 }
 
 // -ffast-math has estimates only for floats. Rounded again, the result for doubles is theirs.

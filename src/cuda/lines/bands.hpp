@@ -7,7 +7,7 @@
 
 namespace viewkit::detail::cuda {
 
-/// Measured on an NVIDIA H100.
+/// Measured on an NVIDIA H200.
 struct BandTuning {
   /// A block takes as many whole lines as leave room for so many blocks on a multiprocessor...
   int resident_blocks = 4;

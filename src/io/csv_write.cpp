@@ -63,10 +63,11 @@ void write_table(const char* function, const Source& source, const CsvOptions& o
     end = text.data();
   };
   Index column = 0;
-  read_in_order(source, piece_limit(view.element_size), [&](char* data, Index count) {
-    for (Index i = 0; i < count; ++i) {
+  ElementBytes bytes(source, source.type);
+  for (std::string_view piece; !(piece = bytes.next()).empty();) {
+    for (std::size_t at = 0; at < piece.size(); at += view.element_size) {
       char* const start = end;
-      end = write_number(start, source.type, data + i * view.element_size, 0);
+      end = write_number(start, source.type, piece.data() + at, 0);
       if ((is_quoted || !is_mark_plain) && std::find(start, end, '.') != end) {
         if (!std::exchange(is_mark_plain, true) &&
             may_be_grouped({start, static_cast<std::size_t>(end - start)}))
@@ -80,7 +81,7 @@ void write_table(const char* function, const Source& source, const CsvOptions& o
       *end++ = column == 0 ? '\n' : separator;
       if (end - text.data() >= block) flush();
     }
-  });
+  }
   flush();
 }
 

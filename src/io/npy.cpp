@@ -3,7 +3,6 @@
 
 #include <viewkit/detail/io/io.hpp>
 
-#include "io/npy_bytes.hpp"
 #include "io/npy_header.hpp"
 #include "io/number.hpp"
 #include "io/readers.hpp"
@@ -88,7 +87,7 @@ void check_elements(Input& file, const NpyHeader& header, const Shape& shape, Nu
 void read_elements(Input& file, const NpyHeader& header, const RawView& view, const Target& target,
                    Index first_row) {
   const ElementReader reader(file, header, view.shape, target.type, first_row);
-  write_in_order(in_file_order(view, header), target.copy, reader.limit(), reader);
+  write_in_order(in_file_order(view, header.fortran_order), target.copy, reader.limit(), reader);
 }
 
 void read_npy(Input& file, const Target& target) {
@@ -110,9 +109,11 @@ void load_npy(const std::string& path, const Target& target) {
 }
 
 void save_npy(const std::string& path, const Source& source) {
-  NpyBytes bytes(source);
+  const NpyHeader header = npy_header_for(source.type, source.view.shape);
+  ElementBytes bytes(source, header.type, header.fortran_order);
   OutputFile file("viewkit::save_npy", path);
-  file.reserve(bytes.size());
+  file.reserve(file_size_for(header));
+  file.write(npy_header_bytes(header));
   for (std::string_view block; !(block = bytes.next()).empty();) file.write(block);
   file.commit();
 }

@@ -1,6 +1,5 @@
 #include "io/npy_header.hpp"
 
-#include <algorithm>
 #include <charconv>
 #include <string_view>
 
@@ -203,12 +202,17 @@ NpyHeader read_npy_header(Input& file) {
   return header;
 }
 
-RawView in_file_order(RawView view, const NpyHeader& header) {
-  if (header.fortran_order) {
-    std::reverse(view.shape.extents, view.shape.extents + view.shape.rank);
-    std::reverse(view.shape.strides, view.shape.strides + view.shape.rank);
-  }
-  return view;
+NpyHeader npy_header_for(NumberType type, const Shape& shape) {
+  const Shape merged = shape.merged();
+  // NumPy has no bfloat16, and float32 holds all of its values.
+  NpyHeader header{type == NumberType::bfloat16 ? NumberType::float32 : type, shape,
+                   merged.strides[0] < merged.strides[merged.rank - 1]};
+  header.length = static_cast<Index>(npy_header_bytes(header).size());
+  return header;
+}
+
+Index file_size_for(const NpyHeader& header) {
+  return header.length + header.shape.size() * size_of(header.type);
 }
 
 std::string npy_header_bytes(const NpyHeader& header) {

@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include <viewkit/detail/core/raw_view.hpp>
 #include <viewkit/detail/io/npy_header.hpp>
 #include <viewkit/io_types.hpp>
 
@@ -21,12 +20,15 @@ struct NoNumbers : Error {
 /// Leaves the file at the first element, having checked that it is long enough to hold them all.
 NpyHeader read_npy_header(Input& file);
 
+/// The header of a file that holds such a View in the order of its memory.
+NpyHeader npy_header_for(NumberType type, const Shape& shape);
+
 /// Format version 1, in this machine's byte order.
 std::string npy_header_bytes(const NpyHeader& header);
 
-NpyInfo info_of(const NpyHeader& header);
+/// In bytes, with the header.
+Index file_size_for(const NpyHeader& header);
 
-/// The View whose row-major order is the file's order.
-RawView in_file_order(RawView view, const NpyHeader& header);
+NpyInfo info_of(const NpyHeader& header);
 
 }  // namespace viewkit::detail::io

@@ -9,10 +9,10 @@
 
 #include <viewkit/detail/core/axes.hpp>
 
-#include "io/npy_bytes.hpp"
 #include "io/npy_header.hpp"
 #include "io/number.hpp"
 #include "io/readers.hpp"
+#include "io/staging.hpp"
 
 namespace viewkit::detail::io {
 namespace {
@@ -54,13 +54,11 @@ class RowsInput : public Input {
 NpyDraft::NpyDraft(const char* function, const std::string& path, NumberType type,
                    const Shape& shape)
     : file_(std::make_unique<OutputFile>(function, path)),
-      header_(npy_header_for({type, {nullptr, packed(shape), 0, Memory::host}, {}})) {
+      header_(npy_header_for(type, packed(shape))) {
   if (file_->temporary_path().empty())
     file_->fail("is not a regular file, which several processes need");
-  const std::string start = npy_header_bytes(header_);
-  header_.length = static_cast<Index>(start.size());
-  file_->reserve(header_.length + shape.size() * size_of(header_.type));
-  file_->write(start);
+  file_->reserve(file_size_for(header_));
+  file_->write(npy_header_bytes(header_));
 }
 
 NpyDraft::~NpyDraft() = default;
@@ -89,7 +87,7 @@ void NpyRows::write(const Source& source, const WriteAt& write_at) const {
   const Shape& own = source.view.shape;
   if (own.size() == 0) return;
   Index offset = header.length + first_row * (own.size() / own.extents[0]) * size_of(header.type);
-  NpyBytes bytes(source, header, {});
+  ElementBytes bytes(source, header.type);
   for (std::string_view block; !(block = bytes.next()).empty(); offset += block.size())
     write_at(offset, block);
 }

@@ -2,8 +2,11 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <exception>
+
+#include "io/number.hpp"
 
 namespace viewkit::detail::io {
 namespace {
@@ -17,6 +20,39 @@ void ask_for_huge_pages(const RawView& view) {
 }
 
 }  // namespace
+
+RawView in_file_order(RawView view, bool fortran_order) {
+  if (fortran_order) {
+    std::reverse(view.shape.extents, view.shape.extents + view.shape.rank);
+    std::reverse(view.shape.strides, view.shape.strides + view.shape.rank);
+  }
+  return view;
+}
+
+ElementBytes::ElementBytes(Source source, NumberType type, bool fortran_order)
+    : source_(std::move(source)), type_(type) {
+  const RawView view = source_.view = in_file_order(source_.view, fortran_order);
+  const Index limit = piece_limit(size_of(type));
+  for_each_piece(view.shape, limit, [&](const Piece& piece) { pieces_.push_back(piece); });
+  if (!source_.staging && !is_host_run(view))
+    source_.staging = piece_buffer(view.shape, limit, view.element_size);
+  if (type != source_.type) converted_ = piece_buffer(view.shape, limit, size_of(type));
+}
+
+std::string_view ElementBytes::next() {
+  if (given_ == pieces_.size()) return {};
+  const RawView part = source_.view.part(pieces_[given_++]);
+  char* data = part.data;
+  if (!is_host_run(source_.view)) {
+    data = source_.staging.get();
+    source_.copy(part.packed_at(data), part);
+  }
+  if (converted_) {
+    convert_exactly(source_.type, data, type_, converted_.get(), part.shape.size());
+    data = converted_.get();
+  }
+  return {data, static_cast<std::size_t>(part.shape.size() * size_of(type_))};
+}
 
 void require_fit(const File& file, const Target& target, const Shape& shape) {
   const Shape& required = target.required;

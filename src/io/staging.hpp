@@ -2,6 +2,8 @@
 #pragma once
 
 #include <memory>
+#include <string_view>
+#include <vector>
 
 #include <viewkit/detail/io/io.hpp>
 
@@ -21,28 +23,25 @@ inline bool is_host_run(const RawView& view) {
   return view.memory == Memory::host && is_packed(view.shape);
 }
 
-/// With room for pieces of at most `limit` elements, unless they can be read where they are.
-inline Source with_staging(Source source, Index limit) {
-  if (!source.staging && !is_host_run(source.view))
-    source.staging = piece_buffer(source.view.shape, limit, source.view.element_size);
-  return source;
-}
+/// The View whose row-major order is a file's order.
+RawView in_file_order(RawView view, bool fortran_order);
 
-/// A piece of such a source as one run in host memory, which is valid until the next is read.
-inline char* read_piece(const Source& source, const Piece& piece) {
-  const RawView part = source.view.part(piece);
-  if (is_host_run(source.view)) return part.data;
-  source.copy(part.packed_at(source.staging.get()), part);
-  return source.staging.get();
-}
+/// A View's elements as the bytes of `type`, which holds them all. They come a piece at a time, at
+/// the pace of whoever stores them.
+class ElementBytes {
+ public:
+  ElementBytes(Source source, NumberType type, bool fortran_order = false);
 
-/// Calls `consume(data, count)` for consecutive runs of at most `limit` elements.
-template <class Consume>
-void read_in_order(const Source& given, Index limit, const Consume& consume) {
-  const Source source = with_staging(given, limit);
-  for_each_piece(source.view.shape, limit,
-                 [&](const Piece& piece) { consume(read_piece(source, piece), piece.box.size()); });
-}
+  /// Valid until the next call, and empty at the end.
+  std::string_view next();
+
+ private:
+  Source source_;
+  NumberType type_;
+  std::vector<Piece> pieces_;
+  std::size_t given_ = 0;
+  std::unique_ptr<char[]> converted_;
+};
 
 /// Calls `produce(data, first, count)` to fill consecutive runs of at most `limit` elements.
 template <class Produce>

@@ -10,8 +10,8 @@
 
 #include <viewkit/detail/io/npz.hpp>
 
-#include "io/file.hpp"
-#include "io/npy_bytes.hpp"
+#include "io/npy_header.hpp"
+#include "io/staging.hpp"
 
 namespace viewkit::detail::io {
 namespace {
@@ -36,8 +36,10 @@ zip_int64_t answer(void* state, void* data, zip_uint64_t length, zip_source_cmd_
 struct MemberStream {
   const Source& source;
   std::exception_ptr& failure;
-  zip_uint64_t size = NpyBytes(source).size();
-  std::optional<NpyBytes> bytes = {};  // Has buffers, so only while the member is open.
+  NpyHeader header = npy_header_for(source.type, source.view.shape);
+  std::string start = npy_header_bytes(header);
+  zip_uint64_t size = file_size_for(header);
+  std::optional<ElementBytes> bytes = {};  // Has buffers, so only while the member is open.
   std::string_view block = {};
 
   zip_int64_t answer(zip_source_cmd_t command, void* data, zip_uint64_t length) {
@@ -49,7 +51,10 @@ struct MemberStream {
         status.valid |= ZIP_STAT_SIZE;
         return sizeof status;
       }
-      case ZIP_SOURCE_OPEN: bytes.emplace(source); return 0;
+      case ZIP_SOURCE_OPEN:
+        bytes.emplace(source, header.type, header.fortran_order);
+        block = start;
+        return 0;
       case ZIP_SOURCE_READ: {
         if (block.empty() && bytes) block = bytes->next();
         const std::size_t count = block.copy(static_cast<char*>(data), length);

@@ -10,7 +10,7 @@ struct NpyHeader {
   Shape shape;
   bool fortran_order = false;
   bool swapped = false;  ///< The byte order is not this machine's.
-  Index length = 0;      ///< Of a header that was read, in bytes.
+  Index length = 0;      ///< Of the header, in bytes.
 };
 
 }  // namespace viewkit::detail::io

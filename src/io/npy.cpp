@@ -20,86 +20,68 @@ bool is_foreign_long_double(const char* bytes) {
   return has_leading_bit && has_exponent && read_as<std::uint32_t>(bytes + 12) == 0;
 }
 
-/// Reads pieces of the elements of `shape`, which begin at a row of the file, as another type.
-class ElementReader {
- public:
-  ElementReader(Input& file, const NpyHeader& header, const Shape& shape, NumberType type,
-                Index first_row)
-      : file_(file),
-        header_(header),
-        shape_(shape),
-        type_(type),
-        first_row_(first_row),
-        stored_(piece_buffer(shape, header.type == type ? 0 : limit(), size_of(header.type))) {}
-
-  Index limit() const { return piece_limit(greater(size_of(header_.type), size_of(type_))); }
-
-  void operator()(char* data, Index first, Index count) const {
-    if (header_.type == type_) return read_stored(data, count);
-    const DefaultEnvironment environment;  // The conversion is by way of long double.
-    read_stored(stored_.get(), count);
-    const Index done = convert_exactly(header_.type, stored_.get(), type_, data, count);
-    if (done == count) return;
-    std::vector<Index> indices = indices_of(first + done, shape_, header_.fortran_order);
-    if (!indices.empty()) indices[0] += first_row_;
-    file_.fail<Inexact>("element ", tuple_text(indices), " is ",
-                        number_text(header_.type, stored_.get() + done * size_of(header_.type), 0),
-                        " (", name_of(header_.type), "), which ", name_of(type_),
-                        " cannot hold exactly");
+/// The next elements in the file's own type, but as this machine holds them.
+void read_stored(Input& file, const NpyHeader& header, char* data, Index count) {
+  const Index bytes = count * size_of(header.type);
+  if (file.read(data, bytes) != bytes) file.fail("the file was cut off while it was being read");
+  if (header.swapped) {
+    const Index word = size_of(header.type) / (is_complex_type(header.type) ? 2 : 1);
+    for (Index i = 0; i < bytes; i += word) std::reverse(data + i, data + i + word);
   }
-
- private:
-  void read_stored(char* data, Index count) const {
-    const Index bytes = count * size_of(header_.type);
-    if (file_.read(data, bytes) != bytes)
-      file_.fail("the file was cut off while it was being read");
-    if (header_.swapped) {
-      const Index word = size_of(header_.type) / (is_complex_type(header_.type) ? 2 : 1);
-      for (Index i = 0; i < bytes; i += word) std::reverse(data + i, data + i + word);
-    }
-    for (Index i = 0; header_.type == NumberType::long_double && i < bytes; i += 16) {
-      if (sizeof(long double) == 16 && is_foreign_long_double(data + i))
-        file_.fail("holds the longdouble of another kind of machine; save it as float64 there");
-    }
-    if (header_.type == NumberType::boolean) {  // Any other byte in a bool is undefined behaviour.
-      for (Index i = 0; i < bytes; ++i) data[i] = data[i] != 0 ? 1 : 0;
-    }
+  for (Index i = 0; header.type == NumberType::long_double && i < bytes; i += 16) {
+    if (sizeof(long double) == 16 && is_foreign_long_double(data + i))
+      file.fail("holds the longdouble of another kind of machine; save it as float64 there");
   }
-
-  Input& file_;
-  const NpyHeader& header_;
-  Shape shape_;
-  NumberType type_;
-  Index first_row_;
-  std::unique_ptr<char[]> stored_;
-};
+  if (header.type == NumberType::boolean) {  // Any other byte in a bool is undefined behaviour.
+    for (Index i = 0; i < bytes; ++i) data[i] = data[i] != 0 ? 1 : 0;
+  }
+}
 
 }  // namespace
 
-void check_elements(Input& file, const NpyHeader& header, const Shape& shape, NumberType type,
-                    Index first_row) {
-  const ElementReader reader(file, header, shape, type, first_row);
-  const auto buffer = piece_buffer(shape, reader.limit(), size_of(type));
-  for (Index first = 0; first < shape.size(); first += reader.limit())
-    reader(buffer.get(), first, lesser(reader.limit(), shape.size() - first));
-}
-
 void read_elements(Input& file, const NpyHeader& header, const RawView& view, const Target& target,
-                   Index first_row) {
-  const ElementReader reader(file, header, view.shape, target.type, first_row);
-  write_in_order(in_file_order(view, header.fortran_order), target.copy, reader.limit(), reader);
+                   Pass pass, Index first_row) {
+  const RawView ordered = in_file_order(view, header.fortran_order);
+  const Index stored_size = size_of(header.type);
+  const Index limit = piece_limit(greater(stored_size, view.element_size));
+  const bool converts = header.type != target.type;
+  const bool in_place = pass == Pass::load && is_host_run(ordered);
+  const auto stored = piece_buffer(view.shape, converts ? limit : 0, stored_size);
+  const auto staged = piece_buffer(view.shape, in_place ? 0 : limit, view.element_size);
+
+  for_each_piece(ordered.shape, limit, [&](const Piece& piece) {
+    const Index count = piece.box.size();
+    char* const data = in_place ? ordered.part(piece).data : staged.get();
+    read_stored(file, header, converts ? stored.get() : data, count);
+    if (converts) {
+      const DefaultEnvironment environment;  // The conversion is by way of long double.
+      const Index done = convert_exactly(header.type, stored.get(), target.type, data, count);
+      if (done < count) {
+        auto indices = indices_of(piece.first + done, view.shape, header.fortran_order);
+        if (!indices.empty()) indices[0] += first_row;
+        file.fail<Inexact>("element ", tuple_text(indices), " is ",
+                           number_text(header.type, stored.get() + done * stored_size, 0), " (",
+                           name_of(header.type), "), which ", name_of(target.type),
+                           " cannot hold exactly");
+      }
+    }
+    if (pass == Pass::check || in_place) return;
+    const RawView part = ordered.part(piece);
+    target.copy(part, part.packed_at(data));
+  });
 }
 
 void read_npy(Input& file, const Target& target) {
   const NpyHeader header = read_npy_header(file);
   require_fit(file, target, header.shape);
   if (file.needs_checking_first() || (target.exists && may_refuse_values(header, target.type))) {
-    check_elements(file, header, header.shape, target.type);
+    const RawView unallocated{nullptr, header.shape, size_of(target.type), Memory::host};
+    read_elements(file, header, unallocated, target, Pass::check);
     file.finish();
     file.rewind();
     read_npy_header(file);
   }
-  read_elements(file, header, create_view(file, target, header.shape), target);
+  read_elements(file, header, create_view(file, target, header.shape), target, Pass::load);
   file.finish();
 }
 

@@ -85,23 +85,16 @@ DescriptorPath::~DescriptorPath() { ::close(descriptor_); }
 
 void NpyRows::write(const Source& source, const WriteAt& write_at) const {
   const Shape& own = source.view.shape;
-  if (own.size() == 0) return;
   Index offset = header.length + first_row * (own.size() / own.extents[0]) * size_of(header.type);
   ElementBytes bytes(source, header.type);
   for (std::string_view block; !(block = bytes.next()).empty(); offset += block.size())
     write_at(offset, block);
 }
 
-void NpyRows::check(const Target& target, const ReadAt& read_at) const {
-  if (target.required.size() == 0 || !may_refuse_values(header, target.type)) return;
+void NpyRows::read(const Target& target, const ReadAt& read_at, Pass pass) const {
+  if (pass == Pass::check && !may_refuse_values(header, target.type)) return;
   RowsInput input(*this, target.required, read_at);
-  check_elements(input, header, target.required, target.type, first_row);
-}
-
-void NpyRows::read(const Target& target, const ReadAt& read_at) const {
-  if (target.required.size() == 0) return;
-  RowsInput input(*this, target.required, read_at);
-  read_elements(input, header, target.allocate(target.required), target, first_row);
+  read_elements(input, header, target.allocate(target.required), target, pass, first_row);
 }
 
 }  // namespace viewkit::detail::io

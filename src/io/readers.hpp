@@ -12,17 +12,14 @@ namespace viewkit::detail::io {
 void read_npy(Input& file, const Target& target);
 void read_csv(Input& file, const Target& target, const CsvOptions& options);
 
-// For a file that stands at the elements of some of the header's rows, or of all.
-
-/// Whether check_elements can fail for one of them.
+/// Whether a Pass::check can fail.
 inline bool may_refuse_values(const NpyHeader& header, NumberType type) {
   return header.type != type || type == NumberType::long_double;
 }
 
-/// Throws if `type` cannot hold one of them.
-void check_elements(Input& file, const NpyHeader& header, const Shape& shape, NumberType type,
-                    Index first_row = 0);
+/// For a file that stands at the elements of some of the header's rows, or of all. Throws if the
+/// target's type cannot hold one of them. A check needs no memory behind `view`.
 void read_elements(Input& file, const NpyHeader& header, const RawView& view, const Target& target,
-                   Index first_row = 0);
+                   Pass pass, Index first_row = 0);
 
 }  // namespace viewkit::detail::io

@@ -43,18 +43,6 @@ class ElementBytes {
   std::unique_ptr<char[]> converted_;
 };
 
-/// Calls `produce(data, first, count)` to fill consecutive runs of at most `limit` elements.
-template <class Produce>
-void write_in_order(const RawView& view, const Copier& copy, Index limit, const Produce& produce) {
-  const bool in_place = is_host_run(view);
-  const auto buffer = piece_buffer(view.shape, in_place ? 0 : limit, view.element_size);
-  for_each_piece(view.shape, limit, [&](const Piece& piece) {
-    const RawView part = view.part(piece);
-    produce(in_place ? part.data : buffer.get(), piece.first, piece.box.size());
-    if (!in_place) copy(part, part.packed_at(buffer.get()));
-  });
-}
-
 /// Throws unless the target can have these extents.
 void require_fit(const File& file, const Target& target, const Shape& shape);
 

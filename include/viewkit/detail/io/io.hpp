@@ -36,6 +36,9 @@ struct Target {
   bool keeps_integers = false;  ///< Then text that spells an integer is never rounded.
 };
 
+/// A check reads a file's elements as a load does, but writes nothing.
+enum class Pass { check, load };
+
 void save_npy(const std::string& path, const Source& source);
 void load_npy(const std::string& path, const Target& target);
 

@@ -55,7 +55,7 @@ class DescriptorPath {
 using WriteAt = std::function<void(Index offset, std::string_view bytes)>;
 using ReadAt = std::function<void(Index offset, char* data, Index bytes)>;
 
-/// Where a process's View lies in a file.
+/// Where a process's View lies in a file. Only a View with elements may be written or read.
 struct NpyRows {
   const char* function;
   std::string path;
@@ -63,10 +63,8 @@ struct NpyRows {
   Index first_row;
 
   void write(const Source& source, const WriteAt& write_at) const;
-
-  /// Throws if the target's type cannot hold one of its elements. Writes nothing.
-  void check(const Target& target, const ReadAt& read_at) const;
-  void read(const Target& target, const ReadAt& read_at) const;
+  /// Throws if the target's type cannot hold one of its elements.
+  void read(const Target& target, const ReadAt& read_at, Pass pass) const;
 };
 
 }  // namespace viewkit::detail::io

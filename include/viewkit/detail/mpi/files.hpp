@@ -182,10 +182,11 @@ void load_over_ranks(const Exchange& exchange, const Exec& exec, std::string pat
   std::optional<SharedFile> file;
   exchange.agree([&] {
     if (!target) return;
-    rows.check(*target, file.emplace(function, absolute_path, path, /*to_write=*/false).reader());
+    file.emplace(function, absolute_path, path, /*to_write=*/false);
+    rows.read(*target, file->reader(), io::Pass::check);
   });
   exchange.agree([&] {
-    if (target) rows.read(*target, file->reader());
+    if (target) rows.read(*target, file->reader(), io::Pass::load);
   });
 }
 

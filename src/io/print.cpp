@@ -28,89 +28,56 @@ Shape shown_shape(Shape shape, const PrintOptions& options) {
   return packed(shape);
 }
 
-/// The text of each shown element, in row-major order.
-class Cells {
- public:
-  Cells(const Printable& printable, const Shape& shown, int precision)
-      : printable_(printable), shown_(shown), precision_(precision), texts_(shown.size()) {}
-
-  std::vector<std::string> texts() && {
-    fetch(printable_.view, 0, 0);
-    return std::move(texts_);
-  }
-
- private:
-  /// Cuts `box` down to its two ends in each dimension from `d` on.
-  void fetch(RawView box, int d, Index first_cell) {
-    if (d == box.shape.rank) return format(box, first_cell);
-    const Index extent = box.shape.extents[d];
-    if (extent == shown_.extents[d]) return fetch(box, d + 1, first_cell);
-    const Index edge = box.shape.extents[d] = shown_.extents[d] / 2;
-    fetch(box, d + 1, first_cell);
+/// Gives `cells` the text of each shown element, in row-major order. On the way it cuts `box` down
+/// to its two ends in each dimension from `d` on.
+void fetch_cells(const Printable& printable, const Shape& shown, int precision, std::string* cells,
+                 RawView box, int d = 0) {
+  while (d < shown.rank && box.shape.extents[d] == shown.extents[d]) ++d;
+  if (d < shown.rank) {
+    const Index edge = shown.extents[d] / 2;
+    const Index extent = std::exchange(box.shape.extents[d], edge);
+    fetch_cells(printable, shown, precision, cells, box, d + 1);
     box.data += (extent - edge) * box.shape.strides[d] * box.element_size;
-    fetch(box, d + 1, first_cell + edge * shown_.strides[d]);
+    return fetch_cells(printable, shown, precision, cells + edge * shown.strides[d], box, d + 1);
   }
+  const HostReadable readable(box, printable.copy);
+  box = readable.view();
+  Shape places = shown;
+  std::copy_n(box.shape.extents, max_rank, places.extents);
+  for (Index i = 0; i < places.size(); ++i)
+    cells[places.offset(i)] =
+        printable.text(box.data + box.shape.offset(i) * box.element_size, precision);
+}
 
-  void format(const RawView& given, Index first_cell) {
-    const HostReadable readable(given, printable_.copy);
-    const RawView& box = readable.view();
-    Shape cells = shown_;
-    std::copy_n(box.shape.extents, max_rank, cells.extents);
-    for (Index i = 0; i < cells.size(); ++i) {
-      texts_[first_cell + cells.offset(i)] =
-          printable_.text(box.data + box.shape.offset(i) * box.element_size, precision_);
-    }
+/// Makes each cell as wide as the widest in its column.
+void align_columns(std::vector<std::string>& cells, std::size_t columns) {
+  std::vector<std::size_t> widths(columns);
+  for (std::size_t i = 0; i < cells.size(); ++i)
+    widths[i % columns] = greater(widths[i % columns], cells[i].size());
+  for (std::size_t i = 0; i < cells.size(); ++i)
+    cells[i].insert(0, widths[i % columns] - cells[i].size(), ' ');
+}
+
+/// Lays cells out in nested brackets, one pair for each dimension from `d` on.
+void append_nested(std::string& text, const Shape& whole, const Shape& shown,
+                   const std::string& separator, const std::string* cells, int d = 0) {
+  if (d == shown.rank) {
+    text += *cells;
+    return;
   }
-
-  const Printable& printable_;
-  Shape shown_;
-  int precision_;
-  std::vector<std::string> texts_;
-};
-
-/// Lays cells out in nested brackets, each column as wide as its widest cell.
-class Brackets {
- public:
-  Brackets(const Shape& whole, const Shape& shown, std::vector<std::string> cells,
-           std::string separator)
-      : whole_(whole),
-        shown_(shown),
-        cells_(std::move(cells)),
-        separator_(std::move(separator)),
-        widths_(shown.rank > 0 ? shown.extents[shown.rank - 1] : 1) {
-    for (std::size_t i = 0; i < cells_.size(); ++i) {
-      widths_[i % widths_.size()] = greater(widths_[i % widths_.size()], cells_[i].size());
-    }
+  const int depth = shown.rank - 1 - d;
+  const std::string between = depth == 0
+                                  ? separator
+                                  : separator.substr(0, separator.find_last_not_of(" \t") + 1) +
+                                        std::string(depth, '\n') + std::string(d + 1, ' ');
+  text += '[';
+  for (Index i = 0; i < shown.extents[d]; ++i) {
+    if (i > 0) text += between;
+    if (shown.extents[d] < whole.extents[d] && 2 * i == shown.extents[d]) text += "..." + between;
+    append_nested(text, whole, shown, separator, cells + i * shown.strides[d], d + 1);
   }
-
-  void append(std::string& text, int d = 0, Index cell = 0) const {
-    if (d == shown_.rank) {
-      text.append(widths_[cell % widths_.size()] - cells_[cell].size(), ' ') += cells_[cell];
-      return;
-    }
-    const int depth = shown_.rank - 1 - d;
-    const std::string between = depth == 0
-                                    ? separator_
-                                    : separator_.substr(0, separator_.find_last_not_of(" \t") + 1) +
-                                          std::string(depth, '\n') + std::string(d + 1, ' ');
-    text += '[';
-    for (Index i = 0; i < shown_.extents[d]; ++i) {
-      if (i > 0) text += between;
-      if (shown_.extents[d] < whole_.extents[d] && 2 * i == shown_.extents[d]) {
-        text += "..." + between;
-      }
-      append(text, d + 1, cell + i * shown_.strides[d]);
-    }
-    text += ']';
-  }
-
- private:
-  Shape whole_;
-  Shape shown_;
-  std::vector<std::string> cells_;
-  std::string separator_;
-  std::vector<std::size_t> widths_;
-};
+  text += ']';
+}
 
 }  // namespace
 
@@ -127,8 +94,10 @@ void print(std::ostream& out, const Printable& printable, const PrintOptions& op
   if (shown.size() == 0) {
     text += shape.size() == 0 ? "[]" : "[...]";
   } else {
-    Brackets(shape, shown, Cells(printable, shown, options.precision).texts(), options.separator)
-        .append(text);
+    std::vector<std::string> cells(shown.size());
+    fetch_cells(printable, shown, options.precision, cells.data(), printable.view);
+    align_columns(cells, shown.rank > 0 ? shown.extents[shown.rank - 1] : 1);
+    append_nested(text, shape, shown, options.separator, cells.data());
   }
   text += '\n';
   out.write(text.data(), static_cast<std::streamsize>(text.size()));

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view suffix = ".npy";
 
-class MemberInput : public Input {
+class MemberInput final : public Input {
  public:
   MemberInput(const InputFile& file, zip_t* archive, const std::string& name, zip_uint64_t index,
               bool is_checked)
@@ -44,7 +44,7 @@ class MemberInput : public Input {
     is_checked_ =
         is_checked ||
         (may_fit && status.size > greater(trusted_bytes, trusted_deflation * status.comp_size));
-    reopen();
+    rewind();
   }
 
   Index read(char* data, Index bytes) override {
@@ -59,7 +59,10 @@ class MemberInput : public Input {
     return done;
   }
 
-  void rewind() override { reopen(); }
+  void rewind() override {
+    stream_.reset(zip_fopen_index(archive_, index_, 0));
+    if (!stream_) fail("is damaged: ", zip_strerror(archive_));
+  }
   bool needs_checking_first() const override { return is_checked_; }
 
   /// libzip compares the checksum when it meets the end.
@@ -69,11 +72,6 @@ class MemberInput : public Input {
   }
 
  private:
-  void reopen() {
-    stream_.reset(zip_fopen_index(archive_, index_, 0));
-    if (!stream_) fail("is damaged: ", zip_strerror(archive_));
-  }
-
   zip_t* archive_;
   zip_uint64_t index_;
   bool is_checked_;

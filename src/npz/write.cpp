@@ -25,6 +25,12 @@ zip_int64_t answer(void* state, void* data, zip_uint64_t length, zip_source_cmd_
     std::memcpy(data, codes, sizeof codes);
     return sizeof codes;
   }
+  if (command == ZIP_SOURCE_STAT) {
+    auto& status = *static_cast<zip_stat_t*>(data);
+    status.size = stream.size;
+    status.valid |= ZIP_STAT_SIZE;
+    return sizeof status;
+  }
   try {
     return stream.answer(command, data, length);
   } catch (...) {
@@ -45,12 +51,6 @@ struct MemberStream {
   zip_int64_t answer(zip_source_cmd_t command, void* data, zip_uint64_t length) {
     switch (command) {
       case ZIP_SOURCE_SUPPORTS: return ZIP_SOURCE_SUPPORTS_READABLE;
-      case ZIP_SOURCE_STAT: {
-        auto& status = *static_cast<zip_stat_t*>(data);
-        status.size = size;
-        status.valid |= ZIP_STAT_SIZE;
-        return sizeof status;
-      }
       case ZIP_SOURCE_OPEN:
         bytes.emplace(source, header.type, header.fortran_order);
         block = start;
@@ -69,6 +69,7 @@ struct MemberStream {
 
 /// An archive that starts empty. libzip writes 8 KiB at a time, so that is gathered.
 struct FileStream {
+  static constexpr zip_uint64_t size = 0;
   OutputFile& file;
   std::exception_ptr& failure;
   Index position = 0;
@@ -82,12 +83,6 @@ struct FileStream {
   zip_int64_t answer(zip_source_cmd_t command, void* data, zip_uint64_t length) {
     switch (command) {
       case ZIP_SOURCE_SUPPORTS: return ZIP_SOURCE_SUPPORTS_WRITABLE;
-      case ZIP_SOURCE_STAT: {
-        auto& status = *static_cast<zip_stat_t*>(data);
-        status.size = 0;
-        status.valid |= ZIP_STAT_SIZE;
-        return sizeof status;
-      }
       case ZIP_SOURCE_WRITE:
         gathered.append(static_cast<const char*>(data), length);
         position += static_cast<Index>(length);

@@ -95,7 +95,6 @@ Comparison make_comparison(Findings findings, const Shape& shape, const Toleranc
     result.relative_l1_error = result.relative_l2_error = infinite_error();
   }
   result.first_mismatches = std::move(findings.first_mismatches);
-  result.first_mismatches.resize(lesser<Index>(result.first_mismatches.size(), Tally::listed));
   for (Mismatch& mismatch : result.first_mismatches) {
     mismatch.indices = place_of(mismatch.position);
   }

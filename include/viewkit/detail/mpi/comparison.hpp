@@ -11,20 +11,13 @@ namespace viewkit::detail {
 
 /// What one or more ranks have found, with positions in their own elements.
 struct RankFindings {
-  /// Who holds a listed mismatch, and where in its own list.
-  struct Holder {
-    int rank;
-    int index;
-  };
-
   /// The Views stacked along their first dimension or, if the others differ, laid end to end.
   Shape shape;
   Origin origin{};  ///< That of the first View with elements.
   bool is_stacked = true;
   int wrong_shape_rank = INT_MAX;
   Tally tally;
-  int listed = 0;
-  Holder holders[Tally::listed] = {};
+  int holders[Tally::listed] = {};  ///< The rank of each listed mismatch.
 
   RankFindings() = default;
   RankFindings(int rank, const Shape& own_shape, const Origin& own_origin, const Findings& own)
@@ -33,15 +26,15 @@ struct RankFindings {
         is_stacked(shape.rank > 0),
         wrong_shape_rank(own.shape_error.empty() ? INT_MAX : rank),
         tally(own.tally) {
-    for (; listed < static_cast<int>(own.first_mismatches.size()); ++listed)
-      holders[listed] = {rank, listed};
+    std::fill_n(holders, Tally::listed, rank);
   }
 
+  int listed() const { return lesser<Index>(tally.mismatches, Tally::listed); }
+
   void join(const RankFindings& later) {
+    std::copy_n(later.holders, Tally::listed - listed(), holders + listed());
     tally.join(later.tally.moved_by(shape.size()));
     wrong_shape_rank = lesser(wrong_shape_rank, later.wrong_shape_rank);
-    for (int i = 0; i < later.listed && listed < Tally::listed; ++i)
-      holders[listed++] = later.holders[i];
     stack(later);
   }
 
@@ -83,10 +76,10 @@ Comparison compare_over_ranks(const Exchange& exchange, const Shape& shape, cons
     all.shape_error = own.shape_error + " on rank " + std::to_string(found.wrong_shape_rank);
   } else {
     all.tally = found.tally;
-    for (int i = 0; i < found.listed; ++i) {
-      const auto [rank, index] = found.holders[i];
+    for (int i = 0, next_own = 0; i < found.listed(); ++i) {
+      const int rank = found.holders[i];
       Mismatch& mismatch = all.first_mismatches.emplace_back();
-      if (rank == exchange.rank()) mismatch = own.first_mismatches[index];
+      if (rank == exchange.rank()) mismatch = own.first_mismatches[next_own++];
       mismatch.position = found.tally.first[i];
       exchange.broadcast(mismatch.actual, rank);
       exchange.broadcast(mismatch.expected, rank);

@@ -1,6 +1,7 @@
 // What Timer and measure need from a backend.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -27,7 +28,29 @@ class Stopwatch {
   virtual double theoretical_bandwidth() const { return 0; }
 };
 
-std::unique_ptr<Stopwatch> make_fencing_stopwatch(std::function<void()> fence);
+std::size_t host_cache_bytes();
+
+/// For a backend without events.
+template <class Exec>
+class FencingStopwatch : public Stopwatch {
+ public:
+  explicit FencingStopwatch(const Exec& exec) : exec_(exec) {}
+
+  void start() override { start_ = after_fence(); }
+  void stop() override { stop_ = after_fence(); }
+  double seconds() const override { return std::chrono::duration<double>(stop_ - start_).count(); }
+
+  std::size_t cache_bytes() const override { return host_cache_bytes(); }
+
+ private:
+  std::chrono::steady_clock::time_point after_fence() const {
+    wait_for(exec_, "viewkit::Timer");
+    return std::chrono::steady_clock::now();
+  }
+
+  Exec exec_;
+  std::chrono::steady_clock::time_point start_, stop_;
+};
 
 /// Uses events, so that only seconds() waits.
 template <class Exec>
@@ -51,11 +74,8 @@ class GpuStopwatch : public Stopwatch {
 
 template <class Exec>
 std::unique_ptr<Stopwatch> make_stopwatch(const Exec& exec) {
-  if constexpr (is_gpu<Exec>) {
-    return std::make_unique<GpuStopwatch<Exec>>(exec);
-  } else {
-    return make_fencing_stopwatch([exec] { wait_for(exec, "viewkit::Timer"); });
-  }
+  return std::make_unique<
+      std::conditional_t<is_gpu<Exec>, GpuStopwatch<Exec>, FencingStopwatch<Exec>>>(exec);
 }
 
 /// Evicts by reading. Writing would leave dirty lines, and the next run would pay to store them.

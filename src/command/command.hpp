@@ -1,11 +1,13 @@
 // What a subcommand of `viewkit` is. Each is one file in this folder that defines a Subcommand.
 #pragma once
 
+#include <charconv>
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <optional>
 #include <ostream>
 #include <string>
-#include <vector>
 
 #include <CLI/App.hpp>
 
@@ -22,13 +24,12 @@ struct Subcommand {
   /// Adds the options. What they are parsed into must live as long as the action.
   using Define = Action (*)(CLI::App&);
 
-  Subcommand(const char* its_name, const char* its_summary, Define its_define)
-      : name(its_name), summary(its_summary), define(its_define) {
-    all().push_back(this);
+  Subcommand(const char* name, const char* its_summary, Define its_define)
+      : summary(its_summary), define(its_define) {
+    all()[name] = this;
   }
-  static std::vector<const Subcommand*>& all();
+  static std::map<std::string, const Subcommand*>& all();
 
-  const char* name;
   const char* summary;
   Define define;
 };
@@ -39,6 +40,15 @@ std::ostream& notes();
 /// Throws if standard output has failed. Call it before a save, since no file may have changed when
 /// the command ends in an error.
 void flush_output();
+
+/// Nothing unless all of the text is a decimal integer that a T holds.
+template <class T>
+std::optional<T> integer_of(std::string_view text) {
+  T value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value)
+                                                                  : std::nullopt;
+}
 
 /// The value of an option's text. Throws Error unless it is a decimal integer in that range.
 std::int64_t whole_number(const std::string& option, const std::string& text, std::int64_t least,

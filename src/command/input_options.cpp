@@ -1,6 +1,5 @@
 #include "input_options.hpp"
 
-#include <charconv>
 #include <limits>
 
 #include "command.hpp"
@@ -61,11 +60,8 @@ void add_input_options(CLI::App& app, InputOptions& input) {
     io::Cells cells;
     io::split(text, ',', cells);
     for (const std::string_view cell : cells) {
-      int number = 0;
-      const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
       input.csv.columns.emplace_back(std::string(cell));
-      if (error == std::errc() && end == cell.data() + cell.size())
-        input.csv.columns.back() = number;
+      if (const auto number = integer_of<int>(cell)) input.csv.columns.back() = *number;
     }
   };
   app.add_option_function<std::string>(

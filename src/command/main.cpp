@@ -1,6 +1,5 @@
 // The `viewkit` command: parses the arguments, starts Kokkos and runs one subcommand.
 #include <algorithm>
-#include <charconv>
 #include <iostream>
 #include <limits>
 #include <map>
@@ -71,12 +70,9 @@ ExitStatus run(int argc, char** argv) {
   const auto* const device_option = add_integer(app, "--device", device, 0, 1023, "The GPU to use");
   app.add_flag("-q,--quiet", quiet, "Print results only");
 
-  auto subcommands = Subcommand::all();
-  std::sort(subcommands.begin(), subcommands.end(),
-            [](auto* a, auto* b) { return std::string(a->name) < b->name; });
   std::map<const CLI::App*, Action> actions;
-  for (const Subcommand* subcommand : subcommands) {
-    CLI::App* const parser = app.add_subcommand(subcommand->name, subcommand->summary);
+  for (const auto& [name, subcommand] : Subcommand::all()) {
+    CLI::App* const parser = app.add_subcommand(name, subcommand->summary);
     actions[parser] = subcommand->define(*parser);
   }
 
@@ -121,21 +117,17 @@ void flush_output() {
   if (!std::cout.flush()) throw Error("cannot write to standard output");
 }
 
-std::vector<const Subcommand*>& Subcommand::all() {
-  static std::vector<const Subcommand*> subcommands;
+std::map<std::string, const Subcommand*>& Subcommand::all() {
+  static std::map<std::string, const Subcommand*> subcommands;
   return subcommands;
 }
 
 std::int64_t whole_number(const std::string& option, const std::string& text, std::int64_t least,
                           std::int64_t most) {
-  std::int64_t value = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc() || stop != end || value < least || value > most) {
-    throw Error(option + " must be a whole number from " + std::to_string(least) + " to " +
-                std::to_string(most) + ", not '" + text + "'");
-  }
-  return value;
+  const auto value = integer_of<std::int64_t>(text);
+  if (value && *value >= least && *value <= most) return *value;
+  throw Error(option + " must be a whole number from " + std::to_string(least) + " to " +
+              std::to_string(most) + ", not '" + text + "'");
 }
 
 CLI::Option* add_integer(CLI::App& app, const std::string& name, std::int64_t& value,

@@ -1,11 +1,11 @@
 #include "slice.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 
 #include <viewkit/detail/core/fail.hpp>
 
+#include "command.hpp"
 #include "io/csv_cells.hpp"
 
 namespace viewkit::driver {
@@ -18,10 +18,8 @@ detail::RawView sliced(const detail::RawView& array, const std::string& text) {
     detail::fail("viewkit", "--slice '", text, "': ", cause...);
   };
   const auto number = [&](std::string_view digits) -> std::optional<Index> {
-    if (digits.empty()) return std::nullopt;
-    int value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error != std::errc() || end != digits.data() + digits.size())
+    const auto value = integer_of<int>(digits);
+    if (!value && !digits.empty())
       fail("'", digits, "' is not a whole number below 2^31; a slice is such as 3,:,10:-10:2");
     return value;
   };

@@ -51,28 +51,21 @@ class RowsInput : public Input {
 
 }  // namespace
 
-NpyDraft::NpyDraft(const char* function, const std::string& path, NumberType type,
-                   const Shape& shape)
-    : file_(std::make_unique<OutputFile>(function, path)),
-      header_(npy_header_for(type, packed(shape))) {
-  if (file_->temporary_path().empty())
-    file_->fail("is not a regular file, which several processes need");
-  file_->reserve(file_size_for(header_));
-  file_->write(npy_header_bytes(header_));
-}
-
-NpyDraft::~NpyDraft() = default;
-
-std::string NpyDraft::path() const { return absolute_path(file_->temporary_path()); }
-
-void NpyDraft::commit() { file_->commit(); }
-
-NpyHeader read_npy_header(const char* function, const std::string& path) {
+NpyFile open_npy(const char* function, const std::string& path) {
   InputFile file(function, path);
-  return read_npy_header(file);
+  return {read_npy_header(file), std::filesystem::absolute(path)};
 }
 
-std::string absolute_path(const std::string& path) { return std::filesystem::absolute(path); }
+NpyFile begin_npy(const char* function, const std::string& path, NumberType type,
+                  const Shape& shape) {
+  const auto file = std::make_shared<OutputFile>(function, path);
+  if (file->temporary_path().empty())
+    file->fail("is not a regular file, which several processes need");
+  const NpyHeader header = npy_header_for(type, packed(shape));
+  file->reserve(file_size_for(header));
+  file->write(npy_header_bytes(header));
+  return {header, std::filesystem::absolute(file->temporary_path()), [file] { file->commit(); }};
+}
 
 DescriptorPath::DescriptorPath(const char* function, const std::string& path, bool to_write)
     : descriptor_(::open(path.c_str(), (to_write ? O_WRONLY : O_RDONLY) | O_CLOEXEC)) {

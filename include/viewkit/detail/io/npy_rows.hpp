@@ -3,7 +3,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 
@@ -12,28 +11,18 @@
 
 namespace viewkit::detail::io {
 
-class OutputFile;
-
-/// The new file, on the one process that begins it. Unless committed, it is removed again.
-class NpyDraft {
- public:
-  /// Writes the header of a row-major array.
-  NpyDraft(const char* function, const std::string& path, NumberType type, const Shape& shape);
-  ~NpyDraft();
-
-  /// Absolute, for the others to open.
-  std::string path() const;
-  const NpyHeader& header() const { return header_; }
-  void commit();
-
- private:
-  std::unique_ptr<OutputFile> file_;
-  NpyHeader header_;
+/// What the one process that opens or begins the file learns of it.
+struct NpyFile {
+  NpyHeader header;
+  std::string path;  ///< Absolute, since the others may be in other working folders.
+  std::function<void()> commit = {};  ///< Owns a new file, which is removed unless this is called.
 };
 
-NpyHeader read_npy_header(const char* function, const std::string& path);
+NpyFile open_npy(const char* function, const std::string& path);
 
-std::string absolute_path(const std::string& path);
+/// Writes the header of a row-major array to a temporary file.
+NpyFile begin_npy(const char* function, const std::string& path, NumberType type,
+                  const Shape& shape);
 
 /// A name in /proc for a file, valid while this lives. MPI-IO cannot be given the user's: Open MPI
 /// 4 overflows a buffer on a long path, and ROMIO takes all before a colon for a file system.

@@ -116,6 +116,18 @@ Shape rows_of(const char* function, const View& view) {
   return shape_of(view);
 }
 
+/// Rank 0 calls `open()`, and tells the others the header and the path.
+template <class Open>
+io::NpyFile opened_by_first_rank(const Exchange& exchange, const Open& open) {
+  io::NpyFile file;
+  exchange.agree([&] {
+    if (exchange.rank() == 0) file = open();
+  });
+  exchange.broadcast(file.header, 0);
+  exchange.broadcast(file.path, 0);
+  return file;
+}
+
 /// The path is that of rank 0.
 template <class Exec, class View>
 void save_over_ranks(const Exchange& exchange, const Exec& exec, const std::string& path,
@@ -127,25 +139,18 @@ void save_over_ranks(const Exchange& exchange, const Exec& exec, const std::stri
     call.emplace(exec, function, view);
     return own = rows_of(function, view);
   });
-  io::NpyRows rows{function, path, {}, exchange.sum_before(own.extents[0])};
-  std::optional<io::NpyDraft> draft;
-  std::string draft_path;
-  exchange.agree([&] {
-    if (exchange.rank() != 0) return;
-    rows.header = draft.emplace(function, path, all.type, all.shape).header();
-    draft_path = draft->path();
-  });
-  exchange.broadcast(rows.header, 0);
-  exchange.broadcast(draft_path, 0);
+  const io::NpyFile npy = opened_by_first_rank(
+      exchange, [&] { return io::begin_npy(function, path, all.type, all.shape); });
+  const io::NpyRows rows{function, path, npy.header, exchange.sum_before(own.extents[0])};
 
   exchange.agree([&] {
     if (own.size() == 0) return;
-    SharedFile file(function, draft_path, path, /*to_write=*/true);
+    SharedFile file(function, npy.path, path, /*to_write=*/true);
     rows.write(source_of(exec, view, function), file.writer());
     file.close();
   });
   exchange.agree([&] {
-    if (draft) draft->commit();
+    if (npy.commit) npy.commit();
   });
 }
 
@@ -163,16 +168,10 @@ void load_over_ranks(const Exchange& exchange, const Exec& exec, std::string pat
     return own;
   });
   exchange.broadcast(path, 0);
-  io::NpyRows rows{function, path, {}, exchange.sum_before(own.extents[0])};
-  std::string absolute_path;  // The other ranks may be in other working folders.
-  exchange.agree([&] {
-    if (exchange.rank() != 0) return;
-    rows.header = io::read_npy_header(function, path);
-    absolute_path = io::absolute_path(path);
-  });
-  exchange.broadcast(rows.header, 0);
-  exchange.broadcast(absolute_path, 0);
-  const Shape& stored = rows.header.shape;
+  const io::NpyFile npy =
+      opened_by_first_rank(exchange, [&] { return io::open_npy(function, path); });
+  const io::NpyRows rows{function, path, npy.header, exchange.sum_before(own.extents[0])};
+  const Shape& stored = npy.header.shape;
   if (!stored.has_extents_of(all.shape) &&
       (all.has_rows() || stored.rank == 0 || stored.extents[0] > 0)) {
     fail(function, path, ": the array is ", extents_text(stored),
@@ -182,7 +181,7 @@ void load_over_ranks(const Exchange& exchange, const Exec& exec, std::string pat
   std::optional<SharedFile> file;
   exchange.agree([&] {
     if (!target) return;
-    file.emplace(function, absolute_path, path, /*to_write=*/false);
+    file.emplace(function, npy.path, path, /*to_write=*/false);
     rows.read(*target, file->reader(), io::Pass::check);
   });
   exchange.agree([&] {

@@ -21,17 +21,13 @@ void batched_cholesky(const Exec& exec, const As& as, const Status& status,
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_cholesky", "As", As);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_cholesky", "status", Status, As);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_cholesky", "every View", Exec, As, Status);
-  namespace solve = detail::solve;
+  using T = detail::KernelElementOf<As>;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_cholesky";
-  const detail::Call call(exec, function, as, status);
-  const solve::Matrices a(function, "As", as);
-  const detail::Argument s("status", status);
-  const solve::Operand matrices = a.square();
-  const auto batch = solve::Systems<detail::KernelElementOf<As>>::batch(
-      a.shape(), solve::Method::cholesky, solve::Job::factor, matrices, {}, {}, a.each(s));
-  solve::require_separate_outputs(function, /*inputs=*/std::tie(), a, s);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_cholesky", output("As", as, Side::n, Side::n),
+                         output("status", status));
+  const auto& [a, s] = call.operands;
+  call.run(Systems<T>::batch(call.shape, Method::cholesky, Job::factor, a, {}, {}, s), arithmetic);
 }
 
 /// Replaces each of Bs by its solution, using the factors from batched_cholesky. The solution is
@@ -43,18 +39,14 @@ void batched_cholesky_solve(const Exec& exec, const Ls& ls, const Bs& bs,
   VIEWKIT_ASSERT_SIDES("viewkit::batched_cholesky_solve", "Bs", Bs, Ls);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_cholesky_solve", "Bs", Bs);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_cholesky_solve", "every View", Exec, Ls, Bs);
-  namespace solve = detail::solve;
+  using T = detail::KernelElementOf<Ls>;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_cholesky_solve";
-  const detail::Call call(exec, function, ls, bs);
-  const solve::Matrices a(function, "Ls", ls);
-  const detail::Argument b("Bs", bs);
-  const solve::Operand matrices = a.square();
-  const auto batch = solve::Systems<detail::KernelElementOf<Ls>>::batch(
-      a.shape(), solve::Method::cholesky, solve::Job::substitute, matrices, a.sides(b, a.m()), {},
-      {});
-  detail::require_separate_output(function, b, a);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_cholesky_solve", input("Ls", ls, Side::n, Side::n),
+                         output("Bs", bs, Side::n, Side::any));
+  const auto& [l, b] = call.operands;
+  call.run(Systems<T>::batch(call.shape, Method::cholesky, Job::substitute, l, b, {}, {}),
+           arithmetic);
 }
 
 template <class As, class Status, detail::IfNotExecutionSpace<As> = 0>

@@ -21,18 +21,12 @@ void batched_eigh(const Exec& exec, const As& as, const Values& values, const St
   VIEWKIT_ASSERT_VALUES("viewkit::batched_eigh", Values, As);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_eigh", "status", Status, As);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_eigh", "every View", Exec, As, Values, Status);
-  namespace solve = detail::solve;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_eigh";
-  const detail::Call call(exec, function, as, values, status);
-  const solve::Matrices a(function, "As", as);
-  const detail::Argument w("values", values);
-  const detail::Argument s("status", status);
-  const solve::Operand matrices = a.square();
-  const auto batch = solve::Eigh<detail::KernelElementOf<As>>::batch(
-      a.shape(), matrices, a.each(w, {a.n()}), nullptr, a.each(s));
-  solve::require_separate_outputs(function, /*inputs=*/std::tie(a), w, s);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_eigh", input("As", as, Side::n, Side::n),
+                         output("values", values, Side::n), output("status", status));
+  const auto& [a, w, s] = call.operands;
+  call.run(Eigh<detail::KernelElementOf<As>>::batch(call.shape, a, w, nullptr, s), arithmetic);
 }
 
 /// Also writes orthonormal vectors. Column j belongs to value j.
@@ -45,19 +39,13 @@ void batched_eigh(const Exec& exec, const As& as, const Values& values, const Ve
   VIEWKIT_ASSERT_RESULTS("viewkit::batched_eigh", "vectors", Vectors, As);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_eigh", "status", Status, As);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_eigh", "every View", Exec, As, Values, Vectors, Status);
-  namespace solve = detail::solve;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_eigh";
-  const detail::Call call(exec, function, as, values, vectors, status);
-  const solve::Matrices a(function, "As", as);
-  const detail::Argument w("values", values);
-  const detail::Argument z("vectors", vectors);
-  const detail::Argument s("status", status);
-  const solve::Operand matrices = a.square(), columns = a.each(z, {a.n(), a.n()});
-  const auto batch = solve::Eigh<detail::KernelElementOf<As>>::batch(
-      a.shape(), matrices, a.each(w, {a.n()}), &columns, a.each(s));
-  solve::require_separate_outputs(function, /*inputs=*/std::tie(a), w, z, s);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_eigh", input("As", as, Side::n, Side::n),
+                         output("values", values, Side::n),
+                         output("vectors", vectors, Side::n, Side::n), output("status", status));
+  const auto& [a, w, z, s] = call.operands;
+  call.run(Eigh<detail::KernelElementOf<As>>::batch(call.shape, a, w, &z, s), arithmetic);
 }
 
 template <class As, class Values, class Status, detail::IfNotExecutionSpace<As> = 0>

@@ -30,23 +30,19 @@ void batched_least_squares(const Exec& exec, const As& as, const Bs& bs, const X
                 "viewkit::batched_least_squares: Xs must have the rank of Bs");
   VIEWKIT_ASSERT_STATUS("viewkit::batched_least_squares", "ranks", Ranks, As);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_least_squares", "every View", Exec, As, Bs, Xs, Ranks);
-  namespace solve = detail::solve;
+  using T = detail::KernelElementOf<As>;
+  using namespace detail::solve;
 
   constexpr const char* function = "viewkit::batched_least_squares";
-  const detail::Call call(exec, function, as, bs, xs, ranks);
-  const solve::Matrices a(function, "As", as);
-  const detail::Argument b("Bs", bs);
-  const detail::Argument x("Xs", xs);
-  const detail::Argument r("ranks", ranks);
-  const solve::Operand sides = a.sides(b, a.m());
+  const BatchedCall call(exec, function, input("As", as, Side::m, Side::n),
+                         input("Bs", bs, Side::m, Side::any), output("Xs", xs, Side::n, Side::any),
+                         output("ranks", ranks));
+  const auto& [a, b, x, r] = call.operands;
   detail::require_rank(function, "Xs", xs, detail::rank_in(bs));
-  const solve::Operand solutions = a.sides(x, a.n());
-  if (solutions.columns != sides.columns) a.each(x, {a.n(), sides.columns}, b);
-  solve::require_rcond(function, rcond);
-  const auto batch = solve::LeastSquares<detail::KernelElementOf<As>>::batch(
-      a.shape(), a.operand(), sides, solutions, a.each(r), rcond);
-  solve::require_separate_outputs(function, /*inputs=*/std::tie(a, b), x, r);
-  solve::run_batch(exec, function, batch, arithmetic);
+  if (x.columns != b.columns)
+    call.require_extents(output("Xs", xs), {2, {x.rows, b.columns}}, input("Bs", bs));
+  require_rcond(function, rcond);
+  call.run(LeastSquares<T>::batch(call.shape, a, b, x, r, rcond), arithmetic);
 }
 
 /// Writes the Moore-Penrose inverse of each of As. Xs is ... x n x m.
@@ -57,18 +53,15 @@ void batched_pseudo_inverse(const Exec& exec, const As& as, const Xs& xs, const 
   VIEWKIT_ASSERT_RESULTS("viewkit::batched_pseudo_inverse", "Xs", Xs, As);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_pseudo_inverse", "ranks", Ranks, As);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_pseudo_inverse", "every View", Exec, As, Xs, Ranks);
-  namespace solve = detail::solve;
+  using T = detail::KernelElementOf<As>;
+  using namespace detail::solve;
 
   constexpr const char* function = "viewkit::batched_pseudo_inverse";
-  const detail::Call call(exec, function, as, xs, ranks);
-  const solve::Matrices a(function, "As", as);
-  const detail::Argument x("Xs", xs);
-  const detail::Argument r("ranks", ranks);
-  solve::require_rcond(function, rcond);
-  const auto batch = solve::PseudoInverse<detail::KernelElementOf<As>>::batch(
-      a.shape(), a.operand(), a.each(x, {a.n(), a.m()}), a.each(r), rcond);
-  solve::require_separate_outputs(function, /*inputs=*/std::tie(a), x, r);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, function, input("As", as, Side::m, Side::n),
+                         output("Xs", xs, Side::n, Side::m), output("ranks", ranks));
+  const auto& [a, x, r] = call.operands;
+  require_rcond(function, rcond);
+  call.run(PseudoInverse<T>::batch(call.shape, a, x, r, rcond), arithmetic);
 }
 
 template <class As, class Bs, class Xs, class Ranks, detail::IfNotExecutionSpace<As> = 0>

@@ -23,18 +23,13 @@ void batched_solve(const Exec& exec, const As& as, const Bs& bs, const Status& s
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_solve", "Bs", Bs);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_solve", "status", Status, As);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_solve", "every View", Exec, As, Bs, Status);
-  namespace solve = detail::solve;
+  using T = detail::KernelElementOf<As>;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_solve";
-  const detail::Call call(exec, function, as, bs, status);
-  const solve::Matrices a(function, "As", as);
-  const detail::Argument b("Bs", bs);
-  const detail::Argument s("status", status);
-  const solve::Operand matrices = a.square();
-  const auto batch = solve::Systems<detail::KernelElementOf<As>>::batch(
-      a.shape(), solve::Method::lu, solve::Job::solve, matrices, a.sides(b, a.m()), {}, a.each(s));
-  solve::require_separate_outputs(function, /*inputs=*/std::tie(a), b, s);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_solve", input("As", as, Side::n, Side::n),
+                         output("Bs", bs, Side::n, Side::any), output("status", status));
+  const auto& [a, b, s] = call.operands;
+  call.run(Systems<T>::batch(call.shape, Method::lu, Job::solve, a, b, {}, s), arithmetic);
 }
 
 /// Writes the inverse of each of As, or NaN where the status is not 0.
@@ -45,19 +40,13 @@ void batched_inverse(const Exec& exec, const As& as, const Inverses& inverses, c
   VIEWKIT_ASSERT_RESULTS("viewkit::batched_inverse", "inverses", Inverses, As);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_inverse", "status", Status, As);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_inverse", "every View", Exec, As, Inverses, Status);
-  namespace solve = detail::solve;
+  using T = detail::KernelElementOf<As>;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_inverse";
-  const detail::Call call(exec, function, as, inverses, status);
-  const solve::Matrices a(function, "As", as);
-  const detail::Argument x("inverses", inverses);
-  const detail::Argument s("status", status);
-  const solve::Operand matrices = a.square();
-  const auto batch = solve::Systems<detail::KernelElementOf<As>>::batch(
-      a.shape(), solve::Method::lu, solve::Job::invert, matrices, a.each(x, {a.n(), a.n()}), {},
-      a.each(s));
-  solve::require_separate_outputs(function, /*inputs=*/std::tie(a), x, s);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_inverse", input("As", as, Side::n, Side::n),
+                         output("inverses", inverses, Side::n, Side::n), output("status", status));
+  const auto& [a, x, s] = call.operands;
+  call.run(Systems<T>::batch(call.shape, Method::lu, Job::invert, a, x, {}, s), arithmetic);
 }
 
 /// Writes the determinant of each of As, or NaN if the matrix is not finite. Only a result that is
@@ -70,17 +59,12 @@ void batched_determinant(const Exec& exec, const As& as, const Determinants& det
   VIEWKIT_ASSERT_SCALARS("viewkit::batched_determinant", "determinants", Determinants, As);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_determinant", "determinants", Determinants);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_determinant", "every View", Exec, As, Determinants);
-  namespace solve = detail::solve;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_determinant";
-  const detail::Call call(exec, function, as, determinants);
-  const solve::Matrices a(function, "As", as);
-  const detail::Argument d("determinants", determinants);
-  const solve::Operand matrices = a.square();
-  const auto batch =
-      solve::Determinant<detail::KernelElementOf<As>>::batch(a.shape(), matrices, a.each(d));
-  detail::require_separate_output(function, d, a);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_determinant", input("As", as, Side::n, Side::n),
+                         output("determinants", determinants));
+  const auto& [a, d] = call.operands;
+  call.run(Determinant<detail::KernelElementOf<As>>::batch(call.shape, a, d), arithmetic);
 }
 
 /// Replaces each of As by L and U, as LAPACK's getrf does. Step k exchanged row k with the row
@@ -95,19 +79,13 @@ void batched_lu(const Exec& exec, const As& as, const Pivots& pivots, const Stat
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_lu", "pivots", Pivots);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_lu", "status", Status, As);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_lu", "every View", Exec, As, Pivots, Status);
-  namespace solve = detail::solve;
+  using T = detail::KernelElementOf<As>;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_lu";
-  const detail::Call call(exec, function, as, pivots, status);
-  const solve::Matrices a(function, "As", as);
-  const detail::Argument p("pivots", pivots);
-  const detail::Argument s("status", status);
-  const solve::Operand matrices = a.square();
-  const auto batch = solve::Systems<detail::KernelElementOf<As>>::batch(
-      a.shape(), solve::Method::lu, solve::Job::factor, matrices, {}, a.each(p, {a.n()}),
-      a.each(s));
-  solve::require_separate_outputs(function, /*inputs=*/std::tie(), a, p, s);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_lu", output("As", as, Side::n, Side::n),
+                         output("pivots", pivots, Side::n), output("status", status));
+  const auto& [a, p, s] = call.operands;
+  call.run(Systems<T>::batch(call.shape, Method::lu, Job::factor, a, {}, p, s), arithmetic);
 }
 
 /// Replaces each of Bs by its solution, using the factors from batched_lu. The solution is NaN
@@ -124,26 +102,18 @@ void batched_lu_solve(const Exec& exec, const Lus& lus, const Pivots& pivots, co
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_lu_solve", "Bs", Bs);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_lu_solve", "every View", Exec, Stack, Pivots, Bs);
   using T = detail::KernelElementOf<Stack>;
-  namespace solve = detail::solve;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_lu_solve";
   const auto given = detail::operand_of(lus);
-  const detail::Call call(exec, function, given.view, pivots, bs);
-  const solve::Matrices a(function, "LUs", given.view);
-  const detail::Argument p("pivots", pivots);
-  const detail::Argument b("Bs", bs);
-  const solve::Operand factors = a.square(), rows = a.each(p, {a.n()}), sides = a.sides(b, a.n());
-  detail::require_separate_output(function, b, a, p);
+  const BatchedCall call(exec, "viewkit::batched_lu_solve",
+                         input("LUs", given.view, Side::n, Side::n),
+                         input("pivots", pivots, Side::n), output("Bs", bs, Side::n, Side::any));
+  const auto& [a, p, b] = call.operands;
   if (given.is_transposed || (given.is_conjugated && detail::is_complex<T>)) {
-    solve::run_batch(exec, function,
-                     solve::Substitution<T>::lu(a.shape(), factors, sides, rows,
-                                                given.is_transposed, given.is_conjugated),
-                     arithmetic);
+    call.run(Substitution<T>::lu(call.shape, a, b, p, given.is_transposed, given.is_conjugated),
+             arithmetic);
   } else {
-    solve::run_batch(exec, function,
-                     solve::Systems<T>::batch(a.shape(), solve::Method::lu, solve::Job::substitute,
-                                              factors, sides, rows, {}),
-                     arithmetic);
+    call.run(Systems<T>::batch(call.shape, Method::lu, Job::substitute, a, b, p, {}), arithmetic);
   }
 }
 

@@ -23,16 +23,12 @@ void batched_qr(const Exec& exec, const As& as, const Taus& taus,
   VIEWKIT_ASSERT_SCALARS("viewkit::batched_qr", "taus", Taus, As);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_qr", "taus", Taus);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_qr", "every View", Exec, As, Taus);
-  namespace solve = detail::solve;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_qr";
-  const detail::Call call(exec, function, as, taus);
-  const solve::Matrices a(function, "As", as);
-  const detail::Argument t("taus", taus);
-  const auto batch =
-      solve::Qr<detail::KernelElementOf<As>>::batch(a.shape(), a.operand(), a.each(t, {a.k()}));
-  solve::require_separate_outputs(function, /*inputs=*/std::tie(), a, t);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_qr", output("As", as, Side::m, Side::n),
+                         output("taus", taus, Side::k));
+  const auto& [a, t] = call.operands;
+  call.run(Qr<detail::KernelElementOf<As>>::batch(call.shape, a, t), arithmetic);
 }
 
 /// The same with column pivoting, as geqp3. Column order(..., j) of A, from 0, became column j.
@@ -48,18 +44,12 @@ void batched_qr(const Exec& exec, const As& as, const Taus& taus, const Order& o
   VIEWKIT_ASSERT_INT("viewkit::batched_qr", "order", Order);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_qr", "order", Order);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_qr", "every View", Exec, As, Taus, Order);
-  namespace solve = detail::solve;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_qr";
-  const detail::Call call(exec, function, as, taus, order);
-  const solve::Matrices a(function, "As", as);
-  const detail::Argument t("taus", taus);
-  const detail::Argument o("order", order);
-  const solve::Operand columns = a.each(o, {a.n()});
-  const auto batch = solve::Qr<detail::KernelElementOf<As>>::batch(a.shape(), a.operand(),
-                                                                   a.each(t, {a.k()}), &columns);
-  solve::require_separate_outputs(function, /*inputs=*/std::tie(), a, t, o);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_qr", output("As", as, Side::m, Side::n),
+                         output("taus", taus, Side::k), output("order", order, Side::n));
+  const auto& [a, t, o] = call.operands;
+  call.run(Qr<detail::KernelElementOf<As>>::batch(call.shape, a, t, &o), arithmetic);
 }
 
 /// Replaces each of Bs, ... x m [x k], by Q B. With adjoint(QRs) it becomes Q^H B, and with
@@ -74,19 +64,16 @@ void batched_apply_q(const Exec& exec, const Qrs& qrs, const Taus& taus, const B
   VIEWKIT_ASSERT_SIDES("viewkit::batched_apply_q", "Bs", Bs, Stack);
   VIEWKIT_ASSERT_WRITABLE("viewkit::batched_apply_q", "Bs", Bs);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_apply_q", "every View", Exec, Stack, Taus, Bs);
-  namespace solve = detail::solve;
+  using T = detail::KernelElementOf<Stack>;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_apply_q";
   const auto given = detail::operand_of(qrs);
-  const detail::Call call(exec, function, given.view, taus, bs);
-  const solve::Matrices a(function, "QRs", given.view);
-  const detail::Argument t("taus", taus);
-  const detail::Argument b("Bs", bs);
-  const auto batch = solve::ApplyQ<detail::KernelElementOf<Stack>>::batch(
-      a.shape(), a.operand(), a.each(t, {a.k()}), a.sides(b, a.m()), given.is_transposed,
-      given.is_conjugated);
-  detail::require_separate_output(function, b, a, t);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_apply_q",
+                         input("QRs", given.view, Side::m, Side::n), input("taus", taus, Side::k),
+                         output("Bs", bs, Side::m, Side::any));
+  const auto& [a, t, b] = call.operands;
+  call.run(ApplyQ<T>::batch(call.shape, a, t, b, given.is_transposed, given.is_conjugated),
+           arithmetic);
 }
 
 template <class As, class Taus, detail::IfNotExecutionSpace<As> = 0>

@@ -21,17 +21,13 @@ void batched_svd(const Exec& exec, const As& as, const Values& values, const Sta
   VIEWKIT_ASSERT_VALUES("viewkit::batched_svd", Values, As);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_svd", "status", Status, As);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_svd", "every View", Exec, As, Values, Status);
-  namespace solve = detail::solve;
+  using T = detail::KernelElementOf<As>;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_svd";
-  const detail::Call call(exec, function, as, values, status);
-  const solve::Matrices a(function, "As", as);
-  const detail::Argument w("values", values);
-  const detail::Argument s("status", status);
-  const auto batch = solve::Svd<detail::KernelElementOf<As>>::batch(
-      a.shape(), a.operand(), a.each(w, {a.k()}), nullptr, nullptr, a.each(s), arithmetic);
-  solve::require_separate_outputs(function, /*inputs=*/std::tie(a), w, s);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_svd", input("As", as, Side::m, Side::n),
+                         output("values", values, Side::k), output("status", status));
+  const auto& [a, w, s] = call.operands;
+  call.run(Svd<T>::batch(call.shape, a, w, nullptr, nullptr, s, arithmetic), arithmetic);
 }
 
 /// A = U diag(values) V^H. Us is ... x m x k and Vs ... x n x k, with orthonormal columns.
@@ -45,20 +41,13 @@ void batched_svd(const Exec& exec, const As& as, const Values& values, const Us&
   VIEWKIT_ASSERT_RESULTS("viewkit::batched_svd", "Vs", Vs, As);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_svd", "status", Status, As);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_svd", "every View", Exec, As, Values, Us, Vs, Status);
-  namespace solve = detail::solve;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_svd";
-  const detail::Call call(exec, function, as, values, us, vs, status);
-  const solve::Matrices a(function, "As", as);
-  const detail::Argument w("values", values);
-  const detail::Argument u("Us", us);
-  const detail::Argument v("Vs", vs);
-  const detail::Argument s("status", status);
-  const solve::Operand left = a.each(u, {a.m(), a.k()}), right = a.each(v, {a.n(), a.k()});
-  const auto batch = solve::Svd<detail::KernelElementOf<As>>::batch(
-      a.shape(), a.operand(), a.each(w, {a.k()}), &left, &right, a.each(s));
-  solve::require_separate_outputs(function, /*inputs=*/std::tie(a), w, u, v, s);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_svd", input("As", as, Side::m, Side::n),
+                         output("values", values, Side::k), output("Us", us, Side::m, Side::k),
+                         output("Vs", vs, Side::n, Side::k), output("status", status));
+  const auto& [a, w, u, v, s] = call.operands;
+  call.run(Svd<detail::KernelElementOf<As>>::batch(call.shape, a, w, &u, &v, s), arithmetic);
 }
 
 /// A = Q P for a square A. Q is unitary, and P Hermitian and positive semidefinite.
@@ -71,19 +60,13 @@ void batched_polar(const Exec& exec, const As& as, const Qs& qs, const Ps& ps, c
   VIEWKIT_ASSERT_RESULTS("viewkit::batched_polar", "Ps", Ps, As);
   VIEWKIT_ASSERT_STATUS("viewkit::batched_polar", "status", Status, As);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_polar", "every View", Exec, As, Qs, Ps, Status);
-  namespace solve = detail::solve;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_polar";
-  const detail::Call call(exec, function, as, qs, ps, status);
-  const solve::Matrices a(function, "As", as);
-  const detail::Argument q("Qs", qs);
-  const detail::Argument p("Ps", ps);
-  const detail::Argument s("status", status);
-  const solve::Operand matrices = a.square();
-  const auto batch = solve::Svd<detail::KernelElementOf<As>>::polar(
-      a.shape(), matrices, a.each(q, {a.n(), a.n()}), a.each(p, {a.n(), a.n()}), a.each(s));
-  solve::require_separate_outputs(function, /*inputs=*/std::tie(a), q, p, s);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_polar", input("As", as, Side::n, Side::n),
+                         output("Qs", qs, Side::n, Side::n), output("Ps", ps, Side::n, Side::n),
+                         output("status", status));
+  const auto& [a, q, p, s] = call.operands;
+  call.run(Svd<detail::KernelElementOf<As>>::polar(call.shape, a, q, p, s), arithmetic);
 }
 
 template <class As, class Values, class Status, detail::IfNotExecutionSpace<As> = 0>

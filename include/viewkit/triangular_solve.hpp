@@ -28,19 +28,16 @@ void batched_triangular_solve(const Exec& exec, const As& as, const Bs& bs, cons
   VIEWKIT_ASSERT_STATUS("viewkit::batched_triangular_solve", "status", Status, Stack);
   VIEWKIT_ASSERT_REACHES("viewkit::batched_triangular_solve", "every View", Exec, Stack, Bs,
                          Status);
-  namespace solve = detail::solve;
+  using namespace detail::solve;
 
-  constexpr const char* function = "viewkit::batched_triangular_solve";
   const auto given = detail::operand_of(as);
-  const detail::Call call(exec, function, given.view, bs, status);
-  const solve::Matrices a(function, "As", given.view);
-  const detail::Argument b("Bs", bs);
-  const detail::Argument s("status", status);
-  const solve::Operand matrices = a.square().transposed(given.is_transposed);
-  const auto batch = solve::Substitution<detail::KernelElementOf<Stack>>::triangular(
-      a.shape(), matrices, a.sides(b, a.m()), a.each(s), triangle, diagonal, given.is_conjugated);
-  solve::require_separate_outputs(function, /*inputs=*/std::tie(a), b, s);
-  solve::run_batch(exec, function, batch, arithmetic);
+  const BatchedCall call(exec, "viewkit::batched_triangular_solve",
+                         input("As", given.view, Side::n, Side::n),
+                         output("Bs", bs, Side::n, Side::any), output("status", status));
+  const auto& [a, b, s] = call.operands;
+  const auto batch = Substitution<detail::KernelElementOf<Stack>>::triangular(
+      call.shape, a.transposed(given.is_transposed), b, s, triangle, diagonal, given.is_conjugated);
+  call.run(batch, arithmetic);
 }
 
 template <class As, class Bs, class Status, detail::IfNotExecutionSpace<As> = 0>

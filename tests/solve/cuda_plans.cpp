@@ -6,15 +6,13 @@ namespace solve_test {
 
 namespace cuda = viewkit::detail::cuda;
 namespace solve = viewkit::detail::solve;
+using solve::input, solve::output, solve::Side;
 
 /// Factors with its tuning, and solves as usual.
 template <class T>
 struct Tuned : Batched {
   using Stack = Strided<T***>;
-  using Matrices = solve::Matrices<Stack>;
-  using Scalar = typename Matrices::T;
-  template <class View>
-  using Named = viewkit::detail::Argument<View>;
+  using Scalar = viewkit::detail::KernelElementOf<Stack>;
 
   cuda::SolveTuning tuning = cuda::solve_tuning(Exec().cuda_device());
 
@@ -27,30 +25,38 @@ struct Tuned : Batched {
     solver.launch(workspace.data(), Exec().cuda_stream());
     Exec().fence();
   }
-  template <class View, class... Extents>
-  static solve::Operand each(const Matrices& a, const View& view, Extents... extents) {
-    return a.each(Named<View>("other", view), {extents...});
+  /// The shape of the batch, and the operands.
+  template <class... Arguments>
+  static auto operands_of(const Arguments&... arguments) {
+    const Exec exec;
+    const solve::BatchedCall call(exec, "test", arguments...);
+    return std::apply([&](const auto&... all) { return std::tuple(call.shape, all...); },
+                      call.operands);
   }
 
   void lu(const Stack& as, const Strided<int**>& pivots, const Strided<int*>& status) const {
-    const Matrices a("test", "As", as);
-    run(solve::Systems<Scalar>::batch(a.shape(), solve::Method::lu, solve::Job::factor, a.operand(),
-                                      {}, each(a, pivots, a.n()), each(a, status)));
+    const auto [shape, a, p, s] =
+        operands_of(output("As", as, Side::n, Side::n), output("pivots", pivots, Side::n),
+                    output("status", status));
+    run(solve::Systems<Scalar>::batch(shape, solve::Method::lu, solve::Job::factor, a, {}, p, s));
   }
   void cholesky(const Stack& as, const Strided<int*>& status) const {
-    const Matrices a("test", "As", as);
-    run(solve::Systems<Scalar>::batch(a.shape(), solve::Method::cholesky, solve::Job::factor,
-                                      a.operand(), {}, {}, each(a, status)));
+    const auto [shape, a, s] =
+        operands_of(output("As", as, Side::n, Side::n), output("status", status));
+    run(solve::Systems<Scalar>::batch(shape, solve::Method::cholesky, solve::Job::factor, a, {}, {},
+                                      s));
   }
   void polar(const Stack& as, const Stack& qs, const Stack& ps, const Strided<int*>& status) const {
-    const Matrices a("test", "As", as);
-    run(solve::Svd<Scalar>::polar(a.shape(), a.operand(), each(a, qs, a.n(), a.n()),
-                                  each(a, ps, a.n(), a.n()), each(a, status)));
+    const auto [shape, a, q, p, s] =
+        operands_of(input("As", as, Side::n, Side::n), output("Qs", qs, Side::n, Side::n),
+                    output("Ps", ps, Side::n, Side::n), output("status", status));
+    run(solve::Svd<Scalar>::polar(shape, a, q, p, s));
   }
   void pseudo_inverse(const Stack& as, const Stack& xs, const Strided<int*>& ranks) const {
-    const Matrices a("test", "As", as);
-    run(solve::PseudoInverse<Scalar>::batch(a.shape(), a.operand(), each(a, xs, a.n(), a.m()),
-                                            each(a, ranks), viewkit::automatic));
+    const auto [shape, a, x, r] =
+        operands_of(input("As", as, Side::m, Side::n), output("Xs", xs, Side::n, Side::m),
+                    output("ranks", ranks));
+    run(solve::PseudoInverse<Scalar>::batch(shape, a, x, r, viewkit::automatic));
   }
 };
 

@@ -1,6 +1,7 @@
 // From the Views of a batched solve to its operands, and the checks on the way.
 #pragma once
 
+#include <array>
 #include <tuple>
 
 #include <viewkit/detail/solve/dispatch.hpp>
@@ -57,66 +58,101 @@ inline constexpr bool has_batch_and<View, As, least, most, true> =
 /// Rows and columns are counted in an int.
 inline constexpr Index most_side = Index{1} << 30;
 
-/// The matrices of a call, whose indices but the last two are those of the batch. Its functions
-/// give the other arguments as operands, and throw if their extents do not agree.
-template <class As>
-class Matrices : public Argument<As> {
+/// The extents that an argument has after those of the batch. The matrices are m x n, and k is
+/// min(m, n). Right-hand sides have `any` number of columns, or no such index.
+enum class Side { none, m, n, k, any };
+
+template <class View, bool is_output>
+struct BatchedArgument : Argument<View> {
+  Side rows;
+  Side columns;
+};
+
+template <class View>
+BatchedArgument<View, false> input(const char* name, const View& view, Side rows = Side::none,
+                                   Side columns = Side::none) {
+  return {{name, view}, rows, columns};
+}
+
+template <class View>
+BatchedArgument<View, true> output(const char* name, const View& view, Side rows = Side::none,
+                                   Side columns = Side::none) {
+  return {{name, view}, rows, columns};
+}
+
+/// Throws if an output overlaps itself or an earlier argument.
+template <class Earlier, class View, bool is_output, class... Later>
+void require_separate_outputs(const char* function, const Earlier& earlier,
+                              const BatchedArgument<View, is_output>& next, const Later&... later) {
+  if constexpr (is_output) {
+    std::apply([&](const auto&... all) { require_separate_output(function, next, all...); },
+               earlier);
+  }
+  if constexpr (sizeof...(Later) > 0)
+    require_separate_outputs(function, std::tuple_cat(earlier, std::tie(next)), later...);
+}
+
+/// A Call that turns its arguments into operands, and throws if their extents disagree or an output
+/// overlaps. The matrices come first, and set the batch and the sides. Inputs precede outputs.
+template <class Exec, class Matrices, class... Others>
+class BatchedCall : Call<Exec> {
  public:
-  using T = KernelElementOf<As>;
+  BatchShape shape;
+  std::array<Operand, 1 + sizeof...(Others)> operands;
 
-  Matrices(const char* function, const char* given_name, const As& given)
-      : Argument<As>(given_name, given), function_(function) {
-    require_rank(function, given_name, given, 2, max_rank);
-    shape_.rank = rank_in(given) - 2;
-    for (int d = 0; d < shape_.rank; ++d) shape_.extents[d] = extent_of(given, d);
-    operand_ = unchecked(*this);
+  BatchedCall(const Exec& exec, const char* function, const Matrices& a, const Others&... others)
+      : Call<Exec>(exec, function, a.view, others.view...), exec_(exec), function_(function) {
+    require_rank(function, a.name, a.view, 2, max_rank);
+    shape.rank = rank_in(a.view) - 2;
+    for (int d = 0; d < shape.rank; ++d) shape.extents[d] = extent_of(a.view, d);
+    const Operand matrices = unchecked(a);
+    if (a.rows == a.columns && matrices.rows != matrices.columns)
+      fail(function, a.text(), " must hold square matrices");
+    operands = {matrices, checked(others, matrices.rows, matrices.columns, a)...};
+    require_separate_outputs(function, std::tie(), a, others...);
   }
 
-  const BatchShape& shape() const { return shape_; }
-  const Operand& operand() const { return operand_; }
-  Index m() const { return operand_.rows; }
-  Index n() const { return operand_.columns; }
-  Index k() const { return lesser(m(), n()); }
-
-  const Operand& square() const {
-    if (m() != n()) fail(function_, this->text(), " must hold square matrices");
-    return operand_;
-  }
-
-  /// An argument that must have the extents of the batch, followed by `own`.
+  /// Throws unless the argument has the extents of the batch, followed by those of `own`.
   template <class View, class Reason>
-  Operand each(const Argument<View>& argument, std::initializer_list<Index> own,
-               const Argument<Reason>& reason) const {
+  void require_extents(const Argument<View>& argument, const Shape& own,
+                       const Argument<Reason>& reason) const {
     Shape wanted;
-    for (int d = 0; d < shape_.rank; ++d) wanted.extents[wanted.rank++] = shape_.extents[d];
-    for (const Index extent : own) wanted.extents[wanted.rank++] = extent;
+    for (int d = 0; d < shape.rank; ++d) wanted.extents[wanted.rank++] = shape.extents[d];
+    for (int d = 0; d < own.rank; ++d) wanted.extents[wanted.rank++] = own.extents[d];
     if (!shape_of(argument.view).has_extents_of(wanted)) {
       fail(function_, argument.text(),
            wanted.rank == 0 ? " must have rank 0" : " must have the extents ",
            wanted.rank == 0 ? "" : extents_text(wanted), ", to go with ", reason.text());
     }
-    return unchecked(argument);
-  }
-  template <class View>
-  Operand each(const Argument<View>& argument, std::initializer_list<Index> own = {}) const {
-    return each(argument, own, *this);
   }
 
-  /// Right-hand sides: a vector or a matrix with that many rows for each problem.
-  template <class View>
-  Operand sides(const Argument<View>& argument, Index rows) const {
-    require_rank(function_, argument.name, argument.view, shape_.rank + 1, shape_.rank + 2);
-    return rank_in(argument.view) == shape_.rank + 1
-               ? each(argument, {rows})
-               : each(argument, {rows, unchecked(argument).columns});
+  template <class Algorithm>
+  void run(const Batch<Algorithm>& batch, Arithmetic arithmetic) const {
+    run_batch(exec_, function_, batch, arithmetic);
   }
 
  private:
+  template <class Other>
+  Operand checked(const Other& x, Index m, Index n, const Matrices& a) const {
+    const auto extent = [&](Side side) {
+      return side == Side::m ? m : side == Side::n ? n : lesser(m, n);
+    };
+    const int indices = x.rows == Side::none ? 0 : x.columns == Side::none ? 1 : 2;
+    Shape own{indices, {extent(x.rows), extent(x.columns)}};
+    if (x.columns == Side::any) {
+      require_rank(function_, x.name, x.view, shape.rank + 1, shape.rank + 2);
+      own.rank = rank_in(x.view) - shape.rank;
+      if (own.rank == 2) own.extents[1] = unchecked(x).columns;
+    }
+    require_extents(x, own, a);
+    return unchecked(x);
+  }
+
   template <class View>
   Operand unchecked(const Argument<View>& argument) const {
     using Element = KernelElementOf<View>;
     const Shape all = shape_of(argument.view);
-    const int d = shape_.rank;
+    const int d = shape.rank;
     const auto extent = [&](int e) { return e < all.rank ? all.extents[e] : 1; };
     const auto stride = [&](int e) { return e < all.rank ? all.strides[e] : 1; };
     if (greater(extent(d), extent(d + 1)) > most_side)
@@ -131,20 +167,9 @@ class Matrices : public Argument<As> {
     return operand;
   }
 
+  const Exec& exec_;
   const char* function_;
-  BatchShape shape_;
-  Operand operand_;
 };
-
-/// Throws if an output overlaps itself, one of the inputs or another output.
-template <class Inputs, class Output, class... Others>
-void require_separate_outputs(const char* function, const Inputs& inputs, const Output& output,
-                              const Others&... others) {
-  std::apply([&](const auto&... all) { require_separate_output(function, output, all...); },
-             inputs);
-  if constexpr (sizeof...(Others) > 0)
-    require_separate_outputs(function, std::tuple_cat(inputs, std::tie(output)), others...);
-}
 
 inline void require_rcond(const char* function, double rcond) {
   if (is_nan_value(rcond)) fail(function, "rcond is NaN");

@@ -67,14 +67,13 @@ namespace team {
 /// Solves one line with open ends. Overwrites the coefficients, replaces b by the solution, and
 /// returns the status. The team shares the work if the line is long and diagonally dominant.
 template <class Member, class Lower, class Main, class Upper, class B,
-          class How = detail::AlwaysNative, detail::IfArithmetic<How> = 0>
+          class How = detail::AlwaysNative>
 KOKKOS_FORCEINLINE_FUNCTION int tridiagonal_solve(const Member& member, Lower&& lower,
                                                   Main&& diagonal, Upper&& upper, B&& b,
                                                   How arithmetic = {}) {
   using detail::view_of;
-  return detail::lines::kernel_tridiagonal_solve(detail::whole_team(member), view_of(lower),
-                                                 view_of(diagonal), view_of(upper), view_of(b),
-                                                 arithmetic);
+  return detail::lines::kernel_tridiagonal_solve(member, view_of(lower), view_of(diagonal),
+                                                 view_of(upper), view_of(b), arithmetic);
 }
 
 }  // namespace team
@@ -82,8 +81,7 @@ KOKKOS_FORCEINLINE_FUNCTION int tridiagonal_solve(const Member& member, Lower&& 
 namespace serial {
 
 /// The same on the calling thread alone.
-template <class Lower, class Main, class Upper, class B, class How = detail::AlwaysNative,
-          detail::IfArithmetic<How> = 0>
+template <class Lower, class Main, class Upper, class B, class How = detail::AlwaysNative>
 KOKKOS_FORCEINLINE_FUNCTION int tridiagonal_solve(Lower&& lower, Main&& diagonal, Upper&& upper,
                                                   B&& b, How arithmetic = {}) {
   return team::tridiagonal_solve(detail::OneThread(), lower, diagonal, upper, b, arithmetic);

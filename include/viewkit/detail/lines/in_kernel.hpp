@@ -69,8 +69,8 @@ KOKKOS_FORCEINLINE_FUNCTION int solve_in_place([[maybe_unused]] const Crew& crew
   }
 }
 
-template <class Crew, class Lower, class Diagonal, class Upper, class Sides, class How>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_tridiagonal_solve(const Crew& crew, const Lower& lower,
+template <class Member, class Lower, class Diagonal, class Upper, class Sides, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_tridiagonal_solve(const Member& member, const Lower& lower,
                                                          const Diagonal& diagonal,
                                                          const Upper& upper, const Sides& b,
                                                          How how) {
@@ -91,7 +91,7 @@ KOKKOS_FORCEINLINE_FUNCTION int kernel_tridiagonal_solve(const Crew& crew, const
     return solve_in_place(own, columns.transposed().row(0)...);
   };
   using solve::columns_of;
-  return solve::in_arithmetic(how, crew, work, columns_of(lower), columns_of(diagonal),
+  return solve::in_arithmetic(how, member, work, columns_of(lower), columns_of(diagonal),
                               columns_of(upper), columns_of(b));
 }
 

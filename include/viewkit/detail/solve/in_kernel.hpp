@@ -32,8 +32,8 @@ KOKKOS_FORCEINLINE_FUNCTION int by_size(const Crew& crew, [[maybe_unused]] Index
   }
 }
 
-template <class Crew, class A, class Pivots, class How>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_lu(const Crew& given, const A& a, const Pivots& pivots,
+template <class Member, class A, class Pivots, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_lu(const Member& member, const A& a, const Pivots& pivots,
                                           How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("lu", A);
   VIEWKIT_ASSERT_INTS("lu", "pivots", Pivots);
@@ -46,11 +46,11 @@ KOKKOS_FORCEINLINE_FUNCTION int kernel_lu(const Crew& given, const A& a, const P
         own, matrix.rows, [&]() VIEWKIT_INLINED { return unrolled_lu(matrix, rows); },
         [=](const auto& crew) { return factor_lu(crew, matrix, rows); });
   };
-  return in_arithmetic(how, given, work, columns_of(a));
+  return in_arithmetic(how, member, work, columns_of(a));
 }
 
-template <class Crew, class Lu, class Pivots, class B, class How>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_lu_solve(const Crew& given, const Lu& a,
+template <class Member, class Lu, class Pivots, class B, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_lu_solve(const Member& member, const Lu& a,
                                                 const Pivots& pivots, const B& b, How how) {
   VIEWKIT_ASSERT_MATRIX("lu_solve", "LU", ViewOf<Lu>);
   VIEWKIT_ASSERT_INTS("lu_solve", "pivots", Pivots);
@@ -73,11 +73,11 @@ KOKKOS_FORCEINLINE_FUNCTION int kernel_lu_solve(const Crew& given, const Lu& a,
           return lu_solve(crew, matrix, rows, columns, is_transposed, is_conjugated);
         });
   };
-  return in_arithmetic(how, given, work, factors, right_sides(b, factors.rows));
+  return in_arithmetic(how, member, work, factors, right_sides(b, factors.rows));
 }
 
-template <class Crew, class A, class How>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_cholesky(const Crew& given, const A& a, How how) {
+template <class Member, class A, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_cholesky(const Member& member, const A& a, How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("cholesky", A);
   VIEWKIT_REQUIRE_SQUARE("cholesky", "A", a);
   const auto work = [&](const auto& own, const auto& matrix) VIEWKIT_INLINED {
@@ -85,11 +85,11 @@ KOKKOS_FORCEINLINE_FUNCTION int kernel_cholesky(const Crew& given, const A& a, H
         own, matrix.rows, [&]() VIEWKIT_INLINED { return unrolled_cholesky(matrix); },
         [=](const auto& crew) { return cholesky(crew, matrix); });
   };
-  return in_arithmetic</*is_lower=*/true>(how, given, work, columns_of(a));
+  return in_arithmetic</*is_lower=*/true>(how, member, work, columns_of(a));
 }
 
-template <class Crew, class L, class B, class How>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_cholesky_solve(const Crew& given, const L& l, const B& b,
+template <class Member, class L, class B, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_cholesky_solve(const Member& member, const L& l, const B& b,
                                                       How how) {
   VIEWKIT_ASSERT_MATRIX("cholesky_solve", "L", L);
   VIEWKIT_ASSERT_COLUMNS("cholesky_solve", "B", B, L);
@@ -104,13 +104,13 @@ KOKKOS_FORCEINLINE_FUNCTION int kernel_cholesky_solve(const Crew& given, const L
         },
         [=](const auto& crew) { return cholesky_solve(crew, matrix, columns); });
   };
-  return in_arithmetic(how, given, work, factor, right_sides(b, factor.rows));
+  return in_arithmetic(how, member, work, factor, right_sides(b, factor.rows));
 }
 
-template <class Crew, class A, class B, class How>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_triangular_solve(const Crew& given, const A& a, const B& b,
-                                                        Triangle triangle, Diagonal diagonal,
-                                                        How how) {
+template <class Member, class A, class B, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_triangular_solve(const Member& member, const A& a,
+                                                        const B& b, Triangle triangle,
+                                                        Diagonal diagonal, How how) {
   VIEWKIT_ASSERT_MATRIX("triangular_solve", "A", ViewOf<A>);
   VIEWKIT_ASSERT_COLUMNS("triangular_solve", "B", B, ViewOf<A>);
   VIEWKIT_REQUIRE_SQUARE("triangular_solve", "A", a);
@@ -127,39 +127,40 @@ KOKKOS_FORCEINLINE_FUNCTION int kernel_triangular_solve(const Crew& given, const
           return triangular_solve(crew, matrix, columns, triangle, diagonal, operand.is_conjugated);
         });
   };
-  return in_arithmetic(how, given, work, operand.matrix(), right_sides(b, operand.matrix().rows));
+  return in_arithmetic(how, member, work, operand.matrix(), right_sides(b, operand.matrix().rows));
 }
 
-template <class Crew, class A, class X, class How>
-KOKKOS_FORCEINLINE_FUNCTION int kernel_inverse(const Crew& given, const A& a, const X& x, How how) {
+template <class Member, class A, class X, class How>
+KOKKOS_FORCEINLINE_FUNCTION int kernel_inverse(const Member& member, const A& a, const X& x,
+                                               How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("inverse", A);
   VIEWKIT_REQUIRE_SQUARE("inverse", "A", a);
   VIEWKIT_REQUIRE_RESULT("inverse", "X", x, a, 0, 1, "the extents of A");
   const auto work = [&]([[maybe_unused]] const auto& own, const auto& matrix,
                         const auto& result) VIEWKIT_INLINED {
-    if constexpr (fits_registers<Crew, A>) {
+    if constexpr (fits_registers<Member, A>) {
       return small_inverse<fixed_extent<A, 0>>(matrix, result);
     } else {
       return with_crew<A>(own, [&](const auto& crew) { return inverse(crew, matrix, result); });
     }
   };
-  return in_arithmetic(how, given, work, columns_of(a), columns_of(x));
+  return in_arithmetic(how, member, work, columns_of(a), columns_of(x));
 }
 
-template <class Crew, class A, class How>
-KOKKOS_FORCEINLINE_FUNCTION auto kernel_determinant(const Crew& given, const A& a, How how) {
+template <class Member, class A, class How>
+KOKKOS_FORCEINLINE_FUNCTION auto kernel_determinant(const Member& member, const A& a, How how) {
   VIEWKIT_ASSERT_OVERWRITTEN("determinant", A);
   VIEWKIT_REQUIRE_SQUARE("determinant", "A", a);
   using T = KernelElementOf<A>;
   const auto work = [&]([[maybe_unused]] const auto& own, const auto& matrix) VIEWKIT_INLINED {
-    if constexpr (fits_registers<Crew, A>) {
+    if constexpr (fits_registers<Member, A>) {
       return bit_cast<T>(canonical(small_determinant<fixed_extent<A, 0>>(matrix)));
     } else {
       return bit_cast<T>(canonical(
           with_crew<A>(own, [&](const auto& crew) { return determinant(crew, matrix); })));
     }
   };
-  return convert<ElementOf<A>>(in_arithmetic(how, given, work, columns_of(a)));
+  return convert<ElementOf<A>>(in_arithmetic(how, member, work, columns_of(a)));
 }
 
 }  // namespace viewkit::detail::solve

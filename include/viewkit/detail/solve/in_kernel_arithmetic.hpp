@@ -2,6 +2,7 @@
 #pragma once
 
 #include <viewkit/arithmetic.hpp>
+#include <viewkit/detail/backend/crew.hpp>
 #include <viewkit/detail/core/environment.hpp>
 #include <viewkit/detail/solve/crew.hpp>
 
@@ -15,6 +16,7 @@ struct AlwaysNative {};
 template <class How>
 inline constexpr bool is_arithmetic = std::is_same_v<std::decay_t<How>, Arithmetic> ||
                                       std::is_same_v<std::decay_t<How>, AlwaysNative>;
+// These tell an Arithmetic from an optional output in the same place.
 template <class How>
 using IfArithmetic = std::enable_if_t<is_arithmetic<How>, int>;
 template <class How>
@@ -33,11 +35,13 @@ VIEWKIT_INLINE void make_canonical([[maybe_unused]] const Crew& crew,
   }
 }
 
-/// Returns work(crew, matrices...), on Strict numbers if the arithmetic is reproducible. With
-/// `is_lower`, the work touches only lower triangles.
-template <bool is_lower = false, class How, class Crew, class Work, class... T>
-VIEWKIT_INLINE auto in_arithmetic([[maybe_unused]] How arithmetic, const Crew& crew,
+/// Returns work(the member's team as a crew, matrices...), on Strict numbers if the arithmetic is
+/// reproducible. With `is_lower`, the work touches only lower triangles.
+template <bool is_lower = false, class How, class Member, class Work, class... T>
+VIEWKIT_INLINE auto in_arithmetic([[maybe_unused]] How arithmetic, const Member& member,
                                   const Work& work, const Matrix<T>&... matrices) {
+  static_assert(is_arithmetic<How>, "viewkit: a solve's last argument must be an Arithmetic");
+  const auto crew = detail::whole_team(member);
   if constexpr (std::is_same_v<How, Arithmetic>) {
     if (arithmetic == Arithmetic::reproducible) {
 #if !VIEWKIT_ON_DEVICE

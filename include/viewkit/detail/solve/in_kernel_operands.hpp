@@ -69,10 +69,9 @@ KOKKOS_FORCEINLINE_FUNCTION auto with_crew([[maybe_unused]] const Crew& crew, co
 }
 
 /// Whether one thread works on A, and A's static extents are small enough for registers.
-template <class Crew, class A>
+template <class Member, class A>
 inline constexpr bool fits_registers =
-    Crew::is_solo && fixed_extent<A, 0> > 0 &&
-    fixed_extent<A, 0> <= most_small_side&& fixed_extent<A, 1> > 0 &&
-    fixed_extent<A, 1> <= most_small_side;
+    std::is_same_v<Member, OneThread> && (fixed_extent<A, 0> > 0 && fixed_extent<A, 1> > 0) &&
+    (fixed_extent<A, 0> <= most_small_side) && (fixed_extent<A, 1> <= most_small_side);
 
 }  // namespace viewkit::detail::solve

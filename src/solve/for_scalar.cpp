@@ -9,13 +9,13 @@
 
 namespace viewkit::detail::solve {
 
-#define VIEWKIT_DEFINE_RUN(...) VIEWKIT_FOR_SPACES_WITH(template, run_batch, __VA_ARGS__)
+#define VIEWKIT_DEFINE_RUN(Algorithm, T) VIEWKIT_FOR_SPACES_WITH(template, run_batch, Algorithm<T>)
 VIEWKIT_FOR_ALGORITHMS(VIEWKIT_DEFINE_RUN, VIEWKIT_SCALAR)
 #undef VIEWKIT_DEFINE_RUN
 
 #if VIEWKIT_WITH_CUDA_KERNELS
-#define VIEWKIT_DEFINE_CUDA_RUN(...) \
-  VIEWKIT_INSTANTIATE(template, ran_on_cuda_kernels<Kokkos::Cuda, __VA_ARGS__>)
+#define VIEWKIT_DEFINE_CUDA_RUN(Algorithm, T) \
+  VIEWKIT_INSTANTIATE(template, ran_on_cuda_kernels<Kokkos::Cuda, Algorithm<T>>)
 VIEWKIT_FOR_ALGORITHMS(VIEWKIT_DEFINE_CUDA_RUN, Aligned<VIEWKIT_SCALAR>)
 VIEWKIT_FOR_ALGORITHMS(VIEWKIT_DEFINE_CUDA_RUN, StrictOf<Aligned<VIEWKIT_SCALAR>>)
 #undef VIEWKIT_DEFINE_CUDA_RUN

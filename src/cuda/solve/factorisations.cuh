@@ -24,7 +24,8 @@ const SolveTable& solve_table() {
   return *table;
 }
 
-#define VIEWKIT_DEFINE_TABLE(Algorithm) template const SolveTable& solve_table<solve::Algorithm>();
+#define VIEWKIT_DEFINE_TABLE(Algorithm, T) \
+  template const SolveTable& solve_table<solve::Algorithm<T>>();
 VIEWKIT_FOR_STAGED_ALGORITHMS(VIEWKIT_DEFINE_TABLE, VIEWKIT_TYPES)
 #undef VIEWKIT_DEFINE_TABLE
 

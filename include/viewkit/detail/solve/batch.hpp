@@ -186,35 +186,19 @@ struct WorkspaceLayout {
   }
 };
 
-// Each is defined beside its arithmetic.
-template <class T>
-struct Systems;
-template <class T>
-struct Substitution;
-template <class T>
-struct Determinant;
-template <class T>
-struct Qr;
-template <class T>
-struct ApplyQ;
-template <class T>
-struct LeastSquares;
-template <class T>
-struct PseudoInverse;
-template <class T>
-struct Eigh;
-template <class T>
-struct Svd;
-template <class T>
-struct BandSolve;
-
 // clang-format off
 
-/// Expands to APPLY(Algorithm<T>) for each dense algorithm that has no kernel of its own.
+/// Expands to APPLY(Algorithm, T) for each dense algorithm that has no kernel of its own.
 #define VIEWKIT_FOR_STAGED_ALGORITHMS(APPLY, T)                              \
-  APPLY(Substitution<T>) APPLY(Determinant<T>) APPLY(Qr<T>) APPLY(ApplyQ<T>) \
-  APPLY(LeastSquares<T>) APPLY(PseudoInverse<T>) APPLY(Eigh<T>) APPLY(Svd<T>)
-#define VIEWKIT_FOR_ALGORITHMS(APPLY, T) APPLY(Systems<T>) VIEWKIT_FOR_STAGED_ALGORITHMS(APPLY, T)
+  APPLY(Substitution, T) APPLY(Determinant, T) APPLY(Qr, T) APPLY(ApplyQ, T) \
+  APPLY(LeastSquares, T) APPLY(PseudoInverse, T) APPLY(Eigh, T) APPLY(Svd, T)
+#define VIEWKIT_FOR_ALGORITHMS(APPLY, T) APPLY(Systems, T) VIEWKIT_FOR_STAGED_ALGORITHMS(APPLY, T)
+
+// Each is defined beside its arithmetic.
+#define VIEWKIT_DECLARE(Algorithm, T) template <class T> struct Algorithm;
+VIEWKIT_FOR_ALGORITHMS(VIEWKIT_DECLARE, T)
+VIEWKIT_DECLARE(BandSolve, T)
+#undef VIEWKIT_DECLARE
 
 // clang-format on
 

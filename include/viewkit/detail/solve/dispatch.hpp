@@ -107,7 +107,8 @@ void run_batch(const Exec& exec, const char* label, const Batch<Algorithm>& give
 
 // clang-format off
 
-#define VIEWKIT_DECLARE_RUN(...) VIEWKIT_FOR_SPACES_WITH(extern template, run_batch, __VA_ARGS__)
+#define VIEWKIT_DECLARE_RUN(Algorithm, T) \
+  VIEWKIT_FOR_SPACES_WITH(extern template, run_batch, Algorithm<T>)
 VIEWKIT_FOR_ALGORITHMS(VIEWKIT_DECLARE_RUN, float)
 VIEWKIT_FOR_ALGORITHMS(VIEWKIT_DECLARE_RUN, double)
 VIEWKIT_FOR_ALGORITHMS(VIEWKIT_DECLARE_RUN, ComplexFloat)

@@ -12,6 +12,13 @@ namespace {
 
 constexpr int band_threads = 128, most_block_lines = 512;
 
+// These two pairs were measured on an NVIDIA H200.
+/// A block takes as many whole lines as allow this occupancy, in blocks for each multiprocessor.
+/// If that is fewer than `least_lines`, the lines count as long.
+constexpr int resident_blocks = 4, least_lines = 16;
+/// Long lines pass through a block in segments, this many lines at a time.
+constexpr int segmented_lines = 32, resident_segments = 6;
+
 struct BandTile {
   int lines;      ///< Even. Each part of a complex line with a real matrix counts as one.
   int steps;      ///< The elimination steps in a segment.
@@ -147,7 +154,7 @@ __global__ __launch_bounds__(band_threads, sizeof(T) > 8 ? 2 : 4) void band_kern
 
 template <class T>
 bool solve_bands(const char* function, const solve::Batch<solve::BandSolve<T>>& batch, int device,
-                 cudaStream_t stream, const BandTuning& tuning) {
+                 cudaStream_t stream) {
   const auto attribute = [&](cudaDeviceAttr name) {
     int value = 0;
     check_cuda(function, cudaDeviceGetAttribute(&value, name, device));
@@ -164,19 +171,19 @@ bool solve_bands(const char* function, const solve::Batch<solve::BandSolve<T>>& 
   const auto shared_per_block = [&](Index blocks) { return limit / blocks - 1024; };
   constexpr Index bytes = sizeof(T), whole_sector = 8;
   const Index fitting =
-      (shared_per_block(tuning.resident_blocks) - bytes * factors.rows * factors.pitch()) /
+      (shared_per_block(resident_blocks) - bytes * factors.rows * factors.pitch()) /
       (bytes * (factors.rows | 1) + Index{sizeof(Index)});
   BandTile tile{0, factors.rows, 0, batch.shape.run_length() > 1 && b.steps[0] < b.row_stride};
-  if (fitting >= tuning.least_lines) {
-    const Index share = divide_up(count, multiprocessors * tuning.resident_blocks);
+  if (fitting >= least_lines) {
+    const Index share = divide_up(count, multiprocessors * resident_blocks);
     const Index most =
         lesser(lesser<Index>(fitting, most_block_lines), round_up(share, whole_sector));
     const Index unit = most > band_threads ? band_threads : most >= 32 ? 32 : whole_sector;
     tile.lines = static_cast<int>(most / unit * unit);
   } else {
-    tile.lines = tuning.segmented_lines;
-    const Index blocks = lesser<Index>(tuning.resident_segments,
-                                       divide_up(divide_up(count, tile.lines), multiprocessors));
+    tile.lines = segmented_lines;
+    const Index blocks =
+        lesser<Index>(resident_segments, divide_up(divide_up(count, tile.lines), multiprocessors));
     tile.overlap = reach;
     const Index for_rows =
         shared_per_block(blocks) - tile.lines * (Index{sizeof(Index)} + bytes * (reach + 1));

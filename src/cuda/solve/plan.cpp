@@ -9,46 +9,43 @@ namespace {
 
 using solve::Method, solve::Operand;
 
-class Planner {
- public:
-  Planner(const solve::Operands& batch, const SolveTraits& traits, int shared_limit,
-          const SolveTuning& tuning)
-      : batch_(batch),
-        a_(batch.at[0]),
-        traits_(traits),
-        shared_limit_(shared_limit),
-        tuning_(tuning) {}
+struct Planner {
+  const solve::Operands& batch;
+  const SolveTraits& traits;
+  int shared_limit;
+  const SolveTuning& tuning;
+  const Operand& a = batch.at[0];
 
   /// The bytes of the operands that must be in shared memory whole, capped to avoid overflow.
   Index problem_bytes() const {
     Index bytes = 0;
-    for (const Operand& x : batch_.at) {
+    for (const Operand& x : batch.at) {
       if (!x.shares_place)
-        bytes += lesser<Index>(x.rows * x.columns, shared_limit_) * x.element_bytes;
-      if (traits_.method) break;
+        bytes += lesser<Index>(x.rows * x.columns, shared_limit) * x.element_bytes;
+      if (traits.method) break;
     }
     return bytes;
   }
 
   bool suits(const SolveKernel& kernel) const {
-    const Index n = a_.columns;
+    const Index n = a.columns;
     if (kernel.worker == Worker::direct || kernel.worker == Worker::registers) {
       // Writes with a larger stride would not coalesce.
       const auto is_scattered = [](const Operand& x) {
         return x.is_written && x.steps[0] * x.element_bytes > packet_bytes;
       };
-      return a_.rows == kernel.side && n == kernel.side &&
-             (!traits_.method || traits_.job == solve::Job::invert) &&
+      return a.rows == kernel.side && n == kernel.side &&
+             (!traits.method || traits.job == solve::Job::invert) &&
              (kernel.worker == Worker::registers ||
-              std::none_of(std::begin(batch_.at), std::end(batch_.at), is_scattered));
+              std::none_of(std::begin(batch.at), std::end(batch.at), is_scattered));
     }
-    if (!traits_.method)
-      return kernel.worker == Worker::group || problem_bytes() <= tuning_.one_thread_bytes;
-    if (kernel.method != traits_.method) return false;
+    if (!traits.method)
+      return kernel.worker == Worker::group || problem_bytes() <= tuning.one_thread_bytes;
+    if (kernel.method != traits.method) return false;
     if (kernel.worker == Worker::rows) return kernel.lanes == 0 || n <= kernel.lanes;
     return kernel.method == Method::lu
-               ? n <= kernel.side && problem_bytes() <= tuning_.one_thread_lu_bytes
-               : problem_bytes() <= tuning_.one_thread_cholesky_bytes;
+               ? n <= kernel.side && problem_bytes() <= tuning.one_thread_lu_bytes
+               : problem_bytes() <= tuning.one_thread_cholesky_bytes;
   }
 
   std::optional<SolvePlan> plan_for(const SolveKernel& kernel) const {
@@ -59,28 +56,27 @@ class Planner {
     const int group = group_of(kernel);
     int problems = static_cast<int>(divide_up(warp_lanes, group));
 
-    auto columns = static_cast<int>(batch_.at[1].columns);
-    if (traits_.method) {
-      columns = lesser<int>(columns, group == 1 ? a_.columns : group);
-      while (columns > 1 && bytes(problems, columns) > shared_limit_) columns = (columns + 1) / 2;
+    auto columns = static_cast<int>(batch.at[1].columns);
+    if (traits.method) {
+      columns = lesser<int>(columns, group == 1 ? a.columns : group);
+      while (columns > 1 && bytes(problems, columns) > shared_limit) columns = (columns + 1) / 2;
     }
-    if (bytes(problems, columns) > shared_limit_) return std::nullopt;
+    if (bytes(problems, columns) > shared_limit) return std::nullopt;
 
     const int most_threads = kernel.worker == Worker::rows     ? most_row_threads
                              : kernel.worker == Worker::thread ? most_lone_threads
                              : group > warp_lanes              ? group  // It syncs the whole block.
                                                                : most_group_threads;
-    const Index wanted =
-        greater<Index>(tuning_.block_threads / group,
-                       a_.is_interleaved() ? tuning_.run_bytes / a_.element_bytes : 1);
-    while (problems < lesser(wanted, batch_.shape.run_length()) &&
+    const Index wanted = greater<Index>(
+        tuning.block_threads / group, a.is_interleaved() ? tuning.run_bytes / a.element_bytes : 1);
+    while (problems < lesser(wanted, batch.shape.run_length()) &&
            2 * problems * group <= most_threads &&
-           bytes(2 * problems, columns) * tuning_.resident_blocks <= shared_limit_)
+           bytes(2 * problems, columns) * tuning.resident_blocks <= shared_limit)
       problems *= 2;
 
     SolvePlan plan = lay_out(kernel, problems, columns);
     for (int number = 0; number < solve::most_operands; ++number) {
-      const Operand& x = batch_.at[number];
+      const Operand& x = batch.at[number];
       SharedLayout& layout = plan.block.at[number];
       if (!x.is_read && !x.is_written) continue;
       layout.copy_plan =
@@ -92,15 +88,14 @@ class Planner {
     return plan;
   }
 
- private:
   int group_of(const SolveKernel& kernel) const {
     if (kernel.worker == Worker::rows)
-      return kernel.lanes == 0 ? static_cast<int>(round_up(a_.columns, warp_lanes)) : kernel.lanes;
+      return kernel.lanes == 0 ? static_cast<int>(round_up(a.columns, warp_lanes)) : kernel.lanes;
     if (kernel.worker != Worker::group) return 1;
     const Index entries =
-        traits_.iterates ? tuning_.entries_for_iterating_thread : tuning_.entries_for_thread;
+        traits.iterates ? tuning.entries_for_iterating_thread : tuning.entries_for_thread;
     int group = 2;
-    while (group < most_group_threads && group * entries * a_.element_bytes < problem_bytes())
+    while (group < most_group_threads && group * entries * a.element_bytes < problem_bytes())
       group *= 2;
     return group;
   }
@@ -117,7 +112,7 @@ class Planner {
           plan.shared_bytes + static_cast<int>(round_up(problems * bytes, packet_bytes)));
     };
     for (int number = 0; number < solve::most_operands; ++number) {
-      const Operand& x = batch_.at[number];
+      const Operand& x = batch.at[number];
       SharedLayout& layout = plan.block.at[number];
       layout.rows = static_cast<int>(x.rows);
       layout.columns = number == 1 ? columns : static_cast<int>(x.columns);
@@ -140,17 +135,11 @@ class Planner {
     }
     const auto warps = static_cast<int>(divide_up(group, warp_lanes));
     plan.block.scratch_offset =
-        take(kernel.worker == Worker::rows ? 2 * warps * broadcast_bytes(a_.element_bytes)
+        take(kernel.worker == Worker::rows ? 2 * warps * broadcast_bytes(a.element_bytes)
              : warps > 1                   ? warps * packet_bytes
                                            : 0);
     return plan;
   }
-
-  const solve::Operands& batch_;
-  const Operand& a_;
-  const SolveTraits& traits_;
-  int shared_limit_;
-  const SolveTuning& tuning_;
 };
 
 }  // namespace
@@ -158,7 +147,7 @@ class Planner {
 std::optional<SolvePlan> plan_solve(const solve::Operands& batch, const SolveTraits& traits,
                                     const std::vector<SolveKernel>& table, int shared_limit,
                                     const SolveTuning& tuning) {
-  const Planner planner(batch, traits, shared_limit, tuning);
+  const Planner planner{batch, traits, shared_limit, tuning};
   if (batch.at[0].rows * batch.at[0].columns == 0 || planner.problem_bytes() > shared_limit)
     return std::nullopt;
   for (const SolveKernel& kernel : table) {

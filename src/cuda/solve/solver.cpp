@@ -35,6 +35,12 @@ void Solver::launch(void* workspace, cudaStream_t stream) const {
   BlockLayout block = plan_->block;
   solve::Operand dense = dense_;
   dense.data = workspace;
+  const auto launch_kernel = [&](const void* entry, dim3 blocks, int threads, int shared_bytes,
+                                 std::initializer_list<const void*> arguments) {
+    check_cuda(function_,
+               cudaLaunchKernel(entry, blocks, threads, const_cast<void**>(arguments.begin()),
+                                shared_bytes, stream));
+  };
 
   for (Index first = 0; first < length; first += part_count_) {
     solve::Operands part = sub_batch(batch_, 0, first, lesser(part_count_, length - first));
@@ -42,7 +48,7 @@ void Solver::launch(void* workspace, cudaStream_t stream) const {
     const auto relayout = [&](bool to_dense) {
       const dim3 blocks(divide_up(part.shape.run_length(), relayout_side),
                         divide_up(given.columns, relayout_side), given.rows);
-      launch_kernel(table_.relayout, blocks, relayout_side * relayout_warps, 0, stream,
+      launch_kernel(table_.relayout, blocks, relayout_side * relayout_warps, 0,
                     {&given, &dense, &part.shape, &to_dense});
     };
     if (passes_through) {
@@ -52,19 +58,11 @@ void Solver::launch(void* workspace, cudaStream_t stream) const {
     for (block.first_run = 0; block.first_run < runs; block.first_run += most_runs) {
       const dim3 blocks(divide_up(part.shape.run_length(), block.problems),
                         lesser(most_runs, runs - block.first_run));
-      launch_kernel(plan_->entry, blocks, block.problems * block.group, plan_->shared_bytes, stream,
+      launch_kernel(plan_->entry, blocks, block.problems * block.group, plan_->shared_bytes,
                     {&part, algorithm_, &block});
     }
     if (passes_through && given.is_written) relayout(false);
   }
-}
-
-void Solver::launch_kernel(const void* entry, dim3 blocks, int threads, int shared_bytes,
-                           cudaStream_t stream,
-                           std::initializer_list<const void*> arguments) const {
-  check_cuda(function_,
-             cudaLaunchKernel(entry, blocks, threads, const_cast<void**>(arguments.begin()),
-                              shared_bytes, stream));
 }
 
 }  // namespace viewkit::detail::cuda

@@ -37,8 +37,6 @@ class Solver {
 
  private:
   void plan(const SolveTraits& traits, int device, const SolveTuning& tuning);
-  void launch_kernel(const void* entry, dim3 blocks, int threads, int shared_bytes,
-                     cudaStream_t stream, std::initializer_list<const void*> arguments) const;
 
   const char* function_;
   const solve::Operands& batch_;

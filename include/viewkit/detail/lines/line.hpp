@@ -99,11 +99,6 @@ VIEWKIT_INLINE B less_product(const B& c, const T& factor, const B& x) {
   }
 }
 
-template <class T, class B>
-VIEWKIT_INLINE B divided(const B& x, const solve::Reciprocal<T>& reciprocal) {
-  return times(reciprocal.rest, solve::times_real(x, reciprocal.scale));
-}
-
 template <class T>
 VIEWKIT_INLINE RealOf<T> modulus(const T& x) {
   if constexpr (is_complex<T>) {

@@ -64,7 +64,8 @@ VIEWKIT_INLINE RealOf<T> singular_threshold(Index n, const T& given_diagonal) {
 template <class T, class B>
 VIEWKIT_INLINE bool solve_last(const Row<T, B>& row, RealOf<T> threshold, B& x) {
   const T pivot = row.lower + row.diagonal + row.upper;
-  x = divided(row.b, solve::reciprocal_of(pivot));
+  const solve::Reciprocal<T> reciprocal = solve::reciprocal_of(pivot);
+  x = times(reciprocal.rest, solve::times_real(row.b, reciprocal.scale));
   return solve::is_divisor(pivot) && solve::abs1_bits(pivot) > solve::abs1_bits(threshold);
 }
 

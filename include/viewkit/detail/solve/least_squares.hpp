@@ -126,7 +126,6 @@ VIEWKIT_INLINE CountOf<Real> pseudo_inverse_of_full_rank(const Crew& crew,
 template <class T>
 struct LeastSquares : Elements<T, T, T> {
   static constexpr int effort = 3;
-  bool suits_lanes() const { return false; }
 
   double rcond;
 

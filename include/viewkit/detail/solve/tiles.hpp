@@ -179,15 +179,13 @@ VIEWKIT_INLINE auto sum_of_rows(const Lanes& lanes, int first, int end, const Te
 }
 
 /// The entries of two or three columns in one row.
-template <class X, class Y = X>
+template <class T>
 struct Pair {
-  X x;
-  Y y;
+  T x, y;
 };
-template <class X, class Y = X>
+template <class T>
 struct Triple {
-  X x;
-  Y y, z;
+  T x, y, z;
 };
 
 }  // namespace viewkit::detail::solve

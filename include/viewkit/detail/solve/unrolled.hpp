@@ -79,20 +79,9 @@ VIEWKIT_INLINE int unrolled_cholesky(const Matrix<T>& a) {
   return status;
 }
 
-/// A few columns of B, which are solved for together.
+/// x holds `width` columns of B, which are solved for together.
 template <class T, int width>
-struct Columns {
-  T at[most_unrolled_side][width];
-
-  /// Calls visit(j) for each of them.
-  template <class Visit>
-  VIEWKIT_INLINE static void each(const Visit& visit) {
-    unrolled(0, width, visit);
-  }
-};
-
-template <class T, int width>
-VIEWKIT_INLINE void substitute_unrolled(const Matrix<const T>& a, Columns<T, width>& x,
+VIEWKIT_INLINE void substitute_unrolled(const Matrix<const T>& a, T (&x)[most_unrolled_side][width],
                                         Triangle triangle, Diagonal diagonal,
                                         bool is_conjugated = false) {
   const auto n = static_cast<int>(a.rows);
@@ -102,16 +91,16 @@ VIEWKIT_INLINE void substitute_unrolled(const Matrix<const T>& a, Columns<T, wid
       const auto entry = [&](int j)
                              VIEWKIT_INLINED { return conjugate_if(is_conjugated, a(i, j)); };
       unrolled(0, step, [&](int p) VIEWKIT_INLINED {
-        x.each([&](int j) VIEWKIT_INLINED {
-          x.at[i][j] = minus_product(x.at[i][j], entry(row(p)), x.at[row(p)][j]);
+        unrolled(0, width, [&](int j) VIEWKIT_INLINED {
+          x[i][j] = minus_product(x[i][j], entry(row(p)), x[row(p)][j]);
         });
       });
       if (diagonal == Diagonal::unit) return;
       if constexpr (std::is_floating_point_v<T> && width == 1) {
-        x.at[i][0] /= entry(i);
+        x[i][0] /= entry(i);
       } else {
         const Reciprocal<T> reciprocal = reciprocal_of(entry(i));
-        x.each([&](int j) VIEWKIT_INLINED { x.at[i][j] = reciprocal.times(x.at[i][j]); });
+        unrolled(0, width, [&](int j) VIEWKIT_INLINED { x[i][j] = reciprocal.times(x[i][j]); });
       }
     });
   };
@@ -130,10 +119,10 @@ VIEWKIT_INLINE int solve_columns(const Matrix<T>& b, const IsGood& is_good, cons
   int status = 0;
   unrolled(0, n, [&](int k) VIEWKIT_INLINED { record_failure(status, k, is_good(k)); });
   for (Index first = 0; first < b.columns; first += width) {
-    Columns<T, width> x;
+    T x[most_unrolled_side][width];
     const auto for_each = [&](const auto& visit) VIEWKIT_INLINED {
       unrolled(0, n, [&](int i) VIEWKIT_INLINED {
-        x.each([&](int j) VIEWKIT_INLINED { visit(x.at[i][j], b(i, first + j)); });
+        unrolled(0, width, [&](int j) VIEWKIT_INLINED { visit(x[i][j], b(i, first + j)); });
       });
     };
     if (status == 0) {
@@ -169,8 +158,8 @@ VIEWKIT_INLINE int unrolled_lu_solve(const Matrix<const T>& a, const Vector<cons
       [&](auto& x) VIEWKIT_INLINED {
         const auto pivot = [&](int k) VIEWKIT_INLINED {
           if (width > 1 && pivots[k] == k) return;
-          x.each([&](int j) VIEWKIT_INLINED {
-            exchange(k, pivots[k], 0, n, [&](int i) VIEWKIT_INLINED { return &x.at[i][j]; });
+          unrolled(0, width, [&](int j) VIEWKIT_INLINED {
+            exchange(k, pivots[k], 0, n, [&](int i) VIEWKIT_INLINED { return &x[i][j]; });
           });
         };
         if (!is_transposed) unrolled(0, n, pivot);

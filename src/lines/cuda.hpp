@@ -1,8 +1,6 @@
 // Puts the CUDA kernels on a Kokkos instance's stream, with its workspace.
 #pragma once
 
-#include <optional>
-
 #include <viewkit/detail/lines/dispatch.hpp>
 
 #include "cuda/lines/solver.hpp"
@@ -12,9 +10,8 @@ namespace viewkit::detail::lines {
 template <class Exec, class T, class B>
 void solve_on_cuda_kernels(const Exec& exec, const char* label, const Lines& lines) {
   const cuda::LineSolver solver(label, lines, cuda::line_kernels<T, B>());
-  std::optional<Workspace<Exec>> workspace;
-  if (solver.workspace_bytes() > 0) workspace.emplace(exec, solver.workspace_bytes());
-  solver.launch(workspace ? workspace->template data<char>() : nullptr, exec.cuda_stream());
+  const Workspace workspace(exec, solver.workspace_bytes());
+  solver.launch(workspace.template data<char>(), exec.cuda_stream());
 }
 
 }  // namespace viewkit::detail::lines

@@ -1,8 +1,6 @@
 // Puts the CUDA kernels on a Kokkos instance's stream, with its workspace.
 #pragma once
 
-#include <optional>
-
 #include <viewkit/detail/solve/dispatch.hpp>
 
 #include "cuda/solve/solver.hpp"
@@ -14,9 +12,8 @@ bool ran_on_cuda_kernels(const Exec& exec, const char* label, const Batch<Algori
   const int device = exec.cuda_device();
   const cuda::Solver solver(label, batch, device, cuda::solve_tuning(device));
   if (!solver.fits()) return false;
-  std::optional<Workspace<Exec>> workspace;
-  if (solver.workspace_bytes() > 0) workspace.emplace(exec, solver.workspace_bytes());
-  solver.launch(workspace ? workspace->template data<void>() : nullptr, exec.cuda_stream());
+  const Workspace workspace(exec, solver.workspace_bytes());
+  solver.launch(workspace.template data<void>(), exec.cuda_stream());
   return true;
 }
 

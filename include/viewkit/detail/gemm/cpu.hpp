@@ -1,8 +1,6 @@
 // The `tuned` GEMM path on host spaces: Kokkos lends threads and memory to the code in src/cpu/.
 #pragma once
 
-#include <optional>
-
 #include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/gemm/batch.hpp>
 #include <viewkit/detail/gemm/cpu_plan.hpp>
@@ -98,11 +96,9 @@ cpu::BlockedPlan cpu_plan_for(const Exec& exec, const Problem& problem) {
 template <class Exec, class E, class T>
 void gemm_cpu(const Exec& exec, const GemmProblem<E, T, T>& problem) {
   const cpu::BlockedPlan plan = cpu_plan_for(exec, problem);
-  std::optional<Workspace<Exec>> workspace;
-  if (plan.workspace_bytes() > 0) workspace.emplace(exec, plan.workspace_bytes());
-
-  cpu::GemmJob<cpu::Scalar<E>, cpu::Scalar<T>> job{
-      for_cpu(problem), plan, workspace ? workspace->template data<char>() : nullptr};
+  const Workspace workspace(exec, plan.workspace_bytes());
+  cpu::GemmJob<cpu::Scalar<E>, cpu::Scalar<T>> job{for_cpu(problem), plan,
+                                                   workspace.template data<char>()};
   run_workers(exec, cpu::multiply_parts, job);
   if (plan.splits > 0) run_workers(exec, cpu::add_partial_sums, job);
 }

@@ -42,13 +42,13 @@ void run_on_cuda(const Exec& exec, const GemmMethod& method, const char* label,
                  const KernelLaunch& launch) {
   std::optional<Workspace<Exec>> workspace;
   try {
-    if (launch.workspace_bytes > 0) workspace.emplace(exec, launch.workspace_bytes);
+    workspace.emplace(exec, launch.workspace_bytes);
   } catch (const Error&) {
     if (!launch.is_emulated) throw;
     return run_products(exec, {method.function}, batch);
   }
   const Region region(launch.is_emulated ? "viewkit::gemm::split" : label);
-  char* const memory = workspace ? workspace->template data<char>() : nullptr;
+  char* const memory = workspace->template data<char>();
   if constexpr (is_complex<T>) {
     launch_on_cuda(exec, batch.template as<Aligned<T>>(), request, launch, memory);
   } else {
@@ -96,6 +96,19 @@ void run_kernel(const Exec& exec, const GemmMethod& method,
   }
 }
 
+template <class Exec, class Batch>
+void run_stage(const Exec& exec, const GemmMethod& method, const Batch& batch,
+               const GemmPlan& plan) {
+  with_stage(batch, plan, [&](const auto& stage) {
+    const Workspace workspace(exec, stage.bytes());
+    char* const memory = workspace.template data<char>();
+    stage.before(exec, memory);
+    stage.for_each_product(memory,
+                           [&](const auto& simpler) { run_products(exec, method, simpler); });
+    stage.after(exec, memory);
+  });
+}
+
 template <class Exec, class Operand, class T, class Result>
 void run_products(const Exec& exec, const GemmMethod& method,
                   const GemmBatch<Operand, T, Result>& given) {
@@ -105,17 +118,14 @@ void run_products(const Exec& exec, const GemmMethod& method,
   const GemmRequest request = request_of(batch, method);
   const GemmPlan plan = choose(request, machine_for(exec, batch));
 
-  const auto run = [&](const auto& simpler) { run_products(exec, method, simpler); };
-  if (plan.route == Route::pieces) return for_each_piece(batch, plan.piece, run);
-  if (!is_stage(plan.route)) return run_kernel(exec, method, batch, request, plan);
-  with_stage(batch, plan, [&](const auto& stage) {
-    std::optional<Workspace<Exec>> workspace;
-    if (stage.bytes() > 0) workspace.emplace(exec, stage.bytes());
-    char* const memory = workspace ? workspace->template data<char>() : nullptr;
-    stage.before(exec, memory);
-    stage.for_each_product(memory, run);
-    stage.after(exec, memory);
-  });
+  if (plan.route == Route::pieces) {
+    for_each_piece(batch, plan.piece,
+                   [&](const auto& piece) { run_products(exec, method, piece); });
+  } else if (is_stage(plan.route)) {
+    run_stage(exec, method, batch, plan);
+  } else {
+    run_kernel(exec, method, batch, request, plan);
+  }
 }
 
 /// The same for one problem. A tiny one on a CPU would notice the making of a plan.

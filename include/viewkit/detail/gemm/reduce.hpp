@@ -88,10 +88,9 @@ struct ReduceKernel {
 /// A host space can follow the plan for any `warp_size`, which lets a machine without a GPU test
 /// it.
 template <int warp_size, class Exec, class Problem>
-void gemm_reduce(const Exec& exec, const Problem& given, Index threads) {
+void gemm_reduce(const Exec& exec, const Problem& problem, Index threads) {
   using Accumulator = typename Problem::Accumulator;
   using Tuning = ReduceTuning<Accumulator, warp_size>;
-  const Problem problem = given.with_row_major_c();
   const ReduceKernel<Problem, Tuning> whole{problem, problem.k(), 0};
   const Index most_splits =
       lesser(Tuning::teams_wanted(threads) / whole.blocks(), problem.k() / Tuning::shortest_split);

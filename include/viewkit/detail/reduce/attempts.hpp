@@ -68,7 +68,7 @@ template <class Sum, bool has_trial, class Exec, class Run>
 void attempt_sums(const Exec& exec, [[maybe_unused]] bool is_worth_a_trial, const Run& run) {
   if constexpr (has_trial) {
     if (is_worth_a_trial) {
-      const Workspace<Exec> workspace(exec, 0);
+      const Workspace<Exec> workspace(exec, 1);  // For its first counter.
       run(Attempt<TrialSum>{workspace.counters()});
       run(Attempt<Sum>{workspace.counters()});
       return launch_range(exec, "viewkit::attempts::clear", 1, ClearFlag{workspace.counters()});

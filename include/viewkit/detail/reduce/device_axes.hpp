@@ -5,8 +5,6 @@
 // branch among those loads, as vector loads would need, costs a tenth of the rate.
 #pragma once
 
-#include <optional>
-
 #include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/reduce/axes_plan.hpp>
 #include <viewkit/detail/reduce/lanes.hpp>
@@ -205,13 +203,16 @@ void launch_axes(const Exec& exec, const char* label, const Rule& rule,
   using Sum = typename Rule::Sum;
   static_assert(most_axes_teams_in_parts <= Workspace<Exec>::counter_count);
   const int lanes = lesser(greater(plan.term_lanes.count() / width, 1), +Backend<Exec>::warp_size);
-  Kernel kernel{rule, results, problem.x, problem.y, plan, lanes, nullptr, nullptr};
-  std::optional<Workspace<Exec>> workspace;
-  if (plan.parts() > 1) {
-    const Index count = plan.tiles * plan.group_lanes.count() * width * plan.parts();
-    kernel.partials = workspace.emplace(exec, count * sizeof(Sum)).template data<Sum>();
-    kernel.arrivals = workspace->counters();
-  }
+  const Index partials = plan.tiles * plan.group_lanes.count() * width * plan.parts();
+  const Workspace workspace(exec, plan.parts() > 1 ? partials * sizeof(Sum) : 0);
+  const Kernel kernel{rule,
+                      results,
+                      problem.x,
+                      problem.y,
+                      plan,
+                      lanes,
+                      workspace.template data<Sum>(),
+                      workspace.counters()};
   launch_teams<TeamBounds<axes_team_threads, Kernel::resident>, typename Kernel::Scratch>(
       exec, label, {plan.tiles * plan.parts(), axes_team_threads / lanes, lanes}, kernel);
 }

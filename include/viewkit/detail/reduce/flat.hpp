@@ -10,8 +10,6 @@
 //   join(value, other)
 #pragma once
 
-#include <optional>
-
 #include <viewkit/detail/core/axes.hpp>
 #include <viewkit/detail/reduce/host_sums.hpp>
 #include <viewkit/detail/reduce/lanes.hpp>
@@ -122,14 +120,11 @@ void reduce_job(const Exec& exec, const char* label, const Job& job, const Resul
     results({}, reduce_job(exec, label, job));
   } else {
     using Value = typename Job::Value;
-    FlatTeamsInPlace<Exec, Job, Results> kernel{FlatTeams<Job>::of(exec, job), results, nullptr,
-                                                nullptr};
-    const Teams teams = kernel.shares.teams();
-    std::optional<Workspace<Exec>> workspace;
-    if (teams.count > 1) {
-      kernel.partials = workspace.emplace(exec, teams.count * sizeof(Value)).template data<Value>();
-      kernel.arrivals = workspace->counters();
-    }
+    const auto shares = FlatTeams<Job>::of(exec, job);
+    const Teams teams = shares.teams();
+    const Workspace workspace(exec, teams.count > 1 ? teams.count * sizeof(Value) : 0);
+    const FlatTeamsInPlace<Exec, Job, Results> kernel{
+        shares, results, workspace.template data<Value>(), workspace.counters()};
     launch_teams<typename FlatTeams<Job>::Bounds>(exec, label, teams, kernel);
   }
 }

@@ -43,13 +43,32 @@ function(viewkit_add_test_main name framework)
   endif()
 endfunction()
 
-# viewkit_add_program(TARGET OUTPUT_PATH SOURCE...): OUTPUT_PATH is relative to the build folder.
-function(viewkit_add_program target output_path)
+# viewkit_add_executable(TARGET OUTPUT_PATH SOURCE...): OUTPUT_PATH is relative to the build folder.
+function(viewkit_add_executable target output_path)
   cmake_path(GET output_path PARENT_PATH folder)
   cmake_path(GET output_path FILENAME name)
   add_executable(${target} ${ARGN})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+endfunction()
+
+# The same, for a program that uses the library.
+function(viewkit_add_program target)
+  viewkit_add_executable(${ARGV})
   target_link_libraries(${target} PRIVATE viewkit::viewkit)
   viewkit_compile_with_kokkos(${target})
+endfunction()
+
+# The same, for one that takes the CUDA kernels and their planners without Kokkos. Its folder must
+# have enabled the language CUDA.
+function(viewkit_add_cuda_program target output_path)
+  set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CUDA)  # For the runtime's headers.
+  viewkit_add_executable(${ARGV})
+  set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES 80-virtual)
+  viewkit_compile_without_kokkos(${target})
+  target_compile_features(${target} PRIVATE cuda_std_17)
+  target_include_directories(${target} PRIVATE
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tools)
+  target_link_libraries(${target} PRIVATE
+    viewkit_core viewkit_gemm_plan viewkit_cuda viewkit_cuda_tensor)
 endfunction()

@@ -1,12 +1,10 @@
 // GPUs as the planners see them, and drawn sizes.
 #pragma once
 
-#include <cmath>
-#include <random>
-
 #include <viewkit/detail/core/complex.hpp>
 
 #include "cuda/tuning/gpu.hpp"
+#include "tune/draw.hpp"
 
 namespace viewkit::test {
 
@@ -21,9 +19,6 @@ inline constexpr DescribedGpu l40s{{89, 142, 2520, 864, 96 << 20, 99 << 10, 24},
 inline constexpr DescribedGpu b200{{100, 148, 1965, 8000, 126 << 20, 227 << 10, 32}, "B200"};
 inline constexpr DescribedGpu gpus[] = {a100, h100, l40s, b200};
 
-/// From 1 to `most`, with each magnitude as likely as another.
-inline int draw_size(std::mt19937& random, double most) {
-  return static_cast<int>(std::pow(most + 1, std::uniform_real_distribution<>(0, 1)(random)));
-}
+using tune::draw_size;
 
 }  // namespace viewkit::test

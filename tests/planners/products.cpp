@@ -20,7 +20,7 @@ LoadedKernels described(const Gpu& gpu, std::mt19937& random, int most = 8) {
   const bool is_hopper = gpu.compute_capability == 90;
   LoadedKernels loaded{gpu, {}};
   for (const Kernel& kernel : planner<Operand, T>().kernels()) {
-    const int threads = lesser(2048, kernel.most_threads * draw_size(random, most));
+    const int threads = lesser<Index>(2048, kernel.most_threads * draw_size(random, 1, most));
     const int clustered = kernel.is_wgmma ? gpu.multiprocessors : 0;
     const Occupancy occupancy{threads, {clustered, clustered / 16 * 16}, is_hopper};
     loaded.rows.push_back(
@@ -95,10 +95,10 @@ void check_drawn_plans() {
     const DescribedGpu& gpu = gpus[draw % std::size(gpus)];
     const auto arithmetic =
         std::is_same_v<E, T> ? static_cast<Arithmetic>(random() % 3) : Arithmetic::native;
-    const Index count = random() % 2 == 0 ? 1 : draw_size(random, 1e5);
+    const Index count = random() % 2 == 0 ? 1 : draw_size(random, 1, 1e5);
     const double most = std::cbrt(1e13 / count);
-    GemmPiece size{count, draw_size(random, most), draw_size(random, most),
-                   draw_size(random, draw % 7 == 0 ? 1e7 : most)};
+    GemmPiece size{count, draw_size(random, 1, most), draw_size(random, 1, most),
+                   draw_size(random, 1, draw % 7 == 0 ? 1e7 : most)};
     const bool is_interleaved = count >= 32 && random() % 2 == 0;
     const LoadedKernels loaded = described<Operand, T>(gpu, random);
     CAPTURE(gpu.name, arithmetic, size.count, size.m, size.n, size.k, is_interleaved);

@@ -22,7 +22,8 @@ TEMPLATE_TEST_CASE("a solve's plan fits the GPU", "", float, double, Complex<flo
   for (int draw = 0; draw < 3000; ++draw) {
     const DescribedGpu& gpu = gpus[draw % std::size(gpus)];
     const bool is_interleaved = random() % 2;
-    const int n = draw_size(random, 40), m = draw_size(random, 40), count = draw_size(random, 1e6);
+    const Index n = draw_size(random, 1, 40), m = draw_size(random, 1, 40),
+                count = draw_size(random, 1, 1e6);
     CAPTURE(gpu.name, count, m, n, is_interleaved);
     const auto stack = [&](Index rows, Index columns, int bytes = sizeof(T)) -> solve::Operand {
       if (is_interleaved) return {nullptr, bytes, rows, columns, count, count * rows, {1}};
@@ -52,12 +53,12 @@ TEMPLATE_TEST_CASE("a solve's plan fits the GPU", "", float, double, Complex<flo
 
     const solve::BatchShape shape{1, {count}};
     const solve::Operand square = stack(n, n), status = stack(1, 1, sizeof(int));
-    const int sides = draw_size(random, 8), k = std::min(m, n);
+    const Index sides = draw_size(random, 1, 8), k = std::min(m, n);
     const solve::Operand us = stack(m, k), vs = stack(n, k),
                          values = stack(k, 1, sizeof(RealOf<T>));
     check(solve::Systems<T>::batch(shape, static_cast<solve::Method>(random() % 2),
-                                   solve::Job::solve, square, stack(n, draw_size(random, 200)), {},
-                                   status));
+                                   solve::Job::solve, square, stack(n, draw_size(random, 1, 200)),
+                                   {}, status));
     check(solve::LeastSquares<T>::batch(shape, stack(m, n), stack(m, sides), stack(n, sides),
                                         status, 0));
     check(solve::Svd<T>::batch(shape, stack(m, n), values, &us, &vs, status));

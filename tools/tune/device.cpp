@@ -15,7 +15,7 @@ Device Device::open() {
   check(cudaEventCreate(&device.stop));
 
   // Zeros would draw less power, and so let the clock run faster than on real data.
-  std::vector<std::uint16_t> words(buffer_bytes / 64);
+  std::vector<std::uint16_t> words(buffer_bytes / 128);
   std::mt19937 random;
   for (std::uint16_t& word : words) word = 0x3e00 | (random() & 0x81ff);
   const Index bytes = 2 * words.size();

@@ -21,7 +21,8 @@ struct Layout {
 
 Layout stacked(Random& random, Index count, Index m, Index n, Index k, bool is_interleaved) {
   const auto strides = [&](Index rows, Index columns) -> std::array<Index, 3> {
-    const Index unit = is_interleaved ? count : 1, step = is_interleaved ? 1 : rows * columns;
+    const bool is_dense = !is_interleaved || one_in(random, 12);  // Some batches mix the layouts.
+    const Index unit = is_dense ? 1 : count, step = is_dense ? rows * columns : 1;
     if (one_in(random, 2)) return {step, unit, unit * rows};
     return {step, unit * columns, unit};
   };
@@ -54,7 +55,7 @@ Layout draw_layout(Random& random, Kind kind, Index elements) {
   Index sides[3];
   for (Index& side : sides) side = draw_size(random, least, most);
   if (kind == Kind::thin) {
-    sides[random() % 3] = draw_size(random, 12000, 4e6);
+    sides[random() % 3] = draw_size(random, 12000, 1.6e7);
   } else if (one_in(random, 4)) {
     sides[1] = sides[2] = sides[0];
   }
@@ -86,9 +87,9 @@ Product draw(Random& random, const Device& device, double scale, const std::stri
     if (arithmetic == Arithmetic::emulated) kind = static_cast<Kind>(random() % 2);
     if (kind == Kind::shared_matrix && !one_in(random, 3)) continue;
     const double most_bytes = std::sqrt(scale) * Device::buffer_bytes;
-    const double least_bytes = one_in(random, 4) ? 1e5 : most_bytes / 5;
+    const double least_bytes = one_in(random, 4) ? 1e5 : most_bytes / 10;
     const Layout x =
-        draw_layout(random, kind, draw_size(random, least_bytes, most_bytes) / sizeof(T));
+        draw_layout(random, kind, draw_size(random, least_bytes, most_bytes / 2) / sizeof(T));
 
     const auto terms = [](const char* data, const Shape& shape, Index count, Index stride) {
       return Terms<Operand>{{reinterpret_cast<const E*>(data), shape}, count, stride};
@@ -120,11 +121,6 @@ Product draw_plain(Random& random, const Device& device, double scale) {
 }
 
 }  // namespace
-
-Index draw_size(Random& random, double least, double most) {
-  std::uniform_real_distribution<> logarithm(std::log(least), std::log(most + 1));
-  return static_cast<Index>(std::exp(logarithm(random)));
-}
 
 std::vector<const cuda::Planner*> all_planners() {
   using cuda::planner;

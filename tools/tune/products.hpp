@@ -6,11 +6,9 @@
 #include "cuda/gemm/gemm.hpp"
 
 #include "device.hpp"
+#include "draw.hpp"
 
 namespace viewkit::tune {
-
-/// From `least` to `most`, with each magnitude as likely as another.
-Index draw_size(std::mt19937_64& random, double least, double most);
 
 struct Product {
   std::string kind;  ///< Such as "dgemm interleaved batch".

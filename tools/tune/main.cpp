@@ -64,7 +64,7 @@ void tune(const std::string& folder, double minutes, unsigned seed) {
 
 int main(int argc, char** argv) {
   std::string folder;
-  double minutes = 4.5;
+  double minutes = 5.5;
   unsigned seed = std::random_device()();
   CLI::App app("Times the CUDA kernels on an otherwise idle GPU, and writes its tuning table.");
   app.add_option("folder", folder, "Where to write sm_<compute capability>.inc: src/cuda/tuning")

@@ -25,7 +25,7 @@ struct Side {
 
 /// The memory that one box of an operand touches.
 struct Traffic {
-  double elements = 1, sectors, lines;
+  double elements = 1, runs, sectors, lines;
 
   Traffic(const GemmOperand& x, const std::array<Side, 3>& sides) {
     const Index strides[] = {x.step, x.row_stride, x.column_stride};
@@ -38,10 +38,11 @@ struct Traffic {
       if (strides[d] >= run && sides[d].used > 1) offsets |= strides[d] * x.bytes;
       if (sides[d].extent > sides[d].box) offsets |= strides[d] * sides[d].box * x.bytes;
     }
+    runs = elements / run;
     // A contiguous run begins at any multiple of the alignment that all offsets have.
     const auto touched = [&](Index unit) {
       const Index alignment = lesser(offsets & -offsets, unit);
-      return elements / run * (round_up(run * x.bytes, alignment) + unit - alignment) / unit;
+      return runs * (round_up(run * x.bytes, alignment) + unit - alignment) / unit;
     };
     sectors = touched(sector_bytes);
     lines = touched(line_bytes);
@@ -152,12 +153,15 @@ struct Blocks {
     w[wave] += waves;
     w[term_latency] += waves * e.passes * e.terms;
     w[step] += waves * std::ceil(steps);
+    w[loop_latency] += waves * e.copy_loops;
+    w[line_latency] += waves * lines;
     w[store] += waves * e.stores;
     w[load_c] += waves * e.stores * reads_c;
     w[stored_line] += waves * z.lines;
     w[miss] += waves * misses;
     w[sector] += spread * sectors;
     w[hot_line] += count * cycle * steps * hot;
+    w[read_run] += count * byte * misses * steps * (x.runs + y.runs);
     w[partial_sector] += count * byte * misses * (z.sectors - z.elements * c.bytes / sector_bytes);
     w[line_in_flight] += spread * misses * lines / l1;
 

@@ -31,6 +31,8 @@ inline constexpr int bound_count = 5;
   X(copy_loop, throughput)    /* a warp's pass through an outer loop of the staged copies */       \
   X(line, throughput)         /* a cache line that is read */                                      \
   X(step, latency)            /* a wait for operands */                                            \
+  X(loop_latency, latency)    /* a thread's pass through a copy_loop */                            \
+  X(line_latency, latency)    /* a cache line that one block reads */                              \
   X(store, latency)           /* a thread's store to C */                                          \
   X(load_c, latency)          /* the same where C is read first */                                 \
   X(stored_line, latency)                                                                          \
@@ -38,6 +40,7 @@ inline constexpr int bound_count = 5;
   X(sector, l2)                                                                                    \
   X(hot_line, l2)             /* a read of an operand so small that it lies in few slices of L2 */ \
   X(read_byte, memory)                                                                             \
+  X(read_run, memory)         /* a contiguous run of an operand, which opens a page of DRAM */     \
   X(written_byte, memory)                                                                          \
   X(partial_sector, memory)   /* the unused share of a sector that is written */                   \
   X(line_in_flight, memory)   /* a line, over the L1 cache that shared memory leaves for it */     \

@@ -39,6 +39,16 @@ int Axes::first_long_axis(Index enough) const {
   return best;
 }
 
+Axes Axes::reversed() const {
+  Shape x{rank}, y{rank};
+  for (int d = 0; d < rank; ++d) {
+    x.extents[d] = at[d].extent;
+    x.strides[d] = at[d].step.y;
+    y.strides[d] = at[d].step.x;
+  }
+  return of(x, y, {});
+}
+
 Axis Axes::take(int axis) {
   const Axis taken = at[axis];
   std::copy(at + axis + 1, at + rank, at + axis);

@@ -116,7 +116,7 @@ struct GemmKernels {
   /// The same for a matrix of a narrower type, which is fast only if its rows are contiguous.
   void (*widen)(const AnyMatrix& from, Real* to, Index to_row_stride);
 
-  /// See finish_halves in cpu_plan.hpp. The first is for Float16.
+  /// See finish_halves in cpu_conversions.hpp. The first is for Float16.
   void (*finish_halves[2])(Real alpha, const Real* sums, Real beta, void* c, Index count);
 
   /// The same tiles with fused multiply-adds, if these do not have them.

@@ -74,11 +74,12 @@ VIEWKIT_INLINE void finish_lanes(float alpha, const float* __restrict__ sums, fl
     widen_lanes<Simd>(c, wide);
     results = Simd::multiply_add(Simd::broadcast(beta), Simd::load(wide), results);
   }
+  results = with_one_nan<Simd>(results);
   if constexpr (converts<Simd, Half>) {
     Simd::store(c, results);
   } else if constexpr (std::is_same_v<Half, BFloat16>) {
     using Words = FloatWords<Simd::lanes>;
-    const auto bits = bit_cast<typename Words::Whole>(with_one_nan<Simd>(results));
+    const auto bits = bit_cast<typename Words::Whole>(results);
     const auto upper =
         __builtin_convertvector((bits + 0x7fff + (bits >> 16 & 1)) >> 16, typename Words::Upper);
     std::memcpy(static_cast<void*>(c), &upper, sizeof upper);

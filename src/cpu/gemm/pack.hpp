@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include <viewkit/detail/copy/cpu_conversions.hpp>
 #include <viewkit/detail/gemm/problem.hpp>
-#include <viewkit/detail/reduce/cpu_sums.hpp>
 
 #include "cpu/gemm/kernels.hpp"
 #include "cpu/gemm/reals.hpp"
@@ -66,24 +66,23 @@ Matrix<const Real> pack_a(const GemmKernels<Real>& kernels, const Matrix<const T
 template <class T, class Real>
 void expand_complex(const GemmProblem<T>& problem, const Matrix<const T>& b, Real* to, Index stride,
                     Index lanes) {
+  using Pair [[gnu::vector_size(2 * sizeof(Real))]] = Real;
   const Real sign_a = problem.conjugate_a ? -1 : 1;
   const Real sign_b = problem.conjugate_b ? -1 : 1;
+  const Pair upper_signs{1, sign_b}, lower_signs{-sign_a * sign_b, sign_a};
+  const Matrix<const T> from = b;  // A local copy, so that stores cannot alias it.
 
-  const Index padding = round_up(2 * b.columns, lanes) - 2 * b.columns;
-  for (Index p = 0; p < b.rows; ++p) {
-    Real* upper = to + 2 * p * stride;
-    Real* lower = upper + stride;
-    for (Index j = 0; j < b.columns; ++j) {
-      const Real* const entry = parts_of(b(p, j));
-      const Real x = entry[0];
-      const Real y = sign_b * entry[1];
-      *upper++ = x;
-      *upper++ = y;
-      *lower++ = -sign_a * y;
-      *lower++ = sign_a * x;
-    }
-    std::fill_n(upper, padding, Real(0));
-    std::fill_n(lower, padding, Real(0));
+  const Index padded = round_up(2 * from.columns, lanes);
+  for (Index p = 0; p < from.rows; ++p) {
+    Real* const upper = to + 2 * p * stride;
+    Real* const lower = upper + stride;
+    const auto store = [&](Index j, Pair entry) {
+      const Pair pairs[] = {entry * upper_signs, Pair{entry[1], entry[0]} * lower_signs};
+      std::memcpy(upper + 2 * j, pairs, sizeof(Pair));
+      std::memcpy(lower + 2 * j, pairs + 1, sizeof(Pair));
+    };
+    for (Index j = 0; j < from.columns; ++j) store(j, read_as<Pair>(&from(p, j)));
+    for (Index j = from.columns; 2 * j < padded; ++j) store(j, Pair{});
   }
 }
 

@@ -1,6 +1,7 @@
-// What products of mixed types call: widening a matrix in any layout, and rounding a result.
-#include <viewkit/detail/gemm/cpu_plan.hpp>
-#include <viewkit/detail/reduce/cpu_sums.hpp>
+// Widening a matrix in any layout, and rounding to 16 bits.
+#include <viewkit/detail/copy/cpu_conversions.hpp>
+
+#include <algorithm>
 
 #include "cpu/arch/architecture.hpp"
 #include "cpu/gemm/reals.hpp"
@@ -28,9 +29,21 @@ void widen(const AnyMatrix& from, Real* to, Index to_row_stride) {
   }
 }
 
+template <class Real>
+void widen_run(const AnyPointer& from, Real* to, Index count) {
+  constexpr Index line = cache_line / sizeof(Real);
+  const Index whole = count / line * line;
+  if (whole > 0) widen({from, 1, whole, 0, 1}, to, 0);
+  if (whole == count) return;
+  Real last[line];
+  widen({from + whole, 1, count - whole, 0, 1}, last, 0);
+  std::copy_n(last, count - whole, to + whole);
+}
+
 template <int digits>
 void finish_halves(float alpha, const float* sums, float beta, Half<digits>* c, Index count) {
-  architecture().float_gemm.finish_halves[digits == 8](alpha, sums, beta, c, count);
+  architecture().float_gemm.in_order_if(beta != 0).finish_halves[digits == 8](alpha, sums, beta, c,
+                                                                              count);
 }
 
 template void finish_halves(float, const float*, float, Float16*, Index);
@@ -38,5 +51,7 @@ template void finish_halves(float, const float*, float, BFloat16*, Index);
 
 template void widen(const AnyMatrix&, float*, Index);
 template void widen(const AnyMatrix&, double*, Index);
+template void widen_run(const AnyPointer&, float*, Index);
+template void widen_run(const AnyPointer&, double*, Index);
 
 }  // namespace viewkit::detail::cpu

@@ -9,33 +9,42 @@
 namespace viewkit::detail::cpu {
 namespace {
 
-template <int terms, class T>
-void combine(vector::Combination<T> formula, Vector<const T> u, Vector<const T> v, Vector<T> y) {
-  formula.terms = terms;
-  Index i = 0;
-  if (u.stride == 1 && v.stride == 1) {
-    // One of u and v is y. All loads of a block come before its stores, so that does no harm.
-    constexpr int block = 128 / sizeof(T);
-    for (; i + block <= y.size; i += block) {
-      for (const int line : {0, block / 2}) {
-        if (terms > 0) prefetch(u.data + i + line);
-        if (terms > 1) prefetch(v.data + i + line);
-      }
-      T results[block];
-#pragma GCC unroll 1
-      for (int k = 0; k < block; ++k) results[k] = formula(u.data[i + k], v.data[i + k]);
-      std::memcpy(y.data + i, results, sizeof(results));
+/// Takes whole blocks of contiguous elements from `i` on. One of u and v is y. All loads of a block
+/// come before its stores, so that does no harm.
+template <int block, class T>
+VIEWKIT_INLINE void combine_blocks(const vector::Combination<T>& formula, const T* u, const T* v,
+                                   T* y, Index size, Index& i) {
+  for (; i + block <= size; i += block) {
+    for (int line = 0; line < block; line += 64 / sizeof(T)) {
+      if (formula.terms > 0) prefetch(u + i + line);
+      if (formula.terms > 1) prefetch(v + i + line);
     }
+    T results[block];
+#pragma GCC unroll 1
+    for (int k = 0; k < block; ++k) results[k] = formula(u[i + k], v[i + k]);
+    std::memcpy(y + i, results, sizeof(results));
   }
-  for (; i < y.size; ++i) y[i] = formula(u[i], v[i]);
+}
+
+template <int terms, class T>
+void combine(vector::Combination<T> formula, Matrix<const T> u, Matrix<const T> v, Matrix<T> y) {
+  formula.terms = terms;
+  for (Index row = 0; row < y.rows; ++row) {
+    Index i = 0;
+    if (u.column_stride == 1 && v.column_stride == 1) {
+      combine_blocks<128 / sizeof(T)>(formula, &u(row, 0), &v(row, 0), &y(row, 0), y.columns, i);
+      combine_blocks<32 / sizeof(T)>(formula, &u(row, 0), &v(row, 0), &y(row, 0), y.columns, i);
+    }
+    for (; i < y.columns; ++i) y(row, i) = formula(u(row, i), v(row, i));
+  }
 }
 
 template <class T>
-void run_axpby(const T& alpha, const Vector<const T>& x, const T& beta, const Vector<T>& y) {
+void run_axpby(const T& alpha, const Matrix<const T>& x, const T& beta, const Matrix<T>& y) {
   const auto formula = vector::Combination<T>::of(alpha, beta);
-  const Vector<const T> old_y{y.data, y.size, y.stride};
-  const Vector<const T>& u = formula.u_is_y ? old_y : x;
-  const Vector<const T>& v = formula.u_is_y ? x : old_y;
+  const Matrix<const T> old_y = y.template as<const T>();
+  const Matrix<const T>& u = formula.u_is_y ? old_y : x;
+  const Matrix<const T>& v = formula.u_is_y ? x : old_y;
   if (formula.terms == 0) return combine<0>(formula, u, v, y);
   if (formula.terms == 1) return combine<1>(formula, u, v, y);
   combine<2>(formula, u, v, y);

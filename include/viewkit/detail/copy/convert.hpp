@@ -1,38 +1,15 @@
-// The kernels of convert, and its way between memory spaces.
+// convert, within a memory space and between two.
 #pragma once
 
-#include <viewkit/detail/copy/element_loop.hpp>
 #include <viewkit/detail/copy/transfer.hpp>
 
 namespace viewkit::detail {
 
-template <class To, class From>
-struct ConvertElements {
-  To* to;
-  const From* from;
-
-  template <class ElementLoop>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const ElementLoop& loop) const {
-    loop([&](const Displacement& at) { return from[at.x]; },
-         [&](const Displacement& at, const From& x) { to[at.y] = nearest_value<To>(x); });
-  }
-};
-
 /// Both Views are within reach of `exec`.
 template <class To, class From, class Exec>
 void convert_within(const Exec& exec, const RawView& to, const RawView& from) {
-  constexpr const char* label = "viewkit::convert";
-  const CopyPlan plan = plan_copy(to.shape, from.shape);
-  auto* const out = reinterpret_cast<To*>(to.data);
-  const auto* const in = reinterpret_cast<const From*>(from.data);
-  if constexpr (!runs_on_host<Exec>) {
-    constexpr int loads = lesser<int>(16, 64 / greater(sizeof(To), sizeof(From)));
-    if (plan.is_one_run()) {
-      return launch_element_loop<loads, Kokkos::LaunchBounds<256>>(
-          exec, label, ContiguousAxis{plan.columns.extent}, ConvertElements<To, From>{out, in});
-    }
-  }
-  copy_tiles(exec, label, out, in, plan, 1);
+  copy_elements(exec, "viewkit::convert", Axes::of(to.shape, from.shape, {}),
+                reinterpret_cast<To*>(to.data), reinterpret_cast<const From*>(from.data));
 }
 
 /// A View that only the host can reach is staged in GPU memory, a bounded piece at a time.

@@ -1,99 +1,60 @@
 // Copies between any strides and memory spaces, compiled once per element size and not per type.
 #pragma once
 
-#include <cstdint>
-#include <cstring>
+#include <algorithm>
 
-#include <utility>
-
-#include <viewkit/detail/backend/backend.hpp>
+#include <viewkit/detail/copy/element_loop.hpp>
 #include <viewkit/detail/copy/nearest_value.hpp>
-#include <viewkit/detail/core/axes.hpp>
 
 namespace viewkit::detail {
 
-/// A copy as a stack of matrices. Columns follow the destination's smallest stride and rows the
-/// source's, so that a tile uses whole cache lines of both. In a Displacement, x is in the
-/// destination and y in the source.
-struct CopyPlan {
-  Axes stack;
-  Axis rows;
-  Axis columns;
+template <class To, class From>
+struct CopyElements {
+  To* destination;
+  const From* source;
 
-  bool transposes() const { return rows.extent > 1 && rows.step.y < columns.step.y; }
-  bool is_one_run() const { return rows.extent == 1 && columns.step.x == 1 && columns.step.y == 1; }
-};
-
-CopyPlan plan_copy(const Shape& destination, const Shape& source);
-
-/// Copies one tile per work item. An element is `words` consecutive objects, which are converted if
-/// their types differ.
-template <class To, class From, bool on_host>
-struct CopyTiles {
-  static constexpr int device_rows = 8;
-
-  To* to;
-  const From* from;
-  CopyPlan plan;
-  Index words;
-  Index tile_rows;
-  Index tile_columns;
-  Index tiles_down = divide_up(plan.rows.extent, tile_rows);
-  Index tiles_across = divide_up(plan.columns.extent, tile_columns);
-
-  KOKKOS_FUNCTION void operator()(Index tile) const {
-    const Index column = tile % tiles_across * tile_columns;
-    const Index row = tile / tiles_across % tiles_down * tile_rows;
-    const Index matrix = tile / tiles_across / tiles_down;
-    const Index rows = lesser(tile_rows, plan.rows.extent - row);
-    const Index columns = lesser(tile_columns, plan.columns.extent - column);
-    const Displacement down = plan.rows.step * words, across = plan.columns.step * words;
-    const Displacement at = plan.stack.offset(matrix) * words + down * row + across * column;
-    for (Index word = 0; word < words; ++word) {
-      copy_tile({to + at.x + word, rows, columns, down.x, across.x},
-                {from + at.y + word, rows, columns, down.y, across.y});
-    }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static void copy_tile(Matrix<To> out, Matrix<const From> in) {
-    if constexpr (on_host) {
-      for (Index i = 0; i < in.rows; ++i) {
-        if (in.column_stride == 1 && out.column_stride == 1) {
-          for (Index j = 0; j < in.columns; ++j)
-            (&out(i, 0))[j] = nearest_value<To>((&in(i, 0))[j]);
-        } else {
-          for (Index j = 0; j < in.columns; ++j) out(i, j) = nearest_value<To>(in(i, j));
-        }
-      }
-    } else {  // One column per thread, with all of its loads in flight before the first store.
-      From held[device_rows]{};
-      VIEWKIT_UNROLL
-      for (int i = 0; i < device_rows; ++i) {
-        if (i < in.rows) held[i] = in(i, 0);
-      }
-      VIEWKIT_UNROLL
-      for (int i = 0; i < device_rows; ++i) {
-        if (i < in.rows) out(i, 0) = nearest_value<To>(held[i]);
-      }
-    }
+  template <class ElementLoop>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const ElementLoop& loop) const {
+    To* const to = destination;  // Local copies, so that stores cannot alias them.
+    const From* const from = source;
+    loop([&](const Displacement& at) { return from[at.y]; },
+         [&](const Displacement& at, const From& x) { to[at.x] = nearest_value<To>(x); });
   }
 };
 
+/// The caller's compiler may not use the CPU's own conversions of binary16, so the library does.
+template <class To, class From>
+void copy_tile(To* to, const From* from, HostTiling::Tile tile) {
+  TransposedSource<From> source;
+  from = source.of(from, tile);
+  const CopyElements<To, From> body{to, from};
+  const HostElementLoop loop{tile};
+  if constexpr (std::is_same_v<To, From>) {
+    loop.by_runs([&](const auto& at, Index count) { std::copy_n(from + at.y, count, to + at.x); },
+                 body);
+  } else if constexpr (std::is_same_v<From, Float16> && is_blas_type<To> && !is_complex<To>) {
+    loop.by_runs(
+        [&](const auto& at, Index count) { cpu::widen_run(from + at.y, to + at.x, count); }, body);
+  } else if constexpr (std::is_same_v<From, float> && std::is_same_v<To, Float16>) {
+    loop.by_runs([&](const auto& at,
+                     Index count) { cpu::finish_halves(1, from + at.y, 0, to + at.x, count); },
+                 body);
+  } else {
+    body(loop);
+  }
+}
+
+/// Converts the elements if their types differ.
 template <class Exec, class To, class From>
-void copy_tiles(const Exec& exec, const char* label, To* to, const From* from, const CopyPlan& plan,
-                Index words) {
-  using Kernel = CopyTiles<To, From, runs_on_host<Exec>>;
-  Index rows = Kernel::device_rows;
-  Index columns = 1;
+void copy_elements(const Exec& exec, const char* label, const Axes& axes, To* to,
+                   const From* from) {
   if constexpr (runs_on_host<Exec>) {
-    constexpr Index tile = 2048;
-    columns = lesser(plan.columns.extent,
-                     plan.transposes() ? greater<Index>(32, tile / plan.rows.extent) : tile);
-    rows = tile / columns;
+    launch_host_tiles(exec, label, axes, sizeof(To) + sizeof(From),
+                      [&](const HostTiling::Tile& tile) { copy_tile(to, from, tile); });
+  } else {
+    constexpr int loads = lesser<int>(8, greater<int>(64 / greater(sizeof(To), sizeof(From)), 1));
+    launch_element_loop<loads>(exec, label, axes, CopyElements<To, From>{to, from});
   }
-  const Kernel kernel{to, from, plan, words, rows, columns};
-  const Index tiles = plan.stack.size() * kernel.tiles_down * kernel.tiles_across;
-  launch_range(exec, label, tiles, kernel);
 }
 
 /// Stands for any object of this size and alignment.
@@ -102,16 +63,27 @@ struct alignas(size) Bytes {
   unsigned char bytes[size];
 };
 
-/// Copies in the widest words that the element size and both addresses allow.
-template <int size, class Exec>
-void copy_words(const Exec& exec, const RawView& to, const RawView& from, const CopyPlan& plan) {
+/// Copies elements of any type, in the widest words that their size and both addresses allow.
+template <class Exec, int size = 16>
+void copy_words(const Exec& exec, const char* label, Axes axes, char* to, const char* from,
+                Index element_size) {
   if constexpr (size > 1) {
-    if (to.element_size % size != 0 || !is_aligned(to.data, size) || !is_aligned(from.data, size)) {
-      return copy_words<size / 2>(exec, to, from, plan);
-    }
+    if (element_size % size != 0 || !is_aligned(to, size) || !is_aligned(from, size))
+      return copy_words<Exec, size / 2>(exec, label, axes, to, from, element_size);
   }
-  copy_tiles(exec, "viewkit::copy", reinterpret_cast<Bytes<size>*>(to.data),
-             reinterpret_cast<const Bytes<size>*>(from.data), plan, to.element_size / size);
+  // The words of an element are one more axis. Where there is no room for it, each takes a pass.
+  const Index words = element_size / size;
+  const bool has_axis = words > 1 && axes.rank < max_rank;
+  for (Axis& axis : axes.at) axis.step = axis.step * words;
+  if (has_axis) {
+    std::copy_backward(axes.at, axes.at + axes.rank, axes.at + axes.rank + 1);
+    axes.at[0] = {words, {1, 1}};
+    ++axes.rank;
+  }
+  for (Index word = 0; word < (has_axis ? 1 : words); ++word) {
+    copy_elements(exec, label, axes, reinterpret_cast<Bytes<size>*>(to) + word,
+                  reinterpret_cast<const Bytes<size>*>(from) + word);
+  }
 }
 
 /// Copies one contiguous run of bytes with the device's DMA engine.
@@ -125,12 +97,13 @@ void copy_run(const Exec& exec, const RawView& to, const RawView& from) {
 /// Both Views are within reach of `exec`, and do not overlap.
 template <class Exec>
 void copy_within(const Exec& exec, const RawView& to, const RawView& from) {
-  const CopyPlan plan = plan_copy(to.shape, from.shape);
+  const Axes axes = Axes::of(to.shape, from.shape, {});
   if constexpr (!runs_on_host<Exec>) {
     using Space = typename Exec::memory_space;
-    if (plan.is_one_run()) return copy_run<Space, Space>(exec, to, from);
+    if (axes.rank == 1 && axes.at[0].step.x == 1 && axes.at[0].step.y == 1)
+      return copy_run<Space, Space>(exec, to, from);
   }
-  copy_words<16>(exec, to, from, plan);
+  copy_words(exec, "viewkit::copy", axes, to.data, from.data, to.element_size);
 }
 
 template <class Exec>
@@ -196,6 +169,7 @@ void copy_raw(const Exec& exec, RawView to, RawView from) {
   copy_within(exec, to, staged);
 }
 
+VIEWKIT_FOR_SPACES(extern template, copy_words)
 VIEWKIT_FOR_SPACES(extern template, copy_raw)
 
 }  // namespace viewkit::detail

@@ -1,96 +1,132 @@
-// A kernel that reads and then writes each element of some Axes.
+// A kernel that reads and then writes each element of a destination and a source, in the order of
+// core/tiling.hpp. A Displacement's x is the offset in the destination, and its y that in the
+// source.
 #pragma once
 
 #include <viewkit/detail/backend/backend.hpp>
-#include <viewkit/detail/core/axes.hpp>
+#include <viewkit/detail/copy/cpu_conversions.hpp>
+#include <viewkit/detail/core/tiling.hpp>
 
 namespace viewkit::detail {
 
-/// Takes the place of Axes where every operand is contiguous, so that offsets need no division.
-struct ContiguousAxis {
-  Index extent;
+/// Calls visit(HostTiling::Tile) for each tile. An element is about as much work as moving `bytes`.
+template <class Exec, class Visit>
+void launch_host_tiles(const Exec& exec, const char* label, const Axes& axes, Index bytes,
+                       const Visit& visit) {
+  if (axes.size() == 0) return;
+  const Index threads = host_threads_for(exec, axes.size() * bytes);
+  const HostTiling tiling(axes, threads);
+  const Shares shares{tiling.corners.size(), threads};
+  launch_range(exec, label, threads, [&](Index thread) {
+    const Index end = shares.begin(thread + 1);
+    for (Index tile = shares.begin(thread); tile < end; ++tile) visit(tiling[tile]);
+  });
+  if (!Backend<Exec>::is_synchronous) fence(exec, label);
+}
 
-  Index size() const { return extent; }
-  VIEWKIT_INLINE static Displacement offset(Index i) { return {i, i, i}; }
-};
-
-/// The elements of one work item on a CPU: `count` consecutive positions.
 struct HostElementLoop {
   static constexpr bool is_on_host = true;
-  static constexpr int count = 4096;
 
-  const Axes& axes;
-  Index size;
-  Index item;
-
-  static Index items(Index elements) { return divide_up(elements, count); }
+  HostTiling::Tile tile;
 
   /// Calls write(at, read(at)) with the Displacement of each element.
   template <class Read, class Write>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Read& read, const Write& write) const {
-    const Axis run = axes.at[0];
-    const auto visit = [&](Index outer, Index first, Index length) VIEWKIT_INLINED {
-      const Displacement start = axes.offset(outer * run.extent + first);
-      const auto along = [&](const Displacement& step) VIEWKIT_INLINED {
-        for (Index e = 0; e < length; ++e) write(start + step * e, read(start + step * e));
-      };
-      run.step.x == 1 && run.step.y == 1 ? along({1, 1}) : along(run.step);
+    const Axis outer = tile.outer, inner = tile.inner;
+    const auto along = [&](Displacement start, const Displacement& step) VIEWKIT_INLINED {
+      for (Index i = 0; i < outer.extent; ++i, start = start + outer.step) {
+        for (Index e = 0; e < inner.extent; ++e) write(start + step * e, read(start + step * e));
+      }
     };
-    for_each_stretch(item * count, lesser(item * count + count, size), run.extent, count, visit);
+    inner.step.x == 1 && inner.step.y == 1 ? along(tile.corner, {1, 1})
+                                           : along(tile.corner, inner.step);
+  }
+
+  /// Calls run(at, count) for each row if rows are contiguous and long, and else body(*this).
+  template <class Run, class Body>
+  void by_runs(const Run& run, const Body& body) const {
+    if (tile.inner.step.x != 1 || tile.inner.step.y != 1 || tile.inner.extent < 16)
+      return body(*this);
+    for (Index i = 0; i < tile.outer.extent; ++i)
+      run(tile.corner + tile.outer.step * i, tile.inner.extent);
   }
 };
 
-/// The elements of one thread on a GPU: `count` positions a warp apart, so that accesses coalesce.
-template <class Layout, int warp_size, int count>
+/// Room for the source of a tile that transposes, which SIMD kernels do faster than a loop.
+template <class T>
+class TransposedSource {
+  static constexpr bool has_kernel = sizeof(T) == 4 || sizeof(T) == 8;
+  using Word = std::conditional_t<sizeof(T) == 4, float, double>;
+  static constexpr Index line = 64 / sizeof(Word);
+
+ public:
+  /// The source to read. If that is the copy, `tile` now has the copy's steps.
+  const T* of(const T* source, HostTiling::Tile& tile) {
+    auto& [corner, outer, inner] = tile;
+    if (!has_kernel || outer.step.y != 1 || inner.step.x != 1 || inner.step.y == 1 ||
+        lesser(outer.extent, inner.extent) < line / 2 || !is_aligned(source, sizeof(T)))
+      return source;
+    const Index pitch = round_up(inner.extent, line);
+    cpu::widen({reinterpret_cast<const Word*>(source + corner.y), outer.extent, inner.extent, 1,
+                inner.step.y},
+               words_, pitch);
+    corner.y = 0;
+    outer.step.y = pitch;
+    inner.step.y = 1;
+    return reinterpret_cast<const T*>(words_);
+  }
+
+ private:
+  alignas(64) Word words_[has_kernel ? 2 * HostTiling::area : 1];
+};
+
+template <int count>
 struct DeviceElementLoop {
   static constexpr bool is_on_host = false;
 
-  const Layout& axes;
-  Index size;
-  Index item;
-
-  static Index items(Index elements) { return divide_up(elements, count * warp_size) * warp_size; }
+  const DeviceTiling& tiling;
+  Index thread;
 
   /// Calls write(at, read(at)) for each element. All reads are in flight before the first write.
   template <class Read, class Write>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Read& read, const Write& write) const {
-    const Index first = (item - item % warp_size) * count + item % warp_size;
-    // As an int, so that each bounds check is one comparison with a constant.
-    const auto left = static_cast<int>(lesser<Index>(size - first, count * warp_size));
-    Displacement at[count];
-    decltype(read(at[0])) held[count] = {};
+    const Displacement first = tiling.threads.offset(thread), step = tiling.step;
+    // As ints, so that each bounds check is one instruction.
+    const auto pitch = static_cast<int>(step.out);
+    const auto left = static_cast<int>(lesser<Index>(tiling.extent - first.out, count * pitch));
+    decltype(read(first)) held[count] = {};
     VIEWKIT_UNROLL
     for (int e = 0; e < count; ++e) {
-      at[e] = axes.offset(first + e * warp_size);
-      if (e * warp_size < left) held[e] = read(at[e]);
+      if (e * pitch < left) held[e] = read(first + step * e);
     }
     VIEWKIT_UNROLL
     for (int e = 0; e < count; ++e) {
-      if (e * warp_size < left) write(at[e], held[e]);
+      if (e * pitch < left) write(first + step * e, held[e]);
     }
   }
 };
 
-template <class ElementLoop, class Layout, class Body>
+template <int count, class Body>
 struct ElementLoopKernel {
-  Layout axes;
-  Index size;
+  DeviceTiling tiling;
   Body body;
 
-  KOKKOS_FUNCTION void operator()(Index item) const { body(ElementLoop{axes, size, item}); }
+  KOKKOS_FUNCTION void operator()(Index thread) const {
+    body(DeviceElementLoop<count>{tiling, thread});
+  }
 };
 
-/// Calls body(loop) for each work item, and the body calls loop(read, write). `axes` is an Axes or,
-/// on a GPU, a ContiguousAxis. A thread of a GPU has `loads` reads in flight.
-template <int loads = 4, class Bounds = Kokkos::LaunchBounds<>, class Exec, class Layout,
-          class Body>
-void launch_element_loop(const Exec& exec, const char* label, const Layout& axes,
-                         const Body& body) {
-  using ElementLoop =
-      std::conditional_t<runs_on_host<Exec>, HostElementLoop,
-                         DeviceElementLoop<Layout, Backend<Exec>::warp_size, loads>>;
-  const ElementLoopKernel<ElementLoop, Layout, Body> kernel{axes, axes.size(), body};
-  launch_range<Bounds>(exec, label, ElementLoop::items(kernel.size), kernel);
+/// Calls body(loop) for each work item, and the body calls loop(read, write). A thread of a GPU has
+/// `loads` reads in flight.
+template <int loads = 4, class Exec, class Body>
+void launch_element_loop(const Exec& exec, const char* label, const Axes& axes, const Body& body) {
+  if constexpr (runs_on_host<Exec>) {
+    launch_host_tiles(exec, label, axes, 32,
+                      [&](const HostTiling::Tile& tile) { body(HostElementLoop{tile}); });
+  } else if (axes.size() > 0) {
+    const ElementLoopKernel<loads, Body> kernel{{axes, loads, Backend<Exec>::warp_size}, body};
+    launch_range<Kokkos::LaunchBounds<256>>(exec, label, kernel.tiling.threads.size(), kernel);
+  }
 }
 
 }  // namespace viewkit::detail

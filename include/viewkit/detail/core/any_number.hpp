@@ -81,6 +81,16 @@ struct PointerFor<const AnyNumber> {
   using type = AnyPointer;
 };
 
+/// A pointer to elements of the same type.
+template <class T>
+T* moved_to(T*, char* address) {
+  return reinterpret_cast<T*>(address);
+}
+inline AnyPointer moved_to(AnyPointer pointer, const char* address) {
+  pointer.bytes = address;
+  return pointer;
+}
+
 using AnyMatrix = Matrix<const AnyNumber>;
 
 template <class T>

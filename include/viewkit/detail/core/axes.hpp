@@ -43,6 +43,9 @@ struct Axes {
   /// The first axis that has `enough` elements, or else the longest.
   int first_long_axis(Index enough) const;
 
+  /// With x and y exchanged, and ordered anew.
+  Axes reversed() const;
+
   /// Removes an axis, and returns it.
   Axis take(int axis);
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <viewkit/detail/copy/element_loop.hpp>
-#include <viewkit/detail/gemm/cpu_plan.hpp>
 #include <viewkit/detail/gemm/packing.hpp>
 
 namespace viewkit::detail {
@@ -89,8 +88,18 @@ template <class T, class Exec>
 void widen_into(const Exec& exec, const Packing& packing, const AnyPointer& from, RealOf<T>* to,
                 bool conjugates = false) {
   if (packing.reals == 0) return;
-  launch_element_loop(exec, "viewkit::gemm::widen", packing.walk,
-                      Widening<T>{from, to, packing.part_stride, conjugates});
+  constexpr const char* label = "viewkit::gemm::widen";
+  const Widening<T> body{from, to, packing.part_stride, conjugates};
+  if constexpr (runs_on_host<Exec> && !is_complex<T>) {
+    const auto run = [&](const Displacement& at, Index count) {
+      cpu::widen_run(from + at.x, to + at.y, count);
+    };
+    launch_host_tiles(exec, label, packing.walk, 2 * sizeof(T), [&](const HostTiling::Tile& tile) {
+      HostElementLoop{tile}.by_runs(run, body);
+    });
+  } else {
+    launch_element_loop(exec, label, packing.walk, body);
+  }
 }
 
 /// C = alpha sums + beta C.
@@ -98,23 +107,17 @@ template <class Sum, class Exec, class Problem>
 void finish_from(const Exec& exec, const Packing& packing, const RealOf<Sum>* sums,
                  const Problem& problem, bool conjugates = false) {
   constexpr const char* label = "viewkit::gemm::finish";
+  const Finishing<Problem, Sum> body{problem, sums, packing.part_stride, conjugates};
   if constexpr (runs_on_host<Exec> && is_known_half<typename Problem::Result>) {
-    constexpr Index share = 1 << 14;
-    const Axes walk = packing.walk;
-    const Index size = walk.size(), run = walk.at[0].extent;
-    const auto finish = [=](Index item) {
-      for_each_stretch(item * share, lesser(item * share + share, size), run, run,
-                       [&](Index outer, Index first, Index count) {
-                         const Displacement at = walk.offset(outer * run + first);
-                         cpu::finish_halves(problem.alpha, sums + at.y, problem.beta,
-                                            problem.c.data + at.x, count);
-                       });
+    const auto run = [&](const Displacement& at, Index count) {
+      cpu::finish_halves(problem.alpha, sums + at.y, problem.beta, problem.c.data + at.x, count);
     };
-    if (!problem.is_reproducible && walk.at[0].step.x == 1)
-      return launch_range(exec, label, divide_up(size, share), finish);
+    launch_host_tiles(exec, label, packing.walk, 8, [&](const HostTiling::Tile& tile) {
+      HostElementLoop{tile}.by_runs(run, body);
+    });
+  } else {
+    launch_element_loop(exec, label, packing.walk, body);
   }
-  launch_element_loop(exec, label, packing.walk,
-                      Finishing<Problem, Sum>{problem, sums, packing.part_stride, conjugates});
 }
 
 /// For a batch without terms, whose alpha is 0.

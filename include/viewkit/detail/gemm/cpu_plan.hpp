@@ -108,8 +108,4 @@ void multiply_parts(GemmJob<E, T>& job, Index worker);
 template <class E, class T>
 void add_partial_sums(GemmJob<E, T>& job, Index worker);
 
-/// c = alpha sums + beta c for so many neighbours. With beta 0, c is not read.
-template <int digits>
-void finish_halves(float alpha, const float* sums, float beta, Half<digits>* c, Index count);
-
 }  // namespace viewkit::detail::cpu

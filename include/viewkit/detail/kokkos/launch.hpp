@@ -20,6 +20,15 @@ Index concurrency_of(const Exec& exec) {
   return Backend<Exec>::works_alone(exec) ? 1 : exec.concurrency();
 }
 
+/// The least memory traffic that is worth waking another CPU thread for.
+inline constexpr Index bytes_per_host_thread = 1 << 17;
+
+template <class Exec>
+Index host_threads_for(const Exec& exec, Index bytes) {
+  if (bytes < 2 * bytes_per_host_thread) return 1;
+  return lesser(concurrency_of(exec), bytes / bytes_per_host_thread);
+}
+
 /// Waits for this instance alone.
 template <class Exec>
 void wait_for(const Exec& exec, const char* label) {
@@ -61,8 +70,9 @@ struct Shares {
     for (Index i = begin(share); i < end; ++i) body(i);
   }
 
- private:
-  Index begin(Index share) const { return count / shares * share + lesser(share, count % shares); }
+  Index begin(Index share) const {
+    return shares == 1 ? count * share : count / shares * share + lesser(share, count % shares);
+  }
 };
 
 template <class Integer, class Kernel>

@@ -51,22 +51,21 @@ KOKKOS_INLINE_FUNCTION Update<T> update_of(const Alpha& alpha, const X& x, const
           operand.is_conjugated};
 }
 
-/// One run of an update, on the calling CPU thread.
+/// Part of an update, on the calling CPU thread.
 template <class T>
-void update_run(const T& alpha, const Vector<const T>& x, const T& beta, const Vector<T>& y,
-                bool conjugates_x) {
+void update_rows(const T& alpha, const Matrix<const T>& x, const T& beta, const Matrix<T>& y,
+                 bool conjugates_x) {
   if (!is_complex<T> || !conjugates_x || is_zero(alpha)) return cpu::axpby<T>(alpha, x, beta, y);
   constexpr Index piece = 256;
-  for (Index first = 0; first < x.size; first += piece) {
+  for_each_stretch(0, x.rows * x.columns, x.columns, piece, [&](Index i, Index first, Index count) {
     T conjugates[piece];
-    const Index count = lesser(piece, x.size - first);
-    for (Index i = 0; i < count; ++i) conjugates[i] = conjugate_if(true, x[first + i]);
-    cpu::axpby<T>(alpha, {conjugates, count, 1}, beta, y.slice(first, count));
-  }
+    for (Index j = 0; j < count; ++j) conjugates[j] = conjugate_if(true, x(i, first + j));
+    cpu::axpby<T>(alpha, {conjugates, 1, count, 0, 1}, beta, y.block(i, first, 1, count));
+  });
 }
 
-/// The body of an element loop on a GPU. The loop follows y's memory, so a Displacement's `x` is
-/// the offset in y, and its `y` is the offset in x.
+/// The body of an element loop on a GPU. A Displacement's `x` is the offset in y, and its `y` is
+/// the offset in x.
 template <class T>
 struct UpdateElements {
   Factor<T> alpha;
@@ -99,29 +98,23 @@ struct UpdateElements {
 /// Does not block.
 template <class Exec, class T>
 void run_update(const Exec& exec, const char* label, const Update<T>& update) {
-  Axes axes = Axes::of(update.y.shape, update.x.shape, {});
-  const Index size = axes.size();
-  if (size == 0) return;
+  const Axes axes = Axes::of(update.y.shape, update.x.shape, {});
   if constexpr (runs_on_host<Exec>) {
-    const Axis run = axes.take(axes.first_long_axis(8));
-    const Index threads = reduce::host_threads_for(exec, 2 * size * Index{sizeof(T)});
-    launch_range(exec, label, threads, [&](Index piece) {
-      const auto visit = [&](Index outer, Index first, Index count) {
-        const Displacement at = axes.offset(outer) + run.step * first;
-        update_run<T>(update.alpha.get(), {update.x.data + at.y, count, run.step.y},
-                      update.beta.get(), {update.y.data + at.x, count, run.step.x},
-                      update.conjugates_x);
-      };
-      for_each_stretch(reduce::piece_begin(size, piece, threads),
-                       reduce::piece_begin(size, piece + 1, threads), run.extent, size, visit);
+    launch_host_tiles(exec, label, axes, 2 * sizeof(T), [&](HostTiling::Tile tile) {
+      TransposedSource<T> source;
+      const T* const x =
+          is_zero(update.alpha.get()) ? update.x.data : source.of(update.x.data, tile);
+      const auto& [corner, outer, inner] = tile;
+      update_rows<T>(
+          update.alpha.get(),
+          {x + corner.y, outer.extent, inner.extent, outer.step.y, inner.step.y}, update.beta.get(),
+          {update.y.data + corner.x, outer.extent, inner.extent, outer.step.x, inner.step.x},
+          update.conjugates_x);
     });
   } else {
-    using Bounds = Kokkos::LaunchBounds<256>;
-    const UpdateElements<T> body{update.alpha, update.x.data, update.beta, update.y.data,
-                                 update.conjugates_x};
-    if (axes.rank == 1 && axes.at[0].step.x == 1 && axes.at[0].step.y == 1)
-      return launch_element_loop<32 / sizeof(T), Bounds>(exec, label, ContiguousAxis{size}, body);
-    launch_element_loop<2, Bounds>(exec, label, axes, body);
+    launch_element_loop<32 / sizeof(T)>(exec, label, axes,
+                                        UpdateElements<T>{update.alpha, update.x.data, update.beta,
+                                                          update.y.data, update.conjugates_x});
   }
 }
 

@@ -19,8 +19,8 @@ void update_by_runs(Crew crew, LoopNest<depth> loops, T alpha, const T* xs, T be
     const Index first = thread * piece, count = lesser(piece, loops.extent - first);
     if (count <= 0) return;
     loops.outer.template for_each<false>([&](Index x, Index y) {
-      update_run<T>(alpha, {xs + x + first * loops.x_stride, count, loops.x_stride}, beta,
-                    {ys + y + first * loops.y_stride, count, loops.y_stride}, conjugates_x);
+      update_rows<T>(alpha, {xs + x + first * loops.x_stride, 1, count, 0, loops.x_stride}, beta,
+                     {ys + y + first * loops.y_stride, 1, count, 0, loops.y_stride}, conjugates_x);
     });
   });
   crew.sync();

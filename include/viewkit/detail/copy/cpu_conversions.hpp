@@ -1,0 +1,22 @@
+// The SIMD conversions of src/cpu/. Needs no Kokkos.
+#pragma once
+
+#include <viewkit/detail/core/any_number.hpp>
+
+namespace viewkit::detail::cpu {
+
+/// Copies real numbers into contiguous rows of a type that holds them, and may fill each row up to
+/// a multiple of 64 bytes with zeros. From their own type it copies any bits.
+template <class Real>
+void widen(const AnyMatrix& from, Real* to, Index to_row_stride);
+
+/// The same for so many neighbours, without the zeros.
+template <class Real>
+void widen_run(const AnyPointer& from, Real* to, Index count);
+
+/// c = alpha sums + beta c for so many neighbours, with the roundings and the NaN of
+/// ordered_result. With beta 0, c is not read.
+template <int digits>
+void finish_halves(float alpha, const float* sums, float beta, Half<digits>* c, Index count);
+
+}  // namespace viewkit::detail::cpu

@@ -1,0 +1,1 @@
+target_sources(viewkit_test_mirror PRIVATE copy/tiling.cpp)

@@ -58,6 +58,31 @@ TEMPLATE_TEST_CASE_SIG("interleaved products go to the lanes of a warp of any wi
     check_batch<float>(random, count, 9, 5, 3, Storage::column_major, multiply);
 }
 
+TEMPLATE_TEST_CASE("any of a batch's operands can pass through dense copies", "", float,
+                   ComplexDouble) {
+  using Element = detail::KernelType<TestType>;
+  std::mt19937 random(6);
+  for (int copies = 1; copies < 8; ++copies) {
+    const auto multiply = [&](const auto&... arguments) {
+      const detail::GemmPlan plan{
+          detail::Route::deinterleave, {}, (copies & 1) != 0, (copies & 2) != 0, (copies & 4) != 0};
+      detail::run_stage(Exec(), {"test"}, batch_of<Element>(arguments...), plan);
+    };
+    check_batch<TestType>(random, 37, 9, 1 + copies, 5, Storage::column_major, multiply);
+    check_batch<TestType>(random, 5, 1, 40, copies, Storage::strided, multiply);
+  }
+}
+
+TEST_CASE("large interleaved matrices are multiplied as dense ones") {
+  std::mt19937 random(7);
+  const auto multiply = [](const auto&... arguments) {
+    CHECK_THAT(detail::explain_products(Exec(), {"test"}, batch_of<double>(arguments...)),
+               Catch::Matchers::ContainsSubstring("by way of dense ones"));
+    batched_gemm(arguments...);
+  };
+  check_batch<double>(random, 19, 250, 256, 240, Storage::column_major, multiply);
+}
+
 TEST_CASE("the halves of a batch have its problems") {
   const auto multiply = [](const auto&... arguments) {
     for (const auto& half : batch_of<float>(arguments...).halves())

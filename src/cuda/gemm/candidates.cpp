@@ -37,14 +37,15 @@ struct Candidates {
   void offer(Index blocks, int threads, int shared_bytes, const Geometry& geometry,
              Index partial_sums = 0) const {
     const Index partial_bytes = partial_sums * request.sum_bytes;
-    Launch launch{{0, copy_bytes + partial_bytes, kernel.is_emulated},
-                  &kernel,
-                  blocks,
-                  threads,
-                  shared_bytes,
-                  resident(threads, shared_bytes),
-                  copy_bytes,
-                  geometry};
+    Launch launch{
+        {0, copy_bytes + partial_bytes, kernel.is_emulated, 1.0 / gpu.gigabytes_per_second},
+        &kernel,
+        blocks,
+        threads,
+        shared_bytes,
+        resident(threads, shared_bytes),
+        copy_bytes,
+        geometry};
     if (blocks <= INT_MAX && partial_bytes <= most_partial_bytes && launch.resident > 0)
       visit(launch);
   }

@@ -41,7 +41,7 @@ ProductAxes ProductAxes::of(const Shape& a, const Shape& b, const Shape& c) {
   return roles;
 }
 
-void Packing::lay_out(const Axes& batch) {
+void Packing::lay_out(const Axes& batch, bool deinterleaves) {
   Axis* all[max_rank + 2] = {&rows_, &columns_};
   for (int d = 0; d < batch.rank; ++d)
     *(all[d + 2] = &batch_.at[d]) = {batch.at[d].extent, {batch.at[d].step.*step_}};
@@ -51,10 +51,12 @@ void Packing::lay_out(const Axes& batch) {
     return axis->extent == 1 || (axis->step.x == 0 && !(parts_come_late && axis == &columns_));
   });
   // Not std::stable_sort, which allocates.
-  for (Axis** next = all; next != end; ++next) {
-    const auto is_finer = [](const Axis* a, const Axis* b) { return a->step.x < b->step.x; };
+  const auto place = [&](const Axis* axis) {
+    return std::pair(deinterleaves && axis != &rows_ && axis != &columns_, axis->step.x);
+  };
+  const auto is_finer = [&](const Axis* a, const Axis* b) { return place(a) < place(b); };
+  for (Axis** next = all; next != end; ++next)
     std::rotate(std::upper_bound(all, next, *next, is_finer), next, next + 1);
-  }
 
   reals = parts_ == Parts::none || parts_come_late ? 1 : 2;
   Shape original, copy;

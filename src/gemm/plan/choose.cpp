@@ -59,14 +59,14 @@ Index terms_to_copy(Index k, Index bytes) {
 }
 
 /// With few terms, the passes over a copy are most of the work, so a CPU keeps it in its caches.
-Index staged_bytes(const GemmRequest& r, const Machine& machine, Index most) {
-  const Index cached = CpuProductTuning::staged_bytes_per_term * greater<Index>(r.k, 64);
+Index staged_bytes(Index terms, const Machine& machine, Index most) {
+  using Tuning = CpuProductTuning;
+  const Index cached = greater(Tuning::cached_bytes, Tuning::staged_bytes_per_term * terms);
   return machine.is_cpu ? lesser(most, machine.threads * cached) : most;
 }
 
 GemmPlan staged_epilogue(const GemmRequest& r, const Machine& machine) {
-  return bounded({Route::staged_epilogue, {}, false, false, true}, r, r.k,
-                 staged_bytes(r, machine, most_partial_bytes),
+  return bounded({Route::staged_epilogue}, r, r.k, staged_bytes(r.k, machine, most_partial_bytes),
                  [](const GemmRequest& p) { return p.c_elements() * p.sum_bytes; });
 }
 
@@ -81,19 +81,20 @@ GemmPlan split_k(const GemmRequest& r, Index terms) {
   return with_partial_sums({Route::split_k, {r.count(), r.m, r.n, terms}}, r, terms);
 }
 
+/// Whether A and B together have too few lines to fill a tile.
+bool is_narrow(const GemmRequest& r) { return r.m + r.n <= narrow_lines; }
+
 /// For mixed types that no kernel reads as they are.
 GemmPlan by_way_of_copies(const GemmRequest& r, const Machine& machine) {
   if (r.rounds_c()) return staged_epilogue(r, machine);
 
   GemmPlan plan{Route::widen};
-  Index limit = most_copied_bytes;
   if (!r.is_reproducible() && !r.a.is_complex() && r.b.is_complex()) {
     // B and C serve as real matrices if their rows are contiguous.
     plan.route = Route::real_by_complex;
     plan.copies_b = r.n > 1 && r.b.column_stride != 1;
     plan.copies_c = (r.n > 1 && r.c.column_stride != 1) || (r.conjugates_b && !plan.copies_b) ||
                     r.factors == GemmRequest::Factors::complex;
-    limit = staged_bytes(r, machine, limit);
   } else {
     plan.copies_a = r.a.type != r.sum_type || !r.a.is_aligned();
     plan.copies_b = r.b.type != r.sum_type || !r.b.is_aligned();
@@ -103,13 +104,65 @@ GemmPlan by_way_of_copies(const GemmRequest& r, const Machine& machine) {
                           plan.copies_c * p.c_elements());
   };
   Index terms = terms_to_copy(r.k, bytes_of(r));
+  if (machine.is_cpu && !r.is_reproducible() && is_narrow(r)) {
+    const Index term_bytes = (r.m + r.n) * r.sum_bytes;
+    terms = lesser(r.k, machine.threads * CpuProductTuning::cached_bytes / term_bytes);
+  }
   if (r.is_reproducible() && terms < r.k) {
     // Adding one group after another to plain sums is the written order.
     terms = r.group_terms();
     if (terms < r.k && r.factors != GemmRequest::Factors::plain) return staged_epilogue(r, machine);
   }
+  const Index limit = staged_bytes(terms, machine, most_copied_bytes);
   return bounded(plan, r, terms, limit, bytes_of);
 }
+
+/// Whether the problems of a line lie between each other's entries in this operand.
+bool is_interleaved(const GemmRequest& r, const GemmOperand& x) {
+  return r.problems > 1 && x.step != 0 && x.step <= lesser(x.row_stride, x.column_stride);
+}
+
+/// Route::deinterleave, and about what the request for its dense product will be.
+struct DenseDetour {
+  GemmPlan plan{Route::deinterleave};
+  GemmRequest dense;
+
+  explicit DenseDetour(const GemmRequest& r) : dense(r) {
+    const auto separate = [&](GemmOperand& x, Index rows, Index columns) {
+      if (rows * columns == 1 || !is_interleaved(r, x)) return false;
+      const bool by_rows = x.column_stride <= x.row_stride;
+      x = {rows * columns,
+           by_rows ? columns : 1,
+           by_rows ? 1 : rows,
+           x.matrices,
+           x.type,
+           x.bytes,
+           16};
+      return true;
+    };
+    plan.copies_a = separate(dense.a, r.m, r.k);
+    plan.copies_b = separate(dense.b, r.k, r.n);
+    plan.copies_c = separate(dense.c, r.m, r.n);
+    dense.is_interleaved = r.is_interleaved && !plan.copies_c;
+  }
+
+  Index bytes(const GemmRequest& p) const {
+    return plan.copies_a * p.a.bytes * p.a_elements() + plan.copies_b * p.b.bytes * p.b_elements() +
+           plan.copies_c * p.c.bytes * p.c_elements();
+  }
+
+  /// Whether the copies of a few problems fit the workspace, so that they move whole cache lines.
+  bool is_possible() const {
+    return bytes(dense) > 0 &&
+           bytes(cut(dense, {lesser<Index>(dense.count(), 4), dense.m, dense.n, dense.k})) <=
+               most_copied_bytes;
+  }
+
+  GemmPlan within(const GemmRequest& r, Index limit) const {
+    return bounded(plan, r, r.k, lesser(limit, most_copied_bytes),
+                   [&](const GemmRequest& p) { return bytes(p); });
+  }
+};
 
 bool suits_gemv(const GemmRequest& r) {
   return r.count() == 1 && r.m == 1 && !r.is_mixed && !r.is_reproducible() && !r.conjugates_a &&
@@ -144,12 +197,27 @@ GemmPlan choose_portable(const GemmRequest& r, const Machine& machine) {
 }
 
 GemmPlan choose_for_cpu(const GemmRequest& r, const Machine& machine) {
+  using Tuning = CpuProductTuning;
+  // Vectors run across interleaved problems only if these are real, and every operand is so.
+  const bool has_lanes =
+      r.sum_reals == 1 && is_interleaved(r, r.a) && is_interleaved(r, r.b) && r.is_interleaved;
+  const Index reuse = has_lanes ? Tuning::dense_reuse : 0;
+  if (r.problems > 1 && r.m * r.n * r.k >= reuse * (r.m * r.k + r.k * r.n + r.m * r.n)) {
+    if (const DenseDetour detour(r); detour.is_possible()) {
+      const Index line = divide_up(detour.bytes(r), r.count()) * (256 / r.c.bytes);
+      return detour.within(r, greater(machine.threads * Tuning::cached_bytes, line));
+    }
+  }
+
+  // Packing goes line by line, and a plain copy through all the memory of a piece at once.
+  const bool is_worth_packing =
+      !is_narrow(r) && r.k > narrow_lines &&
+      (r.count() == 1 || (r.m + r.n) * r.k * r.sum_bytes > Tuning::cached_bytes / 2);
   const bool widens_while_packing = !r.rounds_c() && r.sum_reals == 1 && !r.is_reproducible() &&
-                                    !r.is_interleaved &&
+                                    !r.is_interleaved && is_worth_packing &&
                                     (r.a.type != r.sum_type || r.b.type != r.sum_type);
   if (r.is_mixed && !widens_while_packing) return by_way_of_copies(r, machine);
 
-  using Tuning = CpuProductTuning;
   const double cycles = cpu_cycles(r.m, r.n, r.k, r.sum_bytes, r.sum_reals);
   if (r.count() > 1) {  // Threads share out the problems, unless each is worth sharing.
     const bool is_few = r.count() < 4 * machine.threads;
@@ -168,6 +236,7 @@ GemmPlan choose_for_cpu(const GemmRequest& r, const Machine& machine) {
 bool suits_tensor_cores(const GemmRequest& r) {
   const bool fills_tiles =
       !r.is_interleaved && (r.m + r.n) * r.k + r.m * r.n >= least_tensor_entries;
+  if (r.m + r.n < least_tensor_lines && r.k >= least_copied_terms) return false;
   return r.sum_type == NumberType::float32 && r.a.bytes == 2 && r.a.type == r.b.type &&
          (r.count() == 1 || fills_tiles);
 }
@@ -177,6 +246,10 @@ GemmPlan choose_for_cuda(const GemmRequest& r, const Machine& machine) {
   const bool has_floats = r.sum_type == NumberType::float64 && r.a.type == NumberType::float32 &&
                           r.b.type == NumberType::float32;
   const bool is_free = !r.is_reproducible() && r.path != GemmPath::split;
+  const DenseDetour detour(r);
+  if (r.is_mixed && is_free && !has_halves && suits_tensor_cores(detour.dense) &&
+      detour.is_possible())
+    return detour.within(r, most_copied_bytes);
   if (r.is_mixed ? !is_free || !(has_halves || has_floats) : !r.is_aligned())
     return choose_portable(r, machine);
 
@@ -203,6 +276,15 @@ GemmPlan choose_for_cuda(const GemmRequest& r, const Machine& machine) {
   });
   if (plan.route == Route::pieces) return plan;
   plan.launch = machine.fastest_launch(r, machine.device);
+  if (detour.is_possible() && !has_halves) {
+    const double copying =
+        detour_nanoseconds + detour_passes * plan.launch->byte_nanoseconds *
+                                 (detour.bytes(r) + r.reads_c * r.c.bytes * r.c_elements());
+    if (copying < plan.launch->nanoseconds &&
+        copying + machine.fastest_launch(detour.dense, machine.device)->nanoseconds <
+            plan.launch->nanoseconds)
+      return detour.within(r, most_copied_bytes);
+  }
   if (!may_emulate(r)) return plan;
 
   // The split kernels take one problem of a limited size. Even pieces leave no short last one.

@@ -22,6 +22,7 @@ std::string plan_text(const GemmRequest& request, const GemmPlan& plan) {
     case Route::real_by_complex:
       return std::string("real times complex as one real product") +
              (plan.copies_b || plan.copies_c ? ", by way of workspace; " : "; ");
+    case Route::deinterleave: return "interleaved matrices by way of dense ones; ";
     case Route::staged_epilogue: return "sums into workspace, with a separate epilogue; ";
     case Route::split_k:
       return "split-K " + std::to_string(divide_up(request.k, piece.k)) + " as a batch; ";

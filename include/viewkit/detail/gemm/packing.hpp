@@ -34,8 +34,9 @@ enum class Parts {
 template <class T>
 inline constexpr Parts parts_in = (is_complex<T>) ? Parts::together : Parts::none;
 
-/// The dimensions keep their order in memory, so nothing is transposed, and what problems share
-/// stays shared. The copy's distances count reals.
+/// The dimensions keep their order in memory, so nothing is transposed, unless the copy
+/// `deinterleaves`. What problems share stays shared. The copy's distances count reals or, with
+/// Parts::none, elements.
 class Packing {
  public:
   Axes walk;  ///< Over every element once: x in the original, and y in the copy.
@@ -47,13 +48,14 @@ class Packing {
 
   /// `step` is the member of the batch's steps that belongs to x.
   template <class E>
-  Packing(const Matrix<E>& x, const Axes& batch, StepOf step, Parts parts)
+  Packing(const Matrix<E>& x, const Axes& batch, StepOf step, Parts parts,
+          bool deinterleaves = false)
       : step_(step), parts_(parts) {
     rows_.extent = x.rows;
     rows_.step.x = x.row_stride;
     columns_.extent = x.columns;
     columns_.step.x = x.column_stride;
-    lay_out(batch);
+    lay_out(batch, deinterleaves);
   }
 
   /// Rounded up, so that another copy can follow.
@@ -63,17 +65,17 @@ class Packing {
   }
 
   /// Makes `x` and its steps in `batch` those of the copy.
-  template <class E, class T>
-  void redirect(Matrix<E>& x, Axes& batch, T* copy) const {
+  template <class E, class Pointer>
+  void redirect(Matrix<E>& x, Axes& batch, Pointer copy) const {
     const bool has_columns = parts_ == Parts::as_columns;
-    x = {copy, rows_.extent, (has_columns ? 2 : 1) * columns_.extent, rows_.step.y / reals_in<T>,
-         has_columns ? part_stride : columns_.step.y / reals_in<T>};
-    for (int d = 0; d < batch.rank; ++d)
-      batch.at[d].step.*step_ = batch_.at[d].step.y / reals_in<T>;
+    const Index unit = parts_ == Parts::together ? 2 : 1;
+    x = {copy, rows_.extent, (has_columns ? 2 : 1) * columns_.extent, rows_.step.y / unit,
+         has_columns ? part_stride : columns_.step.y / unit};
+    for (int d = 0; d < batch.rank; ++d) batch.at[d].step.*step_ = batch_.at[d].step.y / unit;
   }
 
  private:
-  void lay_out(const Axes& batch);
+  void lay_out(const Axes& batch, bool deinterleaves);
 
   StepOf step_ = nullptr;
   Parts parts_ = Parts::none;

@@ -15,6 +15,7 @@ enum class Route {
   pieces,           ///< One piece after another. Later pieces of k add to C.
   widen,            ///< The operands are copied to workspace, in the type of the sums.
   real_by_complex,  ///< A real A times a complex B, as a real product with twice the columns.
+  deinterleave,     ///< Interleaved matrices pass through workspace, where they are dense.
   staged_epilogue,  ///< A B goes to workspace, and another kernel finishes C.
   split_k,          ///< The splits of k become a batch, whose sums another kernel adds in order.
 
@@ -40,6 +41,7 @@ struct KernelLaunch {
   double nanoseconds;  ///< As the cost model predicts.
   Index workspace_bytes;
   bool is_emulated;
+  double byte_nanoseconds = 0;  ///< At the full rate of its GPU's memory.
 };
 
 namespace cuda {

@@ -6,6 +6,7 @@
 //   after(exec, workspace)               finishes C from sums there
 #pragma once
 
+#include <viewkit/detail/copy/copy.hpp>
 #include <viewkit/detail/gemm/copies.hpp>
 #include <viewkit/detail/gemm/plan.hpp>
 #include <viewkit/detail/gemm/split_k.hpp>
@@ -118,6 +119,67 @@ struct StagedEpilogue {
   }
 };
 
+/// A kernel can keep only a small tile of each of many interleaved problems. So large ones are made
+/// dense, and multiplied there.
+template <class Operand, class T, class Result>
+struct Deinterleave {
+  /// Of the As, the Bs or the Cs. It is empty unless it is `wanted`.
+  template <class E>
+  struct DenseCopy : Packing {
+    typename PointerFor<E>::type original;
+    Index start, end;  ///< In the workspace.
+
+    DenseCopy(bool wanted, const Matrix<E>& x, const Axes& axes, StepOf step, Index offset)
+        : Packing(wanted ? Packing(x, axes, step, Parts::none, /*deinterleaves=*/true) : Packing()),
+          original(x.data),
+          start(offset),
+          end(start + round_up(reals * AnyPointer(x.data).size, 256)) {}
+
+    template <class Exec>
+    void gather(const Exec& exec, char* workspace) const {
+      if (reals == 0) return;
+      const AnyPointer from = original;
+      copy_words(exec, label, walk.reversed(), workspace + start, from.bytes, from.size);
+    }
+    void redirect(Matrix<E>& x, Axes& axes, char* workspace) const {
+      if (reals > 0)
+        Packing::redirect(x, axes, moved_to(original, buffer_at<char>(workspace, start)));
+    }
+  };
+  static constexpr const char* label = "viewkit::gemm::deinterleave";
+
+  const GemmBatch<Operand, T, Result>& batch;
+  const GemmPlan& plan;
+  DenseCopy<const Operand> a{plan.copies_a, batch.first.a, batch.axes, &Displacement::x, 0};
+  DenseCopy<const Operand> b{plan.copies_b, batch.first.b, batch.axes, &Displacement::y, a.end};
+  DenseCopy<Result> c{plan.copies_c, batch.first.c, batch.axes, &Displacement::out, b.end};
+
+  Index bytes() const { return c.end; }
+
+  template <class Exec>
+  void before(const Exec& exec, char* workspace) const {
+    a.gather(exec, workspace);
+    b.gather(exec, workspace);
+    if (batch.first.reads_c()) c.gather(exec, workspace);
+  }
+
+  template <class Visit>
+  void for_each_product(char* workspace, const Visit& visit) const {
+    auto dense = batch;
+    a.redirect(dense.first.a, dense.axes, workspace);
+    b.redirect(dense.first.b, dense.axes, workspace);
+    c.redirect(dense.first.c, dense.axes, workspace);
+    visit(dense);
+  }
+
+  template <class Exec>
+  void after(const Exec& exec, char* workspace) const {
+    if (c.reals == 0) return;
+    copy_words(exec, label, c.walk, reinterpret_cast<char*>(c.original), workspace + c.start,
+               sizeof(Result));
+  }
+};
+
 inline bool is_stage(Route route) { return route >= Route::widen && route <= Route::split_k; }
 
 /// Calls `visit` with the stage that the plan names. Only those that suit the types are compiled.
@@ -127,6 +189,9 @@ void with_stage(const GemmBatch<Operand, T, Result>& batch, const GemmPlan& plan
   constexpr bool is_mixed = std::is_same_v<Operand, AnyNumber>;
   if constexpr (is_mixed || is_atomic_entry<Result>) {
     if (plan.route == Route::staged_epilogue) visit(StagedEpilogue<Operand, T, Result>{batch});
+  }
+  if constexpr (is_blas_type<T> && !is_atomic_entry<Result>) {
+    if (plan.route == Route::deinterleave) visit(Deinterleave<Operand, T, Result>{batch, plan});
   }
   if constexpr (is_mixed && std::is_same_v<T, Result>) {
     if (plan.route == Route::widen) visit(Widen<T>(batch, plan));

@@ -43,6 +43,11 @@ struct CpuProductTuning {
   static constexpr double lone_cycles = 2e6;
   /// For each thread. Smaller pieces of a long product would pack their operands too often.
   static constexpr Index staged_bytes_per_term = 8 << 10;
+  /// From so many terms for each element on, interleaved problems are faster by way of dense
+  /// copies.
+  static constexpr Index dense_reuse = 6;
+  /// The copies that one thread keeps in its level 2 cache.
+  static constexpr Index cached_bytes = 512 << 10;
 };
 
 struct InKernelTuning {
@@ -74,8 +79,16 @@ inline constexpr Index most_partial_bytes = Index{128} << 20;
 /// The workspace for copies of operands. To keep to it, k is cut no finer than this.
 inline constexpr Index most_copied_bytes = Index{256} << 20;
 inline constexpr Index least_copied_terms = 8192;
+/// On a GPU, what it takes to make interleaved matrices dense: three launches, and as long as
+/// moving their bytes so many times at the memory's full rate.
+inline constexpr double detour_nanoseconds = 12e3;
+inline constexpr double detour_passes = 2.6;
+/// With no more rows of A and columns of B than this, mixed types are widened by a plain copy.
+inline constexpr Index narrow_lines = 32;
 /// In a batch of 16-bit products, those with fewer elements in all would waste the tensor cores.
 inline constexpr Index least_tensor_entries = 512;
+/// So would a long product with fewer rows and columns in all.
+inline constexpr Index least_tensor_lines = 12;
 
 /// With fewer terms, FP32's own rounding error is too small to hide the bit that `split` drops.
 inline constexpr Index least_split_terms = 256;

@@ -164,8 +164,22 @@ class Vectors {
                      flat_dot(rows * (columns + 1)),
                      {"reproducible", [&] { run(reproducible); }}});
     }
+    for (const Index side : {8, 32, 64}) race_blocks<Layout>(layout, side);
     race_axes<Layout>(layout, 512, 512, 512);
     race_axes<Layout>(layout, 1 << 20, 5, 40);
+  }
+
+  /// Two blocks of vectors, as in a block Krylov method.
+  template <class Layout>
+  void race_blocks(const std::string& layout, Index side) {
+    constexpr Index rows = on_host ? 200000 : 2000000;
+    const std::string name = std::to_string(rows) + 'x' + std::to_string(side) + ' ' + layout;
+    const Case subject = case_of("inner_products of blocks", name, 2 * rows * side);
+    if (!prepare(subject)) return;
+    const auto block = [&] { return View<T**, Layout>(fresh(rows * side), rows, side); };
+    const View<T**, Layout> out(outputs_.data(), side, side);
+    race(subject, {{"viewkit", [&] { inner_products(block(), block(), out); }},
+                   {"gemm", [&] { gemm(1, adjoint(block()), block(), 0, out); }}});
   }
 
   template <class Layout>

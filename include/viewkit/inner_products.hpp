@@ -3,8 +3,8 @@
 
 #include <viewkit/detail/core/prologue.hpp>
 
+#include <viewkit/detail/reduce/inner_products.hpp>
 #include <viewkit/detail/reduce/signatures.hpp>
-#include <viewkit/detail/reduce/store.hpp>
 
 namespace viewkit {
 
@@ -19,8 +19,8 @@ void inner_products(const Exec& exec, const X& x, const Y& y, const Out& out,
   constexpr const char* function = "viewkit::inner_products";
   const detail::Call call(exec, function, x, y, out);
   reduce::require_inner_products(function, x, y, out);
-  reduce::dots_along(exec, function, reduce::inner_products_problem(x, y, detail::shape_of(out)),
-                     reduce::rounded_into(out), summation);
+  reduce::inner_products_into(exec, function, x, y, detail::shape_of(out),
+                              reduce::rounded_into(out), summation);
 }
 
 template <class X, class Y, class Out, detail::IfNotExecutionSpace<X> = 0>

@@ -13,6 +13,7 @@
 #include <viewkit/detail/mpi/comparison.hpp>
 #include <viewkit/detail/mpi/files.hpp>
 #include <viewkit/detail/mpi/sums.hpp>
+#include <viewkit/detail/reduce/inner_products.hpp>
 #include <viewkit/dot.hpp>
 #include <viewkit/inner_products.hpp>
 #include <viewkit/minmax.hpp>
@@ -90,8 +91,7 @@ void inner_products(MPI_Comm comm, const Exec& exec, const X& x, const Y& y, con
       detail::request_for<reduce::CommonOf<X, Y, Out>>(summation) + detail::request_into(out));
   const auto launch = [&](const detail::Shape& shape, const reduce::Rounded<T>& results) {
     reduce::require_inner_products(function, x, y, out);
-    reduce::dots_along(exec, function, reduce::inner_products_problem(x, y, shape), results,
-                       summation);
+    reduce::inner_products_into(exec, function, x, y, shape, results, summation);
   };
   detail::sums_over_ranks_by<T>(summation, exchange, exec, out, launch, x, y);
 }

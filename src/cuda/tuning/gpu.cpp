@@ -25,11 +25,24 @@ constexpr Architecture architectures[] = {
     {120, {128,  2,    2,   256,     0}}};  // Blackwell for graphics
 // clang-format on
 
+int per_clock(int compute_capability, Unit unit) {
+  const Architecture* own = architectures;
+  for (const Architecture& row : architectures) {
+    if (row.compute_capability <= compute_capability) own = &row;
+  }
+  return own->per_clock[static_cast<int>(unit)];
+}
+
 }  // namespace
 
 int compute_capability_of(int device) {
   return 10 * device_attribute(cudaDevAttrComputeCapabilityMajor, device) +
          device_attribute(cudaDevAttrComputeCapabilityMinor, device);
+}
+
+bool has_fast_doubles(int compute_capability) {
+  return 2 * per_clock(compute_capability, Unit::fp64_tensor) >=
+         per_clock(compute_capability, Unit::fp32);
 }
 
 Gpu Gpu::of(int device) {
@@ -46,12 +59,6 @@ Gpu Gpu::of(int device) {
           get(cudaDevAttrMaxBlocksPerMultiprocessor)};
 }
 
-double Gpu::rate(Unit unit) const {
-  const Architecture* own = architectures;
-  for (const Architecture& row : architectures) {
-    if (row.compute_capability <= compute_capability) own = &row;
-  }
-  return own->per_clock[static_cast<int>(unit)] * megahertz / 1e3;
-}
+double Gpu::rate(Unit unit) const { return per_clock(compute_capability, unit) * megahertz / 1e3; }
 
 }  // namespace viewkit::detail::cuda

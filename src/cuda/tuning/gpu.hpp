@@ -11,6 +11,9 @@ enum class Unit { fp32, fp64, fp64_tensor, half_mma, half_wgmma };
 /// Such as 90.
 int compute_capability_of(int device);
 
+/// Whether its FP64 tensor cores come near its FP32 units. Those of GPUs for graphics do not.
+bool has_fast_doubles(int compute_capability);
+
 struct Gpu {
   static constexpr int reserved_bytes = 1024;  ///< Of shared memory, for each block.
 

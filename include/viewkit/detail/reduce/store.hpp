@@ -1,6 +1,8 @@
 // From Views to the problems of the reductions, and from their sums to Views or to the host.
 #pragma once
 
+#include <optional>
+
 #include <viewkit/detail/copy/copy.hpp>
 #include <viewkit/detail/reduce/along.hpp>
 #include <viewkit/detail/reduce/signatures.hpp>
@@ -12,17 +14,6 @@ namespace viewkit::detail::reduce {
 template <class... Views>
 auto problem_along(const Along& axes, const Shape& out, const Views&... views) {
   return axes_problem(strided_of<const KernelElementOf<Views>>(views)..., set_of(axes), out);
-}
-
-/// Inner products as a dot along axis 0 of two Views of rank 3, which broadcast X and Y.
-template <class X, class Y>
-auto inner_products_problem(const X& x, const Y& y, const Shape& out) {
-  auto xs = strided_of<const KernelElementOf<X>>(x);
-  auto ys = strided_of<const KernelElementOf<Y>>(y);
-  xs.shape.rank = ys.shape.rank += 1;
-  xs.shape.extents[2] = ys.shape.extents[1];
-  ys.shape.strides[2] = std::exchange(ys.shape.strides[1], 0);
-  return axes_problem(xs, ys, 1 << 0, out);
 }
 
 template <class Out>

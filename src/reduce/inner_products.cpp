@@ -1,0 +1,98 @@
+// Puts the CUDA kernel for inner products on a Kokkos instance's stream, and joins its splits.
+#include <viewkit/detail/reduce/inner_products.hpp>
+
+#if VIEWKIT_WITH_CUDA_KERNELS
+#include "cuda/reduce/inner_products.hpp"
+#include "cuda/tuning/gpu.hpp"
+
+namespace viewkit::detail::reduce {
+namespace {
+
+/// A warp for each output.
+template <class Exec, class T>
+struct JoinSplits {
+  static constexpr int parts = reals_in<T>;
+  using Partial = CompensatedSum<double>;
+
+  /// Each part of a column of x with each part of a column of y.
+  struct Dots {
+    Partial of[parts * parts];
+
+    KOKKOS_FUNCTION void join(const Dots& other) {
+      for (int p = 0; p < parts * parts; ++p) of[p].join(other.of[p]);
+    }
+  };
+
+  cuda::InnerProducts<RealOf<T>> problem;
+  const Partial* partials;
+  Index row_stride, column_stride;
+  Rounded<T> results;
+
+  KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
+    const int columns = problem.y.count / parts;
+    const int i = team.league_rank() / columns, j = team.league_rank() % columns;
+    Dots dots = reduce_over<Dots>(over_lanes(team, problem.splits), [&](int split, Dots& own) {
+      for (int p = 0; p < parts * parts; ++p)
+        own.of[p].join(partials[problem.place_of(i * parts + p / 2, j * parts + p % 2, split)]);
+    });
+    once_per_thread(team, [&] {
+      const Displacement at{0, 0, i * row_stride + j * column_stride};
+      if constexpr (is_complex<T>) {
+        dots.of[0].join(dots.of[3]);
+        dots.of[2].negate();
+        dots.of[1].join(dots.of[2]);
+        results(at, FastSumOf<T>{fast_sum(dots.of[0]), fast_sum(dots.of[1])});
+      } else {
+        results(at, fast_sum(dots.of[0]));
+      }
+    });
+  }
+
+  KOKKOS_FUNCTION static auto fast_sum(const Partial& sum) {
+    if constexpr (std::is_same_v<RealOf<T>, double>) {
+      return sum;
+    } else {
+      return FloatSum{{}, sum.value<double>()};
+    }
+  }
+};
+
+template <class T>
+cuda::RealColumns<RealOf<T>> real_columns(const Matrix<const T>& x) {
+  constexpr int parts = reals_in<T>;
+  return {reinterpret_cast<const RealOf<T>*>(x.data), static_cast<int>(parts * x.columns), parts,
+          parts * x.row_stride, parts * x.column_stride};
+}
+
+}  // namespace
+
+template <class Exec, class T>
+bool ran_on_tensor_cores(const Exec& exec, const char* label, const Matrix<const T>& x,
+                         const Matrix<const T>& y, const Shape& out, const Rounded<T>& results) {
+  const Index outputs = x.columns * y.columns;
+  if (lesser(x.columns, y.columns) < 2 || outputs < least_tensor_outputs ||
+      outputs > most_tensor_outputs || x.rows < least_tensor_terms ||
+      !cuda::has_fast_doubles(cuda::compute_capability_of(exec.cuda_device())))
+    return false;
+
+  const cuda::InnerProducts<RealOf<T>> problem(real_columns(x), real_columns(y), x.rows,
+                                               Backend<Exec>::multiprocessors(exec));
+  using Partial = CompensatedSum<double>;
+  const Workspace workspace(exec, problem.partial_count() * sizeof(Partial));
+  auto* const partials = workspace.template data<Partial>();
+  {
+    const Region region(label);
+    problem.launch(partials, exec.cuda_stream());
+  }
+  launch_teams(exec, label, {outputs, 1, Backend<Exec>::warp_size},
+               JoinSplits<Exec, T>{problem, partials, out.strides[0], out.strides[1], results});
+  return true;
+}
+
+VIEWKIT_INSTANTIATE(template, ran_on_tensor_cores<GpuSpace, float>)
+VIEWKIT_INSTANTIATE(template, ran_on_tensor_cores<GpuSpace, double>)
+VIEWKIT_INSTANTIATE(template, ran_on_tensor_cores<GpuSpace, ComplexFloat>)
+VIEWKIT_INSTANTIATE(template, ran_on_tensor_cores<GpuSpace, ComplexDouble>)
+
+}  // namespace viewkit::detail::reduce
+#endif

@@ -1,6 +1,7 @@
 // Data and a serial reference for the tests of the reductions.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -96,6 +97,22 @@ std::vector<T> small_integers(Index count, unsigned seed) {
     if constexpr (viewkit::detail::is_complex<T>) value.imag(next());
   }
   return values;
+}
+
+/// Numbers of `digits` bits and either sign, whose exponents span `spread` from `lowest` on. Few
+/// digits make ties, and a third of the numbers cancel an earlier one.
+template <class Real>
+std::vector<Real> hard_terms(std::mt19937_64& random, Index count, int digits, int lowest,
+                             int spread) {
+  std::vector<Real> terms;
+  for (Index i = 0; i < count; ++i) {
+    const auto whole = static_cast<Real>(random() >> (64 - digits));
+    const int exponent = lowest + static_cast<int>(random() % spread) - digits;
+    const Real drawn = std::ldexp(random() % 2 == 0 ? whole : -whole, exponent);
+    terms.push_back(i > 0 && random() % 3 == 0 ? -terms[i - 1 - random() % std::min<Index>(i, 4)]
+                                               : drawn);
+  }
+  return terms;
 }
 
 /// The dot over [begin, end), for values from small_integers().

@@ -167,6 +167,35 @@ TEMPLATE_TEST_CASE("a norm overflows or underflows only if its result does", "",
         Limits::infinity());
 }
 
+TEMPLATE_TEST_CASE("each norm along an axis has a scale of its own", "", float, double,
+                   ComplexFloat, ComplexDouble) {
+  using Real = RealOf<TestType>;
+  using Limits = std::numeric_limits<Real>;
+  const auto how = GENERATE(Summation::fast, Summation::reproducible);
+  const int side = GENERATE(2, 5, 30), count = 531;
+  const Real sizes[] = {1,        0,       Limits::max() / 1024, Limits::denorm_min(),
+                        0x1p-40F, 0x1p58F, Limits::min()};
+  const Kokkos::View<Real*> norms("norms", count);
+  const auto check = [&](auto layout) {
+    const Kokkos::View<TestType**, decltype(layout), Kokkos::HostSpace> x("x", count, side * side);
+    for (int e = 0; e < count * side * side; ++e) {
+      const Real size = sizes[e % count % 7];
+      x(e % count, e / count) = 5 * size;
+      if constexpr (is_complex<TestType>) x(e % count, e / count) = TestType(3 * size, -4 * size);
+    }
+    viewkit::norm(viewkit::to_device(x), viewkit::along(1), norms, Norm::two, how);
+    const auto found = viewkit::to_host(norms);
+    int wrong = 0;
+    for (int i = 0; i < count; ++i) {
+      const Real expected = 5 * sizes[i % 7] * static_cast<Real>(side);
+      wrong += !(std::abs(found(i) - expected) <= 2 * Limits::epsilon() * expected);
+    }
+    CHECK(wrong == 0);
+  };
+  check(Kokkos::LayoutRight());
+  check(Kokkos::LayoutLeft());
+}
+
 TEMPLATE_TEST_CASE("inside a kernel", "", float, ComplexDouble) {
   using T = TestType;
   std::mt19937 random(3);

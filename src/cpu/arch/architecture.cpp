@@ -84,6 +84,8 @@ const Architecture& architecture() {
 }
 
 const SumKernels& sum_kernels() { return architecture().sums; }
+const ModuliKernels& moduli_kernels() { return architecture().moduli; }
+
 const AxpbyKernels& axpby_kernels() { return architecture().axpby; }
 const SolveKernels& solve_kernels() { return architecture().solves; }
 

@@ -19,6 +19,7 @@ struct Architecture {
   GemmTuning gemm_tuning;
   SumKernels sums;
   AxpbyKernels axpby;
+  ModuliKernels moduli;
   SolveKernels solves;
 
   template <class Real>

@@ -10,35 +10,85 @@ namespace {
 
 inline constexpr int row_chain_length = 8;
 
-/// Several rows at once, which keeps more loads in flight.
-template <class Simd, bool are_products, int rows, class Sum, class Real>
-VIEWKIT_INLINE void add_some_rows(Sum* __restrict__ sums, const Matrix<const Real>& x,
-                                  const Matrix<const Real>& y, Index i, Index ahead) {
+/// A short sum in each lane. With 2 `parts`, two neighbouring lanes hold a complex number.
+template <class Simd, bool are_products, int parts>
+class Chains {
   using Pack = typename Simd::Pack;
+  using EachLane = std::make_index_sequence<Simd::lanes>;
+
+ public:
+  VIEWKIT_INLINE void add(Pack x, [[maybe_unused]] Pack y) {
+    if constexpr (are_products) {
+      direct_ = Simd::multiply_add(x, y, direct_);
+      if constexpr (parts == 2) crossed_ = Simd::multiply_add(x, swapped(y, EachLane()), crossed_);
+    } else {
+      direct_ += x;
+    }
+  }
+
+  /// The imaginary part of a number's conjugate times itself is exactly 0.
+  VIEWKIT_INLINE Pack totals([[maybe_unused]] bool conjugates) const {
+    if constexpr (are_products && parts == 2) return combined(conjugates ? 1 : -1, EachLane());
+    return direct_;
+  }
+
+  /// One number in all lanes.
+  VIEWKIT_INLINE static Pack repeated(const typename Simd::Real* number) {
+    return repeated(number, EachLane());
+  }
+
+ private:
+  template <std::size_t... lane>
+  VIEWKIT_INLINE static Pack repeated(const typename Simd::Real* number,
+                                      std::index_sequence<lane...>) {
+    return Pack{number[lane % parts]...};
+  }
+  template <std::size_t... lane>
+  VIEWKIT_INLINE static Pack swapped(Pack y, std::index_sequence<lane...>) {
+    return Pack{y[lane ^ 1]...};
+  }
+  template <std::size_t... lane>
+  VIEWKIT_INLINE Pack combined(typename Simd::Real sign, std::index_sequence<lane...>) const {
+    constexpr Lanes<BitsOf<typename Simd::Real>, Simd::lanes> is_odd{lane % 2 ...};
+    const Pack signs{(lane % 2 == 0 ? sign : -sign)...};
+    return (is_odd != 0 ? swapped(crossed_, EachLane()) : direct_) +
+           signs * (is_odd != 0 ? crossed_ : swapped(direct_, EachLane()));
+  }
+
+  Pack direct_ = {};
+  Pack crossed_ = {};
+};
+
+/// Several rows at once, which keeps more loads in flight.
+template <class Simd, bool are_products, int parts, int rows, class Sum, class Real>
+VIEWKIT_INLINE void add_some_rows(Sum* __restrict__ sums, const RowTerms<Real>& terms, Index i,
+                                  Index ahead) {
   constexpr int width = Simd::lanes;
-  for (Index j = 0; j < x.columns;) {
-    Pack totals[rows] = {};
-    const auto add = [&](auto... count) {
+  const Matrix<const Real>&x = terms.x, &y = terms.y;
+  const Index reals = parts * x.columns;
+  for (Index j = 0; j < reals;) {
+    Chains<Simd, are_products, parts> chains[rows];
+    const auto add = [&](auto... count) VIEWKIT_INLINED {
 #pragma GCC unroll 4
       for (int r = 0; r < rows; ++r) {
         const Real* const at = x.data + (i + r) * x.row_stride + j;
         prefetch(at, ahead);
-        const Pack terms = Simd::load(at, count...);
-        if constexpr (are_products) {
-          const Pack factors = Simd::load(y.data + (i + r) * y.row_stride + j, count...);
-          totals[r] = Simd::multiply_add(terms, factors, totals[r]);
-        } else {
-          totals[r] += terms;
-        }
+        chains[r].add(
+            Simd::load(at, count...),
+            Simd::load(are_products ? y.data + (i + r) * y.row_stride + j : at, count...));
       }
     };
-    const Index end = lesser(j + row_chain_length * width, x.columns);
+    const Index end = lesser(j + row_chain_length * width, reals);
 #pragma GCC unroll 1
     for (; j + width <= end; j += width) add();
     if (j < end) add(static_cast<int>(end - j));
     j = end;
 #pragma GCC unroll 4
-    for (int r = 0; r < rows; ++r) add_total(sums[i + r], fold<double, width>(totals[r], plus));
+    for (int r = 0; r < rows; ++r) {
+      const auto pair = fold_to_pair<double, width>(chains[r].totals(terms.negates), plus);
+      add_total(sums[parts * (i + r)], parts == 1 ? pair[0] + pair[1] : pair[0]);
+      if constexpr (parts == 2) add_total(sums[2 * (i + r) + 1], pair[1]);
+    }
   }
 }
 
@@ -72,58 +122,62 @@ void add_short_rows(Sum* __restrict__ sums, Matrix<const Real> x, Matrix<const R
   }
 }
 
-template <class Simd, bool are_products, class Sum, class Real>
-void add_rows_along(Sum* sums, Matrix<const Real> x, Matrix<const Real> y) {
-  if (x.columns <= row_chain_length)
-    return add_short_rows<are_products, row_chain_length>(sums, x, y);
-  const Index ahead = prefetch_distance<Real>(4, x.columns, x.row_stride);
+template <class Simd, bool are_products, int parts, class Sum, class Real>
+void add_rows_along(Sum* sums, RowTerms<Real> terms) {
+  const Matrix<const Real>& x = terms.x;
+  if constexpr (parts == 1) {
+    if (x.columns <= row_chain_length)
+      return add_short_rows<are_products, row_chain_length>(sums, x, terms.y);
+  }
+  const Index ahead = prefetch_distance<Real>(4, parts * x.columns, x.row_stride);
   Index i = 0;
-  for (; i + 4 <= x.rows; i += 4) add_some_rows<Simd, are_products, 4>(sums, x, y, i, ahead);
-  for (; i < x.rows; ++i) add_some_rows<Simd, are_products, 1>(sums, x, y, i, ahead);
+  for (; i + 4 <= x.rows; i += 4)
+    add_some_rows<Simd, are_products, parts, 4>(sums, terms, i, ahead);
+  for (; i < x.rows; ++i) add_some_rows<Simd, are_products, parts, 1>(sums, terms, i, ahead);
 }
 
-/// A lane for each row. `factors(i, j, count...)` gives those of y.
-template <class Simd, class Sum, class Real, class Factors>
-void add_rows_across(Sum* __restrict__ sums, Matrix<const Real> x, const Factors& factors) {
+/// A lane for each sum.
+template <class Simd, bool are_products, bool shares_y, int parts, class Sum, class Real>
+void add_rows_across(Sum* __restrict__ sums, RowTerms<Real> terms) {
+  using Own = Chains<Simd, are_products, parts>;
   constexpr int width = Simd::lanes;
-  const Index ahead = prefetch_distance<Real>(row_chain_length, x.rows, x.column_stride);
+  const Matrix<const Real>&x = terms.x, &y = are_products ? terms.y : terms.x;
+  const Index reals = parts * x.rows;
+  const Index ahead = prefetch_distance<Real>(row_chain_length, reals, x.column_stride);
   for (Index first = 0; first < x.columns; first += row_chain_length) {
     const Index end = lesser(first + row_chain_length, x.columns);
-    const auto add = [&](Index i, int rows, auto... count) {
-      typename Simd::Pack total = {};
+    const auto add = [&](Index i, int rows, auto... count) VIEWKIT_INLINED {
+      Own chains;
       for (Index j = first; j < end; ++j) {
         const Real* const at = x.data + i + j * x.column_stride;
+        const Real* const factors = y.data + j * y.column_stride;
         prefetch(at, ahead);
-        total = Simd::multiply_add(Simd::load(at, count...), factors(i, j, count...), total);
+        chains.add(Simd::load(at, count...),
+                   shares_y ? Own::repeated(factors) : Simd::load(factors + i, count...));
       }
       Real totals[width][1];
-      std::memcpy(totals, &total, sizeof(total));
+      const auto all = chains.totals(terms.negates);
+      std::memcpy(totals, &all, sizeof all);
 #pragma GCC unroll 1
       for (int r = 0; r < rows; ++r) sums[i + r].add(totals[r]);
     };
     Index i = 0;
-    for (; i + width <= x.rows; i += width) add(i, width);
-    if (const auto rest = static_cast<int>(x.rows - i)) add(i, rest, rest);
+    for (; i + width <= reals; i += width) add(i, width);
+    if (const auto rest = static_cast<int>(reals - i)) add(i, rest, rest);
   }
 }
 
-template <class Simd, class Sum, class Real>
-void add_along(Sum* sums, const Matrix<const Real>& x, const Matrix<const Real>& y) {
-  y.data ? add_rows_along<Simd, true>(sums, x, y) : add_rows_along<Simd, false>(sums, x, y);
+template <class Simd, int parts, class Sum, class Real>
+void add_along(Sum* sums, const RowTerms<Real>& terms) {
+  terms.y.data ? add_rows_along<Simd, true, parts>(sums, terms)
+               : add_rows_along<Simd, false, parts>(sums, terms);
 }
 
-template <class Simd, class Sum, class Real>
-void add_across(Sum* sums, const Matrix<const Real>& x, const Matrix<const Real>& y) {
-  if (!y.data) {
-    add_rows_across<Simd>(sums, x, [](auto...) { return Simd::broadcast(1); });
-  } else if (y.row_stride == 0) {
-    add_rows_across<Simd>(sums, x,
-                          [y](Index, Index j, auto...) { return Simd::broadcast(y(0, j)); });
-  } else {
-    add_rows_across<Simd>(sums, x, [y](Index i, Index j, auto... count) {
-      return Simd::load(y.data + i + j * y.column_stride, count...);
-    });
-  }
+template <class Simd, int parts, class Sum, class Real>
+void add_across(Sum* sums, const RowTerms<Real>& terms) {
+  if (!terms.y.data) return add_rows_across<Simd, false, false, parts>(sums, terms);
+  terms.y.row_stride == 0 ? add_rows_across<Simd, true, true, parts>(sums, terms)
+                          : add_rows_across<Simd, true, false, parts>(sums, terms);
 }
 
 }  // namespace

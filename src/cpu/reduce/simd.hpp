@@ -35,6 +35,11 @@ VIEWKIT_INLINE Lanes<T, count> load(const From* from) {
   }
 }
 
+template <int count, class Reals>
+VIEWKIT_INLINE Lanes<double, count> widened(Reals reals) {
+  return __builtin_convertvector(reals, Lanes<double, count>);
+}
+
 /// x[i] * y[i] or x[i].
 template <class Real, bool are_products>
 struct Terms {
@@ -68,18 +73,24 @@ struct Terms {
   }
 };
 
-/// Combines the lanes pairwise, as Totals.
+/// Combines the lanes pairwise, as Totals, until the even ones and the odd ones remain.
 template <class Total, int count, class Values, class Combine>
-VIEWKIT_INLINE Total fold(Values vector, const Combine& combine) {
+VIEWKIT_INLINE Lanes<Total, 2> fold_to_pair(Values vector, const Combine& combine) {
   std::decay_t<decltype(vector[0])> lanes[count];
   std::memcpy(lanes, &vector, sizeof(lanes));
   if constexpr (count == 2) {
-    return combine(static_cast<Total>(lanes[0]), static_cast<Total>(lanes[1]));
+    return load<Total, 2>(lanes);
   } else {
     constexpr int half = count / 2;
-    return fold<Total, half>(combine(load<Total, half>(lanes), load<Total, half>(lanes + half)),
-                             combine);
+    return fold_to_pair<Total, half>(
+        combine(load<Total, half>(lanes), load<Total, half>(lanes + half)), combine);
   }
+}
+
+template <class Total, int count, class Values, class Combine>
+VIEWKIT_INLINE Total fold(Values vector, const Combine& combine) {
+  const auto pair = fold_to_pair<Total, count>(vector, combine);
+  return combine(pair[0], pair[1]);
 }
 
 template <class Sum>

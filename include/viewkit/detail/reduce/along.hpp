@@ -20,15 +20,19 @@ void reduce_axes(const Exec& exec, const char* label, const Rule& rule,
   }
 }
 
+/// The element type of a rule for Ts. A CPU's SIMD kernels take no 16-bit numbers.
+template <class Exec, class T>
+using RuleElement = std::conditional_t<runs_on_host<Exec> && is_known_half<T>, float, T>;
+
 template <class Exec, class T, class Out = T>
 void sums_along(const Exec& exec, const AxesProblem<T>& problem, const Rounded<Out>& results,
                 Summation summation) {
-  using Wide = SummedAs<T, Out>;
+  using Wide = RuleElement<Exec, SummedAs<T, Out>>;
   with_sum<Wide>("viewkit::sum", summation, [&](auto empty) {
     constexpr const char* label = "viewkit::sum::along";
     if constexpr (runs_on_host<Exec> && !std::is_same_v<Wide, T>) {
-      // The SIMD kernels that run across outputs need a block of widened elements.
-      if (!problem.runs_along_memory())
+      // The SIMD kernels for many outputs need a block of widened elements.
+      if (is_known_half<T> || !problem.runs_along_memory())
         return reduce_axes(exec, label, Elements<decltype(empty), Wide>(), problem, results);
     }
     reduce_axes(exec, label, Elements<decltype(empty), T>(), problem, results);
@@ -38,7 +42,7 @@ void sums_along(const Exec& exec, const AxesProblem<T>& problem, const Rounded<O
 template <class Exec, class X, class Out = X, class Y = X>
 void dots_along(const Exec& exec, const char* label, const AxesProblem<X, Y>& problem,
                 const Rounded<Out>& results, Summation summation) {
-  using T = KernelType<typename Common<X, Y, Out>::type>;
+  using T = RuleElement<Exec, KernelType<typename Common<X, Y, Out>::type>>;
   with_sum<T>(label, summation, [&](auto empty) {
     reduce_axes(exec, label, Products<decltype(empty), T>(), problem, results);
   });

@@ -7,7 +7,8 @@
 //   Rule::padding(element)            what can follow `element` without changing the Sum
 //   rule.add(sum, xs, ys)             arrays of a few elements
 //   rule.add_run(sum, x, y)           Vectors of many, on a CPU
-//   Rule::has_simd_rows               whether Sums of x y or of x alone are all that it computes
+//   Rule::has_simd_rows               whether it only adds x y, or x, to fast sums
+//   Rule::has_binned_rows             the same for reproducible sums
 //   results(displacement, sum)        stores one output
 #pragma once
 

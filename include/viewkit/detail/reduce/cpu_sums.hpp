@@ -1,7 +1,7 @@
 // The SIMD sums of src/cpu/. Needs no Kokkos.
 #pragma once
 
-#include <viewkit/detail/core/any_number.hpp>
+#include <viewkit/detail/copy/cpu_conversions.hpp>
 #include <viewkit/detail/reduce/binned_sum.hpp>
 #include <viewkit/detail/reduce/fast_sums.hpp>
 
@@ -13,13 +13,33 @@ struct SumKernel {
   void (*add)(Sum& sum, const Real* x, const Real* y, Index count);
 };
 
-/// These add row i of x, times that of y unless its data is null, to sums[i].
+/// The terms of row i are x(i, j) y(i, j), or x(i, j) if y's data is null.
+template <class Real>
+struct RowTerms {
+  Matrix<const Real> x;
+  Matrix<const Real> y;
+  /// Whether products are subtracted. Between complex numbers, whether x is conjugated.
+  bool negates = false;
+};
+
+/// These add each row to its fast sum. The kernels at [1] take complex numbers: their matrices are
+/// the real parts, with strides in reals, and each row has two neighbouring sums.
 template <class Sum, class Real>
 struct RowsKernel {
-  /// For column strides of 1.
-  void (*add_along)(Sum* sums, const Matrix<const Real>& x, const Matrix<const Real>& y);
-  /// For row strides of 1, or in y of 0.
-  void (*add_across)(Sum* sums, const Matrix<const Real>& x, const Matrix<const Real>& y);
+  /// For contiguous rows.
+  void (*add_along[2])(Sum* sums, const RowTerms<Real>& terms);
+  /// For contiguous columns, or in y a row stride of 0.
+  void (*add_across[2])(Sum* sums, const RowTerms<Real>& terms);
+};
+
+inline constexpr Index most_rounded_terms = 1 << 14;
+
+/// The same for reproducible sums of reals, with any strides.
+template <class Real>
+struct BinnedRowsKernel {
+  void (*add_rows)(const Vector<reduce::BinnedSum>& sums, const RowTerms<Real>& terms);
+  /// For rows that are whole sums, of 1 to `most_rounded_terms` terms.
+  void (*round_rows)(const Vector<Real>& results, const RowTerms<Real>& terms);
 };
 
 struct SumKernels : SumKernel<reduce::FloatSum, float>,
@@ -27,14 +47,11 @@ struct SumKernels : SumKernel<reduce::FloatSum, float>,
                     SumKernel<reduce::BinnedSum, float>,
                     SumKernel<reduce::BinnedSum, double>,
                     RowsKernel<reduce::FloatSum, float>,
-                    RowsKernel<reduce::CompensatedSum<double>, double> {};
+                    RowsKernel<reduce::CompensatedSum<double>, double>,
+                    BinnedRowsKernel<float>,
+                    BinnedRowsKernel<double> {};
 
 /// The kernels for this CPU.
 const SumKernels& sum_kernels();
-
-/// Copies real numbers into contiguous rows of a type that holds them, and may fill each row up to
-/// a multiple of 64 bytes with zeros.
-template <class Real>
-void widen(const AnyMatrix& from, Real* to, Index to_row_stride);
 
 }  // namespace viewkit::detail::cpu

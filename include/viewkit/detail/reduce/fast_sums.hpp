@@ -52,6 +52,7 @@ struct PlainSum : PlainTerms<T> {
     total += PlainTerms<T>::template total_of<count>(terms);
   }
   VIEWKIT_INLINE void join(const PlainSum& other) { total += other.total; }
+  VIEWKIT_INLINE void negate() { total = 0 - total; }  // A zero stays +0.
 
   template <class Out>
   VIEWKIT_INLINE Out value() const {
@@ -84,6 +85,10 @@ struct CompensatedSum : PlainTerms<Real> {
   VIEWKIT_INLINE void join(const CompensatedSum& other) {
     error += other.error;
     add_compensated(total, error, other.total);
+  }
+  VIEWKIT_INLINE void negate() {
+    total = 0 - total;
+    error = 0 - error;
   }
 
   template <class Out>

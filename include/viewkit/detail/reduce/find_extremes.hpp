@@ -73,17 +73,15 @@ struct NumberJob : MemberJoin, RunsJob<T> {
   void add_range(Value& found, Index run, Index first, Index count) const {
     constexpr Index block = 128;
     const Vector<const T> v = this->elements[run];
-    const Index origin = this->elements.position(run);
-    Value range;
+    const Index origin = this->elements.position(run), step = this->elements.position_step();
     for (Index begin = first; begin < first + count; begin += block) {
       const Vector<const T> part = v.slice(begin, lesser(block, first + count - begin));
-      if (range.numbers.min.exists() && lies_within(part, range.numbers)) continue;
-      for (Index i = 0; i < part.size; ++i) {
-        range.add(static_cast<Number>(part[i]),
-                  origin + (begin + i) * this->elements.position_step());
-      }
+      if (holds_nothing_new(part, origin + begin * step, found.numbers)) continue;
+      Value own;
+      for (Index i = 0; i < part.size; ++i)
+        own.add(static_cast<Number>(part[i]), origin + (begin + i) * step);
+      found.join(own);
     }
-    found.join(range);
   }
 
  private:
@@ -114,13 +112,19 @@ struct NumberJob : MemberJoin, RunsJob<T> {
             this->elements.position(run) + match.position * this->elements.position_step()};
   }
 
-  static bool lies_within(const Vector<const T>& v, const Extremes<Number>& bounds) {
-    int outside = 0;
-    for (Index i = 0; i < v.size; ++i) {
-      const auto value = static_cast<Number>(v[i]);
-      outside |= static_cast<int>(!(value >= bounds.min.held)) | (value > bounds.max.held);
-    }
-    return outside == 0;
+  /// An element that equals an extreme is new only if its position may be lower.
+  static bool holds_nothing_new(const Vector<const T>& v, Index position,
+                                const Extremes<Number>& known) {
+    const auto all = [&](const auto& is_inside) {
+      int outside = 0;
+      for (Index i = 0; i < v.size; ++i) outside |= !is_inside(static_cast<Number>(v[i]));
+      return outside == 0;
+    };
+    const Number min = known.min.held, max = known.max.held;
+    if (!known.min.exists()) return false;
+    return position > greater(known.min.position, known.max.position)
+               ? all([=](Number x) { return int{x >= min} & int{x <= max}; })
+               : all([=](Number x) { return int{x > min} & int{x < max}; });
   }
 };
 

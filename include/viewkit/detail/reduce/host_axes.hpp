@@ -5,7 +5,7 @@
 #include <memory>
 
 #include <viewkit/detail/reduce/axes_problem.hpp>
-#include <viewkit/detail/reduce/host_matrices.hpp>
+#include <viewkit/detail/reduce/host_blocks.hpp>
 
 namespace viewkit::detail::reduce {
 
@@ -25,19 +25,26 @@ class HostAxes {
 
  public:
   HostAxes(const Rule& rule, const AxesProblem<X, Y>& problem, const Results& results)
-      : outputs(problem.kept.size()),
-        terms(problem.reduced.size()),
-        rule_(rule),
+      : rule_(rule),
         results_(results),
         problem_(problem),
-        rows_(problem_.kept.take(problem.kept.first_long_axis(4))),
-        columns_(problem_.reduced.take(problem.reduced.first_long_axis(4))) {}
+        rows_(problem_.kept.take(problem.kept.first_long_axis(4))) {
+    Axes& reduced = problem_.reduced;
+    const int d =
+        reduced.first_long_axis(greater<Index>(4, matrix_terms / greater<Index>(rows_.extent, 1)));
+    layers_.rank = greater(d, 1);
+    for (int finer = 0; finer < d; ++finer) layers_.at[finer] = reduced.take(0);
+    columns_ = reduced.take(0);
+    outputs = problem.kept.size();
+    terms = columns_.extent * reduced.size();
+  }
 
   /// Computes and stores some outputs.
   void reduce_outputs(Index begin, Index end) const {
     alignas(64) char memory[band * sizeof(Sum)];
     auto* const sums = reinterpret_cast<Sum*>(memory);
     for_each_band(begin, end, [&](const Displacement& origin, Index, Index height) {
+      if (has_rounded(origin, height)) return;
       std::uninitialized_fill_n(sums, height, Sum());
       for_each_stretch(0, terms, columns_.extent, terms, [&](Index run, Index first, Index count) {
         add(sums, origin, height, run, first, count);
@@ -69,8 +76,8 @@ class HostAxes {
     });
   }
 
-  const Index outputs;
-  const Index terms;
+  Index outputs;
+  Index terms;  ///< Of one layer.
 
  private:
   template <class Visit>
@@ -80,12 +87,43 @@ class HostAxes {
     });
   }
 
+  /// Short reproducible sums are mostly rounding, which vectors do faster than BinnedSums.
+  bool has_rounded([[maybe_unused]] const Displacement& at, [[maybe_unused]] Index height) const {
+    if constexpr (Rule::has_binned_rows && !is_complex<T> && std::is_same_v<Results, Rounded<T>> &&
+                  std::is_same_v<X, T> && std::is_same_v<Y, T>) {
+      const Matrix<const T> x = x_from(at, height, terms);
+      const Matrix<const T> y = Rule::operands == 2 ? y_from(at, height, terms) : Matrix<const T>{};
+      if (!results_.unrounded && terms == columns_.extent && layers_.size() == 1 &&
+          terms <= cpu::most_rounded_terms && suits_binned_lanes(x, y)) {
+        const cpu::BinnedRowsKernel<T>& kernel = cpu::sum_kernels();
+        kernel.round_rows({results_.out + at.out, height, rows_.step.out}, {x, y});
+        return true;
+      }
+    }
+    return false;
+  }
+
+  Matrix<const X> x_from(const Displacement& at, Index height, Index count) const {
+    return {problem_.x + at.x, height, count, rows_.step.x, columns_.step.x};
+  }
+  Matrix<const Y> y_from(const Displacement& at, Index height, Index count) const {
+    return {problem_.y + at.y, height, count, rows_.step.y, columns_.step.y};
+  }
+
   void add(Sum* sums, const Displacement& origin, Index height, Index run, Index first,
            Index count) const {
     const Displacement at = origin + problem_.reduced.offset(run) + columns_.step * first;
-    const Matrix<const X> x{problem_.x + at.x, height, count, rows_.step.x, columns_.step.x};
+    const Index layers = layers_.size(), width = layers == 1 ? count : layer_terms;
+    for (Index j = 0; j < count; j += width) {
+      for (Index layer = 0; layer < layers; ++layer)
+        add(sums, at + columns_.step * j + layers_.offset(layer), height, lesser(width, count - j));
+    }
+  }
+
+  void add(Sum* sums, const Displacement& at, Index height, Index count) const {
+    const Matrix<const X> x = x_from(at, height, count);
     if constexpr (Rule::operands == 2) {
-      const Matrix<const Y> y{problem_.y + at.y, height, count, rows_.step.y, columns_.step.y};
+      const Matrix<const Y> y = y_from(at, height, count);
       if constexpr (std::is_same_v<X, T> && std::is_same_v<Y, T>) {
         add_rows(rule_, sums, x, y);
       } else {
@@ -107,9 +145,10 @@ class HostAxes {
 
   Rule rule_;
   Results results_;
-  AxesProblem<X, Y> problem_;  // Without the next two axes.
+  AxesProblem<X, Y> problem_;  // Without the axes below.
   Axis rows_;
   Axis columns_;
+  Axes layers_;  // Finer than the columns, but too short to be them.
 };
 
 template <class Exec, class Rule, class X, class Y, class Results>
@@ -118,7 +157,7 @@ void host_axes(const Exec& exec, const char* label, const Rule& rule,
   using Sum = typename Rule::Sum;
   const HostAxes<Rule, X, Y, Results> work(rule, problem, results);
   const Index outputs = work.outputs, terms = work.terms;
-  const Index bytes = outputs * (Rule::operands * terms + 1) * Index{sizeof(X)};
+  const Index bytes = outputs * (Rule::operands * problem.reduced.size() + 1) * Index{sizeof(X)};
   const Index threads = host_threads_for(exec, bytes);
   const auto for_each_piece_of = [&](Index size, Index pieces, const auto& visit) {
     launch_range(exec, label, pieces, [&](Index piece) {

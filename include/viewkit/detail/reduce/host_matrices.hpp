@@ -44,20 +44,58 @@ struct RowMajorTile {
   }
 };
 
+/// Whether reproducible sums are faster with a vector lane for each row than one after another.
+template <class T>
+bool suits_binned_lanes(const Matrix<const T>& x, const Matrix<const T>& y) {
+  return x.rows >= 4 && x.columns > 0 &&
+         (x.columns < binned_row || is_column_major(x) || is_column_major(y));
+}
+
+/// A complex term is one or two real terms in each part of its sum.
+template <class Rule, class Sum, class T>
+void add_binned_rows([[maybe_unused]] const Rule& rule, Sum* sums, const Matrix<const T>& x,
+                     const Matrix<const T>& y) {
+  constexpr Index parts = reals_in<T>;
+  const cpu::BinnedRowsKernel<RealOf<T>>& kernel = cpu::sum_kernels();
+  for (int part = 0; part < parts; ++part) {
+    const Vector<BinnedSum> own{reinterpret_cast<BinnedSum*>(sums) + part, x.rows, parts};
+    if constexpr (Rule::operands == 1) {
+      kernel.add_rows(own, {part_of(x, part), {}});
+    } else {
+      kernel.add_rows(own, {part_of(x, 0), part_of(y, part)});
+      if (parts == 2)
+        kernel.add_rows(own, {part_of(x, 1), part_of(y, 1 - part), rule.conjugates == (part == 1)});
+    }
+  }
+}
+
 /// Adds each row to its sum. For a rule with one operand, y is x.
 template <class Rule, class Sum, class T>
 void add_rows(const Rule& rule, Sum* sums, const Matrix<const T>& x, const Matrix<const T>& y) {
+  if constexpr (Rule::has_binned_rows) {
+    if (suits_binned_lanes(x, y)) return add_binned_rows(rule, sums, x, y);
+  }
   if constexpr (Rule::has_simd_rows) {
-    const cpu::RowsKernel<Sum, T>& kernel = cpu::sum_kernels();
+    // The kernels take a shared operand as their second, and conj(x) y is conj(conj(y) x).
+    if (x.row_stride == 0 && y.row_stride != 0) {
+      const auto conjugate_sums = [&] {
+        if constexpr (is_complex<T>) {
+          for (Index i = 0; rule.conjugates && i < x.rows; ++i) sums[i].imaginary.negate();
+        }
+      };
+      conjugate_sums();
+      add_rows(rule, sums, y, x);
+      return conjugate_sums();
+    }
     const Matrix<const T> factors = Rule::operands == 2 ? y : Matrix<const T>{};
     // Long rows that share no operand are faster one at a time.
     const bool is_long = x.columns >= long_row && x.row_stride != 0 && factors.row_stride != 0;
     const bool has_dense_rows = x.column_stride == 1 && y.column_stride == 1;
-    if (has_dense_rows && !is_long) return kernel.add_along(sums, x, factors);
+    if (has_dense_rows && !is_long) return add_simd_rows(true, sums, x, factors, rule.conjugates);
     // A vector would be mostly empty if it ran across a few rows.
-    const bool has_few_rows = x.rows <= 4 && sizeof(Sum) <= 2 * small_sum_bytes;
+    const bool has_few_rows = x.rows * reals_in<T> <= 2;
     if (!has_dense_rows && x.row_stride == 1 && y.row_stride <= 1 && !has_few_rows)
-      return kernel.add_across(sums, x, factors);
+      return add_simd_rows(false, sums, x, factors, rule.conjugates);
   }
   const bool is_along = x.rows == 1 || x.column_stride <= x.row_stride ||
                         (x.row_stride != 0 && y.column_stride <= y.row_stride);
@@ -78,107 +116,6 @@ void add_rows(const Rule& rule, Sum* sums, const Matrix<const T>& x, const Matri
       const auto ys = Rule::operands == 2 ? y_tile.of(y.block(i, j, rows, columns)) : xs;
       for (Index r = 0; r < rows; ++r) rule.add_run(sums[i + r], xs.row(r), ys.row(r));
     }
-  }
-}
-
-/// A buffer for a block of an operand as Ts, in row-major or column-major order.
-template <class T>
-class WideBlock {
- public:
-  static constexpr Index size = 16384 / sizeof(T);
-
-  explicit WideBlock(bool is_along) : is_along_(is_along) {}
-
-  template <class E>
-  Matrix<const T> of(const Matrix<const E>& x) {
-    if constexpr (std::is_same_v<E, T>) {
-      return x;
-    } else if constexpr (is_complex<T>) {
-      return of(x, [](const E& element) { return strictly_widened<T>(element); });
-    } else {
-      return filled(
-          x, [&](const auto& lines, Index pitch) { cpu::widen(any_matrix(lines), at_, pitch); });
-    }
-  }
-
-  template <class E, class Change>
-  Matrix<const T> of(const Matrix<const E>& x, const Change& change) {
-    return filled(x, [&](const Matrix<const E>& lines, Index pitch) {
-      for (Index i = 0; i < lines.rows; ++i) {
-        for (Index j = 0; j < lines.columns; ++j) at_[i * pitch + j] = change(lines(i, j));
-      }
-    });
-  }
-
- private:
-  /// Rows that are all the same are copied once.
-  template <class E, class Fill>
-  Matrix<const T> filled(const Matrix<const E>& x, const Fill& fill) {
-    const bool is_shared = x.row_stride == 0;
-    const auto lines = is_shared ? x.block(0, 0, 1, x.columns) : is_along_ ? x : x.transposed();
-    const Index pitch = round_up(lines.columns, 16);
-    fill(lines, pitch);
-    return is_shared || is_along_
-               ? Matrix<const T>{at_, x.rows, x.columns, is_shared ? 0 : pitch, 1}
-               : Matrix<const T>{at_, x.rows, x.columns, 1, pitch};
-  }
-
-  alignas(64) T at_[size];
-  bool is_along_;
-};
-
-/// One block of real numbers times complex ones, as two real products.
-template <class T, Index most_rows, class Sum, class X, class Y, class Block>
-void add_rows_by_parts(Sum* sums, const Matrix<const X>& x, const Matrix<const Y>& y, Block& left,
-                       Block& right, bool conjugates) {
-  using Part = typename Sum::Part;
-  const Products<Part, RealOf<T>> rule{};
-  for (const bool is_imaginary : {false, true}) {
-    const auto part = [&](const auto& narrow) {
-      const T z = conjugate_if(is_complex<X> && conjugates, strictly_widened<T>(narrow));
-      return is_imaginary ? z.imag() : z.real();
-    };
-    Part parts[most_rows];
-    if constexpr (is_complex<X>) {
-      add_rows(rule, parts, left.of(x, part), right.of(y));
-    } else {
-      add_rows(rule, parts, left.of(x), right.of(y, part));
-    }
-    for (Index i = 0; i < x.rows; ++i)
-      (is_imaginary ? sums[i].imaginary : sums[i].real).join(parts[i]);
-  }
-}
-
-/// add_rows for operands that are narrower than the rule's. They are widened a block at a time.
-template <class Rule, class Sum, class X, class Y, class T = typename Rule::Element>
-void add_mixed_rows(const Rule& rule, Sum* sums, const Matrix<const X>& x,
-                    const Matrix<const Y>& y) {
-  constexpr bool has_parts = is_complex<LeftFactor<T, X>> != is_complex<RightFactor<T, X, Y>>;
-  using Block = WideBlock<std::conditional_t<has_parts, RealOf<T>, T>>;
-  constexpr Index most_rows = 128;
-  const bool is_along = x.rows == 1 || x.column_stride <= x.row_stride;
-  const Index width = lesser(x.columns, Block::size / (!is_along ? most_rows : x.rows > 1 ? 4 : 1));
-  const Index height = is_along ? lesser(most_rows, Block::size / round_up(width, 16)) : most_rows;
-  Block left(is_along), right(is_along);
-  const auto add_block = [&](Index i, Index j) {
-    const Index rows = lesser(height, x.rows - i), columns = lesser(width, x.columns - j);
-    const auto xs = x.block(i, j, rows, columns);
-    const auto ys = y.block(i, j, rows, columns);
-    if constexpr (Rule::operands == 1) {
-      const auto wide = left.of(xs);
-      add_rows(rule, sums + i, wide, wide);
-    } else if constexpr (!has_parts) {
-      add_rows(rule, sums + i, left.of(xs), right.of(ys));
-    } else {
-      add_rows_by_parts<T, most_rows>(sums + i, xs, ys, left, right, rule.conjugates);
-    }
-  };
-  // The blocks follow memory.
-  const Index down = divide_up(x.rows, height), across = divide_up(x.columns, width);
-  for (Index outer = 0; outer < (is_along ? down : across); ++outer) {
-    for (Index inner = 0; inner < (is_along ? across : down); ++inner)
-      is_along ? add_block(outer * height, inner * width)
-               : add_block(inner * height, outer * width);
   }
 }
 

@@ -9,12 +9,6 @@
 
 namespace viewkit::detail::reduce {
 
-template <class Exec>
-Index host_threads_for(const Exec& exec, Index bytes) {
-  if (bytes < 2 * bytes_per_host_thread) return 1;
-  return lesser(concurrency_of(exec), bytes / bytes_per_host_thread);
-}
-
 /// Where the `part`-th of `parts` near-equal pieces of `size` elements begins. Large pieces are
 /// whole cache lines, so that every piece is as well aligned as the first.
 inline Index piece_begin(Index size, Index part, Index parts) {
@@ -27,6 +21,31 @@ inline constexpr Index buffer_reals = 1024;
 template <class Sum, class Real>
 void add_terms(Sum& sum, const Real* x, const Real* y, Index count) {
   static_cast<const cpu::SumKernel<Sum, Real>&>(cpu::sum_kernels()).add(sum, x, y, count);
+}
+
+/// The real parts of a matrix, or its imaginary ones.
+template <class T>
+Matrix<const RealOf<T>> part_of(const Matrix<const T>& x, int part = 0) {
+  return {reinterpret_cast<const RealOf<T>*>(x.data) + part, x.rows, x.columns,
+          reals_in<T> * x.row_stride, reals_in<T> * x.column_stride};
+}
+
+template <class Sum, class T>
+inline constexpr bool is_simd_sum = std::is_same_v<Sum, FastSumOf<T>> && is_blas_type<T>;
+
+/// Adds each row of x, times that of y unless its data is null, with a cpu::RowsKernel.
+template <class Sum, class T>
+void add_simd_rows(bool is_along, Sum* sums, const Matrix<const T>& x, const Matrix<const T>& y,
+                   bool conjugates = true) {
+  using Part = FastSumOf<RealOf<T>>;
+  const cpu::RowsKernel<Part, RealOf<T>>& kernel = cpu::sum_kernels();
+  (is_along ? kernel.add_along : kernel.add_across)[is_complex<T>](
+      reinterpret_cast<Part*>(sums), {part_of(x), part_of(y), conjugates});
+}
+
+template <class T>
+Matrix<const T> as_row(const Vector<const T>& v) {
+  return {v.data, 1, v.size, 0, v.stride};
 }
 
 /// The real type in which the parts of Ts enter a Sum.
@@ -43,10 +62,10 @@ bool is_ready_for_simd(const Vector<const T>& v) {
 template <class T, class Real>
 const Real* contiguous_reals(const Vector<const T>& v, Real* buffer) {
   if (is_ready_for_simd<Real>(v)) return reinterpret_cast<const Real*>(v.data);
-  if constexpr (std::is_same_v<RealOf<T>, float> && std::is_same_v<Real, double>) {
+  if constexpr (is_floating<T> && !std::is_same_v<RealOf<T>, Real>) {
     if (v.stride == 1) {
-      cpu::widen({reinterpret_cast<const float*>(v.data), 1, v.size * reals_in<T>, 0, 1}, buffer,
-                 0);
+      const auto* const reals = reinterpret_cast<const RealOf<T>*>(v.data);
+      cpu::widen({reals, 1, v.size * reals_in<T>, 0, 1}, buffer, 0);
       return buffer;
     }
   }
@@ -69,6 +88,9 @@ void add_products(Sum& sum, const Vector<const T>& x, const Vector<const T>& y) 
     for (Index i = 0; i < x.size; ++i) add_one(local, product_term<Sum>(x[i], y[i]));
     sum.join(local);
   } else {
+    if constexpr (is_complex<T> && is_simd_sum<Sum, T>) {
+      if (x.stride == 1 && y.stride == 1) return add_simd_rows(true, &sum, as_row(x), as_row(y));
+    }
     using Real = TermOf<Sum, T>;
     const bool is_direct =
         !is_complex<T> && is_ready_for_simd<Real>(x) && is_ready_for_simd<Real>(y);
@@ -102,6 +124,9 @@ void add_elements(Sum& sum, const Vector<const T>& v) {
     for (Index i = 0; i < v.size; ++i) add_one(local, element_term<Sum>(v[i]));
     sum.join(local);
   } else {
+    if constexpr (is_complex<T> && is_simd_sum<Sum, T>) {
+      if (v.stride == 1) return add_simd_rows(true, &sum, as_row(v), {});
+    }
     using Real = TermOf<Sum, T>;
     const Index block = !is_complex<T> && is_ready_for_simd<Real>(v) ? v.size : buffer_reals;
     for (Index first = 0; first < v.size; first += block) {

@@ -35,6 +35,7 @@ struct IntervalRule {
   using Element = T;
   static constexpr int operands = 1;
   static constexpr bool has_simd_rows = false;
+  static constexpr bool has_binned_rows = false;
 
   KOKKOS_FORCEINLINE_FUNCTION static T padding(const T& element) { return element; }
 

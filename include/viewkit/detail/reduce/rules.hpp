@@ -13,6 +13,7 @@ struct SumRule {
   using Element = T;
   static constexpr int operands = operand_count;
   static constexpr bool has_simd_rows = false;
+  static constexpr bool has_binned_rows = false;
 
   template <class E>
   KOKKOS_FORCEINLINE_FUNCTION static E padding(const E&) {
@@ -21,12 +22,13 @@ struct SumRule {
 };
 
 template <class Sum, class T>
-inline constexpr bool is_simd_sum =
-    std::is_same_v<Sum, FastSumOf<T>> && is_blas_type<T> && !is_complex<T>;
+inline constexpr bool is_binned_sum = std::is_same_v<Sum, ReproducibleSumOf<T>> && is_blas_type<T>;
 
 template <class Sum, class T>
 struct Elements : SumRule<Sum, T> {
   static constexpr bool has_simd_rows = is_simd_sum<Sum, T>;
+  static constexpr bool has_binned_rows = is_binned_sum<Sum, T>;
+  static constexpr bool conjugates = false;
 
   template <int count>
   KOKKOS_FORCEINLINE_FUNCTION void add(Sum& sum, const T (&xs)[count], const T (&)[count]) const {
@@ -44,6 +46,7 @@ struct Elements : SumRule<Sum, T> {
 template <class Sum, class T>
 struct Products : SumRule<Sum, T, 2> {
   static constexpr bool has_simd_rows = is_simd_sum<Sum, T>;
+  static constexpr bool has_binned_rows = is_binned_sum<Sum, T>;
 
   bool conjugates = true;
 

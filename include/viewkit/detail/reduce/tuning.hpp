@@ -7,17 +7,22 @@ namespace viewkit::detail::reduce {
 
 // On a CPU.
 
-/// The least that is worth waking another thread for.
-inline constexpr Index bytes_per_host_thread = 1 << 17;
-
 /// Along axes: the sums that a thread works on at once, all the partial sums that it may keep, and
 /// the terms of a shared operand that stay in cache from one output to the next.
 inline constexpr Index band_bytes = 1 << 15;
 inline constexpr Index partial_sums_bytes = 1 << 18;
 inline constexpr Index shared_terms = 4096;
 
+/// Along several axes: the fewest terms that are worth handing to a kernel as a matrix, and those
+/// of a row whose cache lines stay until the neighbouring terms have their turn.
+inline constexpr Index matrix_terms = 64;
+inline constexpr Index layer_terms = 256;
+
 /// The terms from which a row of products is summed alone, and not together with three others.
 inline constexpr Index long_row = 256;
+
+/// The same for a reproducible sum, which otherwise has one lane of a vector.
+inline constexpr Index binned_row = 96;
 
 /// A sum of up to this size is cheap to add a few terms to, and to keep several of.
 inline constexpr std::size_t small_sum_bytes = 24;
@@ -47,6 +52,11 @@ inline constexpr Index longest_row_for_a_trial = 64;
 inline constexpr Index longest_segment_for_a_trial = 1 << 16;
 /// Enough teams to fill a GPU, and few enough to return quickly after a successful trial.
 inline constexpr Index teams_after_a_trial = 4096;
+
+/// The inner products that go to tensor cores. The upper limit bounds their workspace.
+inline constexpr Index least_tensor_outputs = 9;
+inline constexpr Index most_tensor_outputs = 1 << 20;
+inline constexpr Index least_tensor_terms = 64;
 
 // Along axes on a GPU, measured on an NVIDIA H100.
 

@@ -11,7 +11,7 @@ using Unaligned = std::conditional_t<is_complex<T>, Complex<RealOf<T>, alignof(R
 
 template <class T>
 struct AxpbyKernel {
-  void (*run)(const T& alpha, const Vector<const T>& x, const T& beta, const Vector<T>& y);
+  void (*run)(const T& alpha, const Matrix<const T>& x, const T& beta, const Matrix<T>& y);
 };
 
 struct AxpbyKernels : AxpbyKernel<float>,
@@ -23,13 +23,23 @@ struct AxpbyKernels : AxpbyKernel<float>,
 const AxpbyKernels& axpby_kernels();
 
 template <class T>
-void axpby(const T& alpha, const Vector<const T>& x, const T& beta, const Vector<T>& y) {
+void axpby(const T& alpha, const Matrix<const T>& x, const T& beta, const Matrix<T>& y) {
   using Plain = Unaligned<T>;
   static_cast<const AxpbyKernel<Plain>&>(axpby_kernels())
-      .run(convert<Plain>(alpha), {reinterpret_cast<const Plain*>(x.data), x.size, x.stride},
-           convert<Plain>(beta), {reinterpret_cast<Plain*>(y.data), y.size, y.stride});
+      .run(convert<Plain>(alpha), x.template as<const Plain>(), convert<Plain>(beta),
+           y.template as<Plain>());
 }
 
 double modulus(double re, double im);
+
+template <class Real>
+struct ModuliKernel {
+  void (*run)(const Vector<const Unaligned<Complex<Real>>>& x, double* moduli);
+};
+
+struct ModuliKernels : ModuliKernel<float>, ModuliKernel<double> {};
+
+/// The kernels for this CPU.
+const ModuliKernels& moduli_kernels();
 
 }  // namespace viewkit::detail::cpu

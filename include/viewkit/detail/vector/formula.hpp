@@ -76,10 +76,12 @@ struct Combination {
 /// square of the largest has all its bits and room to be added to.
 struct SquareRange {
   static constexpr int exponent = 600;
+  static constexpr double least = 0x1p-400;  ///< Of the range 0, which ends before its reciprocal.
 
   VIEWKIT_INLINE static int of(std::uint64_t largest_magnitude_bits) {
-    const auto field = static_cast<int>(largest_magnitude_bits >> 52);
-    return field < 1023 - 400 ? -1 : field >= 1023 + 400 ? 1 : 0;
+    return largest_magnitude_bits < magnitude_bits(least)
+               ? -1
+               : largest_magnitude_bits >= magnitude_bits(1 / least);
   }
   VIEWKIT_INLINE static double scale(int range) {
     return range == 0 ? 1 : range > 0 ? 0x1p-600 : 0x1p600;

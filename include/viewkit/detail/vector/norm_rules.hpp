@@ -1,9 +1,8 @@
 // How elements enter each norm. reduce/axes_problem.hpp says what the members of a rule mean.
 #pragma once
 
-#include <viewkit/detail/reduce/rules.hpp>
-#include <viewkit/detail/vector/cpu_vectors.hpp>
-#include <viewkit/detail/vector/norm_sums.hpp>
+#include <viewkit/detail/reduce/host_blocks.hpp>
+#include <viewkit/detail/vector/host_squares.hpp>
 
 namespace viewkit::detail::vector {
 
@@ -22,6 +21,16 @@ KOKKOS_FORCEINLINE_FUNCTION ModulusOf<T> modulus(const T& value) {
 #endif
   } else {
     return bit_cast<T>(magnitude_bits(value));
+  }
+}
+
+template <class T>
+void store_moduli(const Vector<const T>& x, ModulusOf<T>* __restrict__ moduli) {
+  if constexpr (is_complex<T>) {
+    const cpu::ModuliKernel<RealOf<T>>& kernel = cpu::moduli_kernels();
+    kernel.run({reinterpret_cast<const cpu::Unaligned<T>*>(x.data), x.size, x.stride}, moduli);
+  } else {
+    for (Index i = 0; i < x.size; ++i) moduli[i] = modulus(x[i]);
   }
 }
 
@@ -61,17 +70,35 @@ struct Moduli : reduce::SumRule<Sum, T> {
   }
 
   void add_run(Sum& sum, const Vector<const T>& x, const Vector<const T>&) const {
-    if constexpr (is_max) {
+    if constexpr (is_max && !is_complex<T>) {
       add_in_batches(*this, sum, x);
     } else {
       for (Index first = 0; first < x.size; first += reduce::buffer_reals) {
         alignas(64) Modulus moduli[reduce::buffer_reals];
-        const Index count = lesser(reduce::buffer_reals, x.size - first);
-        for (Index i = 0; i < count; ++i) moduli[i] = modulus(x[first + i]);
-        reduce::add_elements(sum, Vector<const Modulus>{moduli, count, 1});
+        const Vector<const Modulus> run{moduli, lesser(reduce::buffer_reals, x.size - first), 1};
+        store_moduli(x.slice(first, run.size), moduli);
+        OfModuli().add_run(sum, run, run);
       }
     }
   }
+
+  /// In place of reduce::add_rows: by way of a block of moduli, for which there are SIMD kernels.
+  friend void add_rows(const Moduli& rule, Sum* sums, const Matrix<const T>& x,
+                       const Matrix<const T>&) {
+    if constexpr (is_max && !is_complex<T>) {
+      reduce::add_rows(rule, sums, x, x);
+    } else {
+      using Block = reduce::WideBlock<Modulus>;
+      Block block(x);
+      Block::for_each(x, [&](Index i, Index j, Index rows, Index columns) {
+        const auto moduli = block.by_lines(x.block(i, j, rows, columns), store_moduli<T>);
+        add_rows(OfModuli(), sums + i, moduli, moduli);
+      });
+    }
+  }
+
+ private:
+  using OfModuli = std::conditional_t<is_max, Moduli<Sum, Modulus>, reduce::Elements<Sum, Modulus>>;
 };
 
 template <class Part, class T>
@@ -89,30 +116,15 @@ struct Squares : reduce::SumRule<SquareSum<Part>, T> {
     sum.add(reals);
   }
 
-  /// Each block is tried as a plain dot, whose result tells whether it needed scaling.
   void add_run(Sum& sum, const Vector<const T>& x, const Vector<const T>&) const {
-    using Trial = std::conditional_t<Sum::is_binned, Part, reduce::FastSumOf<Real>>;
-    constexpr bool is_in_float = std::is_same_v<Trial, reduce::FloatSum>;
-    constexpr double least = is_in_float ? 0x1p-60 : 0x1p-780;
-    constexpr double most = is_in_float ? 0x1p120 : 0x1p780;
+    add_squares(&sum, reduce::as_row(x));
+  }
 
-    const Index block = (x.stride == 1 ? Index{1} << 18 : reduce::buffer_reals) / reals_in<T>;
-    for (Index first = 0; first < x.size; first += block) {
-      alignas(64) Real buffer[reduce::buffer_reals];
-      const Vector<const T> part = x.slice(first, lesser(block, x.size - first));
-      const Real* const reals = reduce::contiguous_reals(part, buffer);
-      Trial trial;
-      reduce::add_terms(trial, reals, reals, part.size * reals_in<T>);
-      const auto total = trial.template value<double>();
-      if (magnitude_bits(total) < magnitude_bits(least) ||
-          magnitude_bits(total) > magnitude_bits(most)) {
-        add_in_batches(*this, sum, part);
-      } else if constexpr (is_in_float) {
-        sum.join({{{}, total}, 0});
-      } else {
-        sum.join({trial, 0});
-      }
-    }
+  /// In place of reduce::add_rows, except for a few terms in a large sum.
+  friend void add_rows(const Squares& rule, Sum* sums, const Matrix<const T>& x,
+                       const Matrix<const T>&) {
+    const bool are_few = Sum::is_binned && x.columns < 8;
+    are_few ? reduce::add_rows(rule, sums, x, x) : add_squares(sums, x);
   }
 };
 

@@ -6,6 +6,7 @@
 #include "cpu/reduce/kernels.hpp"
 #include "cpu/solve/kernels.hpp"
 #include "cpu/vector/axpby.hpp"
+#include "cpu/vector/moduli.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -84,6 +85,7 @@ constexpr Architecture avx2{
      /*unpacked_bytes=*/32 << 10, /*parts_per_thread=*/8},
     sum_kernels_for<Avx2<float>, Avx2<double>>,
     axpby_kernels_here,
+    moduli_kernels_for<Avx2<double>>,
     solve_kernels_for<Avx2<float>, Avx2<double>, /*tile_width=*/2>};
 
 }  // namespace viewkit::detail::cpu

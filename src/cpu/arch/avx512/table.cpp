@@ -6,6 +6,7 @@
 #include "cpu/reduce/kernels.hpp"
 #include "cpu/solve/kernels.hpp"
 #include "cpu/vector/axpby.hpp"
+#include "cpu/vector/moduli.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -124,6 +125,7 @@ constexpr Architecture avx512{
      /*unpacked_bytes=*/64 << 10, /*parts_per_thread=*/8},
     sum_kernels_for<Avx512<float>, Avx512<double>>,
     axpby_kernels_here,
+    moduli_kernels_for<Avx512<double>>,
     solve_kernels_for<Avx512<float>, Avx512<double>, /*tile_width=*/4>};
 
 }  // namespace viewkit::detail::cpu

@@ -7,6 +7,7 @@
 #include "cpu/reduce/kernels.hpp"
 #include "cpu/solve/kernels.hpp"
 #include "cpu/vector/axpby.hpp"
+#include "cpu/vector/moduli.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -81,6 +82,7 @@ constexpr Architecture portable{
      /*unpacked_bytes=*/32 << 10, /*parts_per_thread=*/8},
     sum_kernels_for<Portable<float>, Portable<double>>,
     axpby_kernels_here,
+    moduli_kernels_for<Portable<double>>,
     solve_kernels_for<Portable<float>, Portable<double>, /*tile_width=*/2, has_fast_fma>};
 
 }  // namespace viewkit::detail::cpu

@@ -1,0 +1,85 @@
+// Sums along an axis, for which a CPU gives each row a vector lane, on terms that are hard to add.
+#include <viewkit/dot.hpp>
+#include <viewkit/norm.hpp>
+
+#include "support/arrays.hpp"
+
+using namespace reduction_test;
+using viewkit::along, viewkit::Norm, viewkit::Summation;
+
+namespace {
+
+/// Each row has its own range of exponents, and now and then an infinity or a NaN.
+template <class T>
+std::vector<T> hard_rows(std::mt19937_64& random, Index rows, Index columns) {
+  using Real = RealOf<T>;
+  using Limits = std::numeric_limits<Real>;
+  constexpr Index parts = sizeof(T) / sizeof(Real);
+  constexpr int least = Limits::min_exponent - Limits::digits, most = Limits::max_exponent;
+  std::vector<T> values(rows * columns);
+  for (Index i = 0; i < rows; ++i) {
+    const int spread = 1 + static_cast<int>(random() % (random() % 2 == 0 ? 8 : 170));
+    const int lowests[] = {least, least / 2, -spread / 2, 25, most / 2 - spread, most - spread};
+    const int digits = random() % 3 == 0 ? Limits::digits : 1 + static_cast<int>(random() % 12);
+    auto reals = hard_terms<Real>(random, parts * columns, digits,
+                                  lowests[random() % std::size(lowests)], spread);
+    const Real specials[] = {Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN()};
+    while (random() % 16 == 0) reals[random() % reals.size()] = specials[random() % 3];
+    std::memcpy(static_cast<void*>(&values[i * columns]), reals.data(), columns * sizeof(T));
+  }
+  return values;
+}
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("a reproducible sum along an axis has the bits of each row's own", "", float,
+                   double, ComplexFloat, ComplexDouble) {
+  using T = TestType;
+  using Real = RealOf<T>;
+  constexpr auto how = Summation::reproducible;
+  std::mt19937_64 random(1);
+  std::mt19937 layouts(1);
+  for (int round = 0; round < 40; ++round) {
+    const auto columns = static_cast<Index>(round == 0 ? 17000 : 1 + random() % (2 << round % 7));
+    const auto rows = static_cast<Index>(round == 0 ? 5 : 1 + random() % (round == 1 ? 1200 : 70));
+    CAPTURE(round, rows, columns);
+    Array<T, 2> x({rows, columns}, layouts), y({rows, columns}, layouts);
+    x.set(hard_rows<T>(random, rows, columns));
+    y.set(hard_rows<T>(random, rows, columns));
+    const Array<T, 1> out({rows}, layouts);
+    const Array<Real, 1> norms({rows}, layouts);
+
+    const auto check = [&](const auto& results, const auto& of_row) {
+      auto expected = results.values;
+      for (Index i = 0; i < rows; ++i) {
+        expected[i] = of_row(Kokkos::subview(x.view, i, Kokkos::ALL),
+                             Kokkos::subview(y.view, i, Kokkos::ALL));
+      }
+      CHECK(results.same_bits(results.read(), expected));
+    };
+    viewkit::sum(x.view, along(1), out.view, how);
+    check(out, [&](const auto& u, const auto&) { return viewkit::sum(u, how); });
+    viewkit::dot(x.view, y.view, along(1), out.view, how);
+    check(out, [&](const auto& u, const auto& v) { return viewkit::dot(u, v, how); });
+    for (const Norm kind : {Norm::one, Norm::two, Norm::max}) {
+      viewkit::norm(x.view, along(1), norms.view, kind, how);
+      check(norms, [&](const auto& u, const auto&) { return viewkit::norm(u, kind, how); });
+    }
+  }
+}
+
+TEMPLATE_TEST_CASE("the modulus of a number is the same alone and among many", "", ComplexFloat,
+                   ComplexDouble) {
+  using T = TestType;
+  std::mt19937_64 random(2);
+  const auto x = upload(hard_rows<T>(random, 500, 1));
+  const Kokkos::View<double*> moduli("moduli", x.size());
+  const Kokkos::View<double, Kokkos::HostSpace> alone("alone");
+  viewkit::norm(Kokkos::View<T**>(x.data(), x.size(), 1), along(1), moduli, Norm::max);
+  std::vector<double> expected;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    viewkit::norm(Kokkos::View<T*>(x.data() + i, 1), alone, Norm::max);
+    expected.push_back(alone());
+  }
+  CHECK(Array<double, 1>::same_bits(download(moduli), expected));
+}

@@ -32,9 +32,10 @@ class FillKernel {
     Shape rows = packed(memory);
     rows.strides[last] = 0;
     has_spans_ = on_gpu && *std::min_element(memory.strides, memory.strides + last + 1) < stride_;
+    span_ = static_cast<int>(std::clamp<Index>(memory.size() / (n * busy_threads), 1, 32) * n);
     is_shifted_ = worst_start > 0;
     memory.extents[last] = rows.extents[last] =
-        has_spans_ ? divide_up(row_length_, span) : divide_up(worst_start + row_length_, n);
+        has_spans_ ? divide_up(row_length_, span_) : divide_up(worst_start + row_length_, n);
     tasks_ = memory.in_memory_order_of(memory);
     rows = rows.in_memory_order_of(memory);
     for (int d = 0; d <= last; ++d) position_strides_[d] = rows.strides[d];
@@ -44,9 +45,9 @@ class FillKernel {
   void launch(const Exec& exec) {
     task_count_ = tasks_.size();
     // A grid-stride loop, since a GPU starts threads more slowly than they finish one task.
-    workers_ = runs_on_host<Exec> || (has_spans_ && row_length_ >= span)
+    workers_ = runs_on_host<Exec> || (has_spans_ && row_length_ >= span_)
                    ? task_count_
-                   : lesser(task_count_, round_up(task_count_ / 8 + 1, 1 << 18));
+                   : lesser(task_count_, round_up(task_count_ / 8 + 1, busy_threads));
     launch_range(exec, "viewkit::fill", workers_, *this);
   }
 
@@ -65,7 +66,7 @@ class FillKernel {
 
  private:
   static constexpr int n = sizeof(T) <= 32 ? group_size : 1;
-  static constexpr int span = 32 * n;
+  static constexpr Index busy_threads = 1 << 18;  // Enough for a GPU.
 
   struct Task {
     T* row;
@@ -113,7 +114,7 @@ class FillKernel {
   /// the same time, so stores stay coalesced. Each picks from the last two groups that it made.
   template <bool is_shifted>
   KOKKOS_FORCEINLINE_FUNCTION void write_span(const Task& task) const {
-    const Index first = task.group * span;
+    const Index first = task.group * span_;
     const int shift = is_shifted ? static_cast<int>(task.row_position % n) : 0;
     Position position = task.row_position + first - shift;
     T* target = task.row + first * stride_;
@@ -122,7 +123,7 @@ class FillKernel {
       generator_.generate(position, made.at);
       position += n;
     }
-    for (auto left = static_cast<int>(lesser<Index>(span, row_length_ - first)); left > 0;
+    for (auto left = static_cast<int>(lesser<Index>(span_, row_length_ - first)); left > 0;
          left -= n, position += n) {
       T two[2 * n] = {};
       copy_group(made.at, two);
@@ -156,6 +157,7 @@ class FillKernel {
   Index dense_tasks_ = 0;  // These first ones are an aligned array of whole groups.
   Index workers_ = 0;
   bool has_spans_;
+  int span_;
   bool is_shifted_;  // Whether a row can start inside a group.
 };
 

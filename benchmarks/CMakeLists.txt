@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp cliffs/*.cpp)
 viewkit_add_program(viewkit_bench bin/viewkit-bench ${sources})
 target_link_libraries(viewkit_bench PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 set_target_properties(viewkit_bench PROPERTIES UNITY_BUILD OFF)  # The suites use the same names.

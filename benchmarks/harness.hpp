@@ -32,6 +32,7 @@ struct Contender {
 struct Settings {
   std::string filter;
   std::string blas;
+  int cliffs = 0;  ///< How many calls of each function to draw, in place of the suites.
   int rounds = 3;
   double seconds = 0.05;
   unsigned seed = std::random_device()();

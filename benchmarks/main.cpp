@@ -8,6 +8,7 @@
 #include <viewkit/device.hpp>
 #include <viewkit/error.hpp>
 
+#include "cliffs/search.hpp"
 #include "harness.hpp"
 
 namespace viewkit::bench {
@@ -30,10 +31,15 @@ void run(const Settings& settings, const std::string& json_path) {
   if (!json_path.empty()) require_written(std::ofstream(json_path, std::ios::app));
 
   Bench bench(settings);
-  for (const auto& suite : Suite::all()) suite.second(bench);
+  if (settings.cliffs > 0) {
+    cliffs::search(bench, settings.cliffs);
+  } else {
+    for (const auto& suite : Suite::all()) suite.second(bench);
+  }
   if (bench.results().empty()) throw Error("--filter: no case matches '" + settings.filter + "'");
 
   print_summary(std::cout, bench.results());
+  if (settings.cliffs > 0) cliffs::print_worst(bench.results());
 
   if (!json_path.empty()) {
     std::ofstream file(json_path);
@@ -55,6 +61,9 @@ int main(int argc, char** argv) {
   app.add_option("--filter", settings.filter,
                  "Run the cases whose heading matches this regular expression");
   app.add_option("--blas", settings.blas, "A shared library with BLAS, as the peer on the CPU");
+  app.add_option("--cliffs", settings.cliffs,
+                 "Instead of the suites, draw so many calls of each function and list the worst")
+      ->check(CLI::NonNegativeNumber);
   app.add_option("--json", json_path, "Also write the results to this file");
   app.add_option("--seed", settings.seed, "For the drawn shapes")->default_str("new each time");
   app.add_option("--rounds", settings.rounds, "How often the contenders take turns")

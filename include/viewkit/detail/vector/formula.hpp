@@ -79,7 +79,7 @@ struct SquareRange {
   static constexpr double least = 0x1p-400;  ///< Of the range 0, which ends before its reciprocal.
 
   VIEWKIT_INLINE static int of(std::uint64_t largest_magnitude_bits) {
-    return largest_magnitude_bits < magnitude_bits(least)
+    return largest_magnitude_bits < magnitude_bits(+least)
                ? -1
                : largest_magnitude_bits >= magnitude_bits(1 / least);
   }

@@ -8,6 +8,11 @@
 namespace viewkit::detail::reduce {
 namespace {
 
+/// Outputs and terms below these are faster in the one kernel of a dot along an axis.
+constexpr Index least_outputs = 9, least_rows = 64, least_terms = 1 << 18;
+/// Bounds the workspace.
+constexpr Index most_outputs = 1 << 20;
+
 /// A warp for each output.
 template <class Exec, class T>
 struct JoinSplits {
@@ -70,8 +75,8 @@ template <class Exec, class T>
 bool ran_on_tensor_cores(const Exec& exec, const char* label, const Matrix<const T>& x,
                          const Matrix<const T>& y, const Shape& out, const Rounded<T>& results) {
   const Index outputs = x.columns * y.columns;
-  if (lesser(x.columns, y.columns) < 2 || outputs < least_tensor_outputs ||
-      outputs > most_tensor_outputs || x.rows < least_tensor_terms ||
+  if (lesser(x.columns, y.columns) < 2 || outputs < least_outputs || outputs > most_outputs ||
+      x.rows < least_rows || x.rows * outputs < least_terms ||
       !cuda::has_fast_doubles(cuda::compute_capability_of(exec.cuda_device())))
     return false;
 

@@ -15,7 +15,7 @@ TEMPLATE_TEST_CASE("inner products of drawn numbers of columns", "", float, doub
   std::mt19937 random(1);
   for (int round = 0; round < (runs_on_host<Exec> ? 12 : 60); ++round) {
     const Index p = 2 + random() % (4 << random() % 7), q = 2 + random() % (4 << random() % 7);
-    const Index rows = 60 + random() % ((runs_on_host<Exec> ? 200000 : 2000000) / (p * q));
+    const Index rows = 64 + random() % ((runs_on_host<Exec> ? 200000 : 4000000) / (p * q));
     CAPTURE(round, rows, p, q);
     const Array<T, 2> x({rows, p}, random), y({rows, q}, random), out({p, q}, random);
     std::vector<T> expected(p * q);

@@ -66,6 +66,7 @@ struct BlockTile {
 
     Engine engine;
     accumulate<adds_chains>(engine, problem, shared, row, column, layer * (depth / warps_deep));
+    if (problem.reads_c() && problem.c.column_stride == 1) prefetch_c(problem);
 
     await_copies<0>();
     engine.for_each_result([&](int r, int c, T sum) {
@@ -92,6 +93,14 @@ struct BlockTile {
   static constexpr int b_pitch = decltype(Stage::b)::pitch;
   static constexpr int last_stage = (stages - 1) * sizeof(Stage);
   static_assert(steps % 2 == 0, "two sets of fragments take turns");
+
+  /// The epilogue has only a few reads of C in flight, and so would wait for memory many times.
+  __device__ __forceinline__ static void prefetch_c(const Problem& problem) {
+    constexpr int each = 64 / sizeof(T), across = divide_up(columns, each);
+#pragma unroll 1
+    for (int e = threadIdx.x; e < problem.m() * across; e += threads)
+      prefetch_to_l2(&problem.c(e / across, lesser<int>(e % across * each, problem.n() - 1)));
+  }
 
   /// If `transposed`, the problem is the transpose of the tile's.
   template <int width, bool transposed = false>

@@ -233,25 +233,27 @@ GemmPlan choose_for_cpu(const GemmRequest& r, const Machine& machine) {
   return {suits_gemv(r) ? Route::gemv : Route::cpu_blocked};
 }
 
-bool suits_tensor_cores(const GemmRequest& r) {
-  const bool fills_tiles =
-      !r.is_interleaved && (r.m + r.n) * r.k + r.m * r.n >= least_tensor_entries;
-  if (r.m + r.n < least_tensor_lines && r.k >= least_copied_terms) return false;
-  return r.sum_type == NumberType::float32 && r.a.bytes == 2 && r.a.type == r.b.type &&
-         (r.count() == 1 || fills_tiles);
+/// About the time that a 16-bit product takes by way of floats.
+double widened_nanoseconds(const GemmRequest& r, const KernelLaunch& launch) {
+  const double bytes = 2.0 * (r.a_elements() + r.b_elements() + r.c_elements());
+  return widening_nanoseconds +
+         launch.byte_nanoseconds *
+             (widening_passes * bytes + 1.0 * r.c_elements() * r.k / float_terms_per_byte);
 }
 
 GemmPlan choose_for_cuda(const GemmRequest& r, const Machine& machine) {
-  const bool has_halves = r.is_mixed && suits_tensor_cores(r);
-  const bool has_floats = r.sum_type == NumberType::float64 && r.a.type == NumberType::float32 &&
-                          r.b.type == NumberType::float32;
-  const bool is_free = !r.is_reproducible() && r.path != GemmPath::split;
+  const bool is_free = r.is_mixed && !r.is_reproducible() && r.path != GemmPath::split;
+  const bool has_halves =
+      is_free && r.sum_type == NumberType::float32 && r.a.bytes == 2 && r.a.type == r.b.type;
+  const bool has_floats = is_free && r.sum_type == NumberType::float64 &&
+                          r.a.type == NumberType::float32 && r.b.type == NumberType::float32;
+  if (r.is_mixed ? !has_halves && !has_floats : !r.is_aligned()) return choose_portable(r, machine);
   const DenseDetour detour(r);
-  if (r.is_mixed && is_free && !has_halves && suits_tensor_cores(detour.dense) &&
-      detour.is_possible())
-    return detour.within(r, most_copied_bytes);
-  if (r.is_mixed ? !is_free || !(has_halves || has_floats) : !r.is_aligned())
-    return choose_portable(r, machine);
+  if (has_halves && (r.is_interleaved || detour.bytes(r) > 0)) {
+    const bool fills_tiles = lesser(lesser(r.m, r.n), r.k) >= least_tensor_side;
+    return fills_tiles && detour.is_possible() ? detour.within(r, most_copied_bytes)
+                                               : by_way_of_copies(r, machine);
+  }
 
   if (r.is_reproducible()) {
     // The kernels for interleaved problems have one chain for each entry. The others keep the sums
@@ -276,7 +278,9 @@ GemmPlan choose_for_cuda(const GemmRequest& r, const Machine& machine) {
   });
   if (plan.route == Route::pieces) return plan;
   plan.launch = machine.fastest_launch(r, machine.device);
-  if (detour.is_possible() && !has_halves) {
+  if (has_halves && widened_nanoseconds(r, *plan.launch) < plan.launch->nanoseconds)
+    return by_way_of_copies(r, machine);
+  if (detour.is_possible()) {
     const double copying =
         detour_nanoseconds + detour_passes * plan.launch->byte_nanoseconds *
                                  (detour.bytes(r) + r.reads_c * r.c.bytes * r.c_elements());

@@ -85,10 +85,13 @@ inline constexpr double detour_nanoseconds = 12e3;
 inline constexpr double detour_passes = 2.6;
 /// With no more rows of A and columns of B than this, mixed types are widened by a plain copy.
 inline constexpr Index narrow_lines = 32;
-/// In a batch of 16-bit products, those with fewer elements in all would waste the tensor cores.
-inline constexpr Index least_tensor_entries = 512;
-/// So would a long product with fewer rows and columns in all.
-inline constexpr Index least_tensor_lines = 12;
+/// Likewise for a 16-bit product in float: the launches, the passes over its bytes, and the terms
+/// that take as long as a byte.
+inline constexpr double widening_nanoseconds = 16e3;
+inline constexpr double widening_passes = 6.5;
+inline constexpr double float_terms_per_byte = 4;
+/// Interleaved 16-bit matrices with a shorter side are widened, and not made dense.
+inline constexpr Index least_tensor_side = 16;
 
 /// With fewer terms, FP32's own rounding error is too small to hide the bit that `split` drops.
 inline constexpr Index least_split_terms = 256;

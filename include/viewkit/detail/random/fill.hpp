@@ -11,7 +11,7 @@ namespace viewkit::detail {
 
 /// A task is one group of consecutive positions within a row, the last dimension, so that no random
 /// bits are wasted. Tasks are numbered in memory order: in a column-major matrix neighbouring
-/// threads take neighbouring rows, and each of their stores is coalesced. There a task on a GPU is
+/// threads take neighbouring rows, and each of their stores is coalesced. There a task is
 /// a span of several groups, since finding its place costs more than a group does.
 template <class T, class Generator>
 class FillKernel {
@@ -31,8 +31,9 @@ class FillKernel {
     const Index worst_start = last == 0 || row_length_ % n == 0 ? offset % n : n - 1;
     Shape rows = packed(memory);
     rows.strides[last] = 0;
-    has_spans_ = on_gpu && *std::min_element(memory.strides, memory.strides + last + 1) < stride_;
-    span_ = static_cast<int>(std::clamp<Index>(memory.size() / (n * busy_threads), 1, 32) * n);
+    has_spans_ = *std::min_element(memory.strides, memory.strides + last + 1) < stride_;
+    const Index groups = on_gpu ? std::clamp<Index>(memory.size() / (n * busy_threads), 1, 32) : 8;
+    span_ = static_cast<int>(groups * n);
     is_shifted_ = worst_start > 0;
     memory.extents[last] = rows.extents[last] =
         has_spans_ ? divide_up(row_length_, span_) : divide_up(worst_start + row_length_, n);

@@ -53,11 +53,6 @@ inline constexpr Index longest_segment_for_a_trial = 1 << 16;
 /// Enough teams to fill a GPU, and few enough to return quickly after a successful trial.
 inline constexpr Index teams_after_a_trial = 4096;
 
-/// The inner products that go to tensor cores. The upper limit bounds their workspace.
-inline constexpr Index least_tensor_outputs = 9;
-inline constexpr Index most_tensor_outputs = 1 << 20;
-inline constexpr Index least_tensor_terms = 64;
-
 // Along axes on a GPU, measured on an NVIDIA H100.
 
 inline constexpr int axes_team_threads = 256;

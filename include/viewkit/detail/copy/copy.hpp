@@ -52,7 +52,8 @@ void copy_elements(const Exec& exec, const char* label, const Axes& axes, To* to
     launch_host_tiles(exec, label, axes, sizeof(To) + sizeof(From),
                       [&](const HostTiling::Tile& tile) { copy_tile(to, from, tile); });
   } else {
-    constexpr int loads = lesser<int>(8, greater<int>(64 / greater(sizeof(To), sizeof(From)), 1));
+    constexpr std::size_t bytes = sizeof(To) + sizeof(From);
+    constexpr int loads = bytes < 8 ? 16 : bytes <= 16 ? 8 : 4;
     launch_element_loop<loads>(exec, label, axes, CopyElements<To, From>{to, from});
   }
 }

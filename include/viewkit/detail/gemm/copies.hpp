@@ -98,7 +98,7 @@ void widen_into(const Exec& exec, const Packing& packing, const AnyPointer& from
       HostElementLoop{tile}.by_runs(run, body);
     });
   } else {
-    launch_element_loop(exec, label, packing.walk, body);
+    launch_element_loop<64 / sizeof(T)>(exec, label, packing.walk, body);
   }
 }
 
@@ -116,7 +116,7 @@ void finish_from(const Exec& exec, const Packing& packing, const RealOf<Sum>* su
       HostElementLoop{tile}.by_runs(run, body);
     });
   } else {
-    launch_element_loop(exec, label, packing.walk, body);
+    launch_element_loop<greater<int>(32 / sizeof(Sum), 1)>(exec, label, packing.walk, body);
   }
 }
 

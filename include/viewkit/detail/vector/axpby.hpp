@@ -112,7 +112,7 @@ void run_update(const Exec& exec, const char* label, const Update<T>& update) {
           update.conjugates_x);
     });
   } else {
-    launch_element_loop<32 / sizeof(T)>(exec, label, axes,
+    launch_element_loop<64 / sizeof(T)>(exec, label, axes,
                                         UpdateElements<T>{update.alpha, update.x.data, update.beta,
                                                           update.y.data, update.conjugates_x});
   }

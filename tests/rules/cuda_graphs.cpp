@@ -124,7 +124,7 @@ TEST_CASE("parallel branches that one stream has captured share no workspace") {
     REQUIRE(cudaStreamBeginCaptureToGraph(stream, graph, nullptr, nullptr, 0,
                                           cudaStreamCaptureModeRelaxed) == cudaSuccess);
   };
-  const auto next_workspace = [&] { return detail::Workspace(exec, 0).data<void>(); };
+  const auto next_workspace = [&] { return detail::Workspace(exec, 1).data<void>(); };
   begin();
   steps[0].run(exec);
   const void* const first = next_workspace();

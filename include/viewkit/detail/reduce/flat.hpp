@@ -3,6 +3,7 @@
 // A job says what is reduced. It has a Value, whose default is the identity, and:
 //
 //   runs(), length()                      its elements, as equally long runs
+//   has_interleaved_runs()                as Runs::are_interleaved
 //   bytes()                               all that it reads
 //   batch                                 the elements that a GPU lane takes at once
 //   add_share(value, run, lane, lanes)    one GPU lane's share of a run
@@ -26,6 +27,7 @@ struct RunsJob {
 
   KOKKOS_FORCEINLINE_FUNCTION Index runs() const { return elements.count(); }
   KOKKOS_FORCEINLINE_FUNCTION Index length() const { return elements.length(); }
+  bool has_interleaved_runs() const { return elements.are_interleaved(); }
   Index bytes() const { return runs() * length() * Index{sizeof(T)}; }
 };
 
@@ -49,14 +51,19 @@ template <class Job>
 struct FlatTeams : Reduction<typename Job::Value, Job> {
   using Bounds = TeamBounds<flat_team_threads, flat_team_threads>;
 
-  Index lanes;   ///< Threads that share a run.
-  Index groups;  ///< Runs that are read at the same time.
+  Index lanes;     ///< Threads that share a run.
+  Index groups;    ///< Runs that are read at the same time.
+  bool is_across;  ///< Whether neighbouring threads take neighbouring runs, so that loads coalesce.
 
   template <class Exec>
   static FlatTeams of(const Exec& exec, const Job& job) {
     const Index most = Backend<Exec>::multiprocessors(exec) * flat_team_threads;
     const Index each = lesser(most, greater<Index>(divide_up(job.length(), Job::batch), 1));
-    return {{job}, each, greater<Index>(lesser(job.runs(), most / each), 1)};
+    if (job.has_interleaved_runs()) {
+      const Index together = lesser(job.runs(), most);
+      return {{job}, lesser(each, most / together), together, true};
+    }
+    return {{job}, each, greater<Index>(lesser(job.runs(), most / each), 1), false};
   }
   Teams teams() const { return {divide_up(groups * lanes, flat_team_threads), flat_team_threads}; }
 
@@ -65,11 +72,11 @@ struct FlatTeams : Reduction<typename Job::Value, Job> {
                                               typename Job::Value& value) const {
     const Job& job = this->rule;
     const Index thread = Index{team.league_rank()} * flat_team_threads + team.team_rank();
-    const Index group = groups == 1 ? (thread < lanes ? 0 : 1) : thread / lanes;
-    if (group >= groups) return;
-    for (Index run = group; run < job.runs(); run += groups) {
-      job.add_share(value, run, thread - group * lanes, lanes);
-    }
+    if (thread >= groups * lanes) return;
+    const Index slower = groups == 1 ? 0 : thread / (is_across ? groups : lanes);
+    const Index faster = thread - slower * (is_across ? groups : lanes);
+    for (Index run = is_across ? faster : slower; run < job.runs(); run += groups)
+      job.add_share(value, run, is_across ? slower : faster, lanes);
   }
 };
 

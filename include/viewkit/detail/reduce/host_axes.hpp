@@ -44,7 +44,7 @@ class HostAxes {
     alignas(64) char memory[band * sizeof(Sum)];
     auto* const sums = reinterpret_cast<Sum*>(memory);
     for_each_band(begin, end, [&](const Displacement& origin, Index, Index height) {
-      if (has_rounded(origin, height)) return;
+      if (ran_rounding_kernel(origin, height)) return;
       std::uninitialized_fill_n(sums, height, Sum());
       for_each_stretch(0, terms, columns_.extent, terms, [&](Index run, Index first, Index count) {
         add(sums, origin, height, run, first, count);
@@ -88,7 +88,8 @@ class HostAxes {
   }
 
   /// Short reproducible sums are mostly rounding, which vectors do faster than BinnedSums.
-  bool has_rounded([[maybe_unused]] const Displacement& at, [[maybe_unused]] Index height) const {
+  bool ran_rounding_kernel([[maybe_unused]] const Displacement& at,
+                           [[maybe_unused]] Index height) const {
     if constexpr (Rule::has_binned_rows && !is_complex<T> && std::is_same_v<Results, Rounded<T>> &&
                   std::is_same_v<X, T> && std::is_same_v<Y, T>) {
       const Matrix<const T> x = x_from(at, height, terms);

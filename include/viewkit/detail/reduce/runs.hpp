@@ -16,6 +16,8 @@ class Runs {
 
   VIEWKIT_INLINE Index count() const { return count_; }
   VIEWKIT_INLINE Index length() const { return run_.extent; }
+  /// Whether neighbours in memory belong to neighbouring runs.
+  bool are_interleaved() const { return count_ > 1 && starts_.at[0].step.x < run_.step.x; }
 
   VIEWKIT_INLINE Vector<const T> operator[](Index run) const {
     return {data_ + starts_.offset(run).x, run_.extent, run_.step.x};

@@ -16,6 +16,7 @@ struct DotJob : MemberJoin {
 
   KOKKOS_FORCEINLINE_FUNCTION Index runs() const { return 1; }
   KOKKOS_FORCEINLINE_FUNCTION Index length() const { return x.size; }
+  bool has_interleaved_runs() const { return false; }
   Index bytes() const { return 2 * x.size * Index{sizeof(T)}; }
   KOKKOS_FORCEINLINE_FUNCTION void add_share(Sum& sum, Index, Index lane, Index lanes) const {
     add_products_share(sum, x, y, lane, lanes);

@@ -64,8 +64,8 @@ class LaneBins {
     const Doubles upper = a + b, error = b - (upper - a);
     // Once the upper bins have been rounded, the lowest only breaks ties.
     const Words low = digits_[0] & mask;
-    const Doubles rest =
-        error + value_of(0, (error != 0) & (low != 0) ? Words{} + mask / 2 + 1 : low);
+    const auto breaks_tie = (error != 0) & (low != 0);
+    const Doubles rest = error + value_of(0, breaks_tie ? Words{} + mask / 2 + 1 : low);
     Doubles sum = upper + rest;
     if constexpr (std::is_same_v<Real, float>) {
       const Doubles lost = rest - (sum - upper);

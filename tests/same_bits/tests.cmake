@@ -7,5 +7,5 @@ if(NOT Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
 endif()
 
 # The same pinned bits on other SIMD kernels, and without the instruction for FMA.
-viewkit_add_test_on(avx2 test_same_bits viewkit_test_same_bits "~[kernels]~*Complex*")
+viewkit_add_test_on(avx2 test_same_bits viewkit_test_same_bits "~[kernels]")
 viewkit_add_test_on(portable test_same_bits viewkit_test_same_bits "~[kernels]~*Complex*")

@@ -18,7 +18,7 @@ class Size(unittest.TestCase):
             self.assertRegex(symbols, name + r"<Kokkos::\w+, double", name)
             self.assertNotRegex(symbols, name + r"<Kokkos::\w+, (float|viewkit)", name)
         others = ["Widen", "run_batch", "write_values", "launch_compare", "norm_total",
-                  "number_extremes", "planner<float", "launch_halves", "solve_table"]
+                  "number_extremes", "planner<float", "launch_halves", "solve_table", "LaneSolver"]
         self.assertEqual([], [name for name in others if any(
             f"::{name}{end}" in symbols for end in "<(,")])
 

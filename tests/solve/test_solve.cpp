@@ -84,6 +84,7 @@ TEST_CASE("the largest tuned size, in many layouts") {
   Random random(400);
   check_lu<double>(Batched(), 128, 33, 1, random);
   check_cholesky<float>(Batched(), 128, 33, 1, random);
+  check_lu<float>(Batched(), viewkit::detail::solve::CpuTuning::most_lane_side, 17, 1, random);
 }
 
 // On a GPU, these are not aligned enough for the tuned kernels.

@@ -11,6 +11,6 @@ endif()
 # The test takes the best instruction set that the CPU has, and here the ones below it.
 if(NOT Kokkos_ENABLE_CUDA AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   foreach(instruction_set avx2 portable)
-    viewkit_add_test_on(${instruction_set} test_solve viewkit_test_solve "[paths]~*Complex*")
+    viewkit_add_test_on(${instruction_set} test_solve viewkit_test_solve "[paths]~*ComplexDouble*")
   endforeach()
 endif()

@@ -87,7 +87,6 @@ const SumKernels& sum_kernels() { return architecture().sums; }
 const ModuliKernels& moduli_kernels() { return architecture().moduli; }
 
 const AxpbyKernels& axpby_kernels() { return architecture().axpby; }
-const SolveKernels& solve_kernels() { return architecture().solves; }
 
 bool prefers_several_streams() {
 #ifdef __x86_64__

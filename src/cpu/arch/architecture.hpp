@@ -20,7 +20,6 @@ struct Architecture {
   SumKernels sums;
   AxpbyKernels axpby;
   ModuliKernels moduli;
-  SolveKernels solves;
 
   template <class Real>
   const GemmKernels<Real>& gemm() const {
@@ -35,6 +34,9 @@ struct Architecture {
 extern const Architecture avx512;
 extern const Architecture avx2;
 extern const Architecture portable;
+
+/// Apart from the tables, so that only programs which solve something link them.
+extern const SolveKernels avx512_solves, avx2_solves, portable_solves;
 
 /// The best that the CPU has, but no better than the one named by the environment variable
 /// VIEWKIT_INSTRUCTION_SET. Worker threads call it, so it never throws.

@@ -10,20 +10,25 @@
 
 namespace viewkit::detail::cpu {
 
-template <class Simd, int tile_width, class Real = typename Simd::Real>
-constexpr RealSolveKernels<Real> real_solve_kernels_for(bool has_fma) {
-  return {
-      Simd::lanes,
-      has_fma,
-      {LaneSolver<Simd, tile_width>::run, run_in_lanes<Simd, tile_width, solve::Substitution<Real>>,
-       run_in_lanes<Simd, tile_width, solve::Determinant<Real>>,
-       run_in_lanes<Simd, tile_width, solve::Qr<Real>>,
-       run_in_lanes<Simd, tile_width, solve::ApplyQ<Real>>,
-       run_in_lanes<Simd, tile_width, solve::PseudoInverse<Real>>,
-       run_in_lanes<Simd, tile_width, solve::Eigh<Real>>,
-       run_in_lanes<Simd, tile_width, solve::Svd<Real>>,
-       run_in_lanes<Simd, tile_width, solve::BandSolve<Real>>},
-      reflect_columns<Simd>};
+template <class Simd, int real_tile_width, class Algorithm, class T = typename Algorithm::Scalar>
+constexpr RunRange<Algorithm> lane_kernel() {
+  constexpr int tile_width = real_tile_width / reals_in<T>;
+  if constexpr (std::is_same_v<Algorithm, solve::Systems<T>>) {
+    return LaneSolver<Simd, tile_width, T>::run;
+  } else {
+    return run_in_lanes<Simd, tile_width, Algorithm>;
+  }
+}
+
+template <class Simd, int tile_width, class... Algorithms>
+constexpr LaneKernels<Algorithms...> filled(LaneKernels<Algorithms...>) {
+  return {{lane_kernel<Simd, tile_width, Algorithms>()...}};
+}
+
+template <class Simd, int tile_width, class Kernels = RealSolveKernels<typename Simd::Real>>
+constexpr Kernels real_solve_kernels_for(bool has_fma) {
+  return {Simd::lanes, has_fma, filled<Simd, tile_width>(typename Kernels::InLanes()),
+          reflect_columns<Simd>};
 }
 
 /// The registers hold a tile of panel_width x `tile_width` vectors, and a row of its operands.

@@ -6,16 +6,15 @@
 namespace viewkit::detail::cpu {
 
 /// Packs a group of problems into SIMD lanes and back, for solve::Elements::stage.
-template <class Simd>
+template <class Simd, class T>
 struct LaneStage {
-  using Number = LaneVector<Simd>;
-  using Integers = typename Number::Integers;
+  using Integers = typename LaneVector<Simd>::Integers;
   template <class Element>
-  using Packed = std::conditional_t<std::is_same_v<Element, int>, Integers, Number>;
+  using Packed = std::conditional_t<std::is_same_v<Element, int>, Integers, InLanes<Simd, Element>>;
 
   const solve::Operands& batch;
   const solve::WorkspaceLayout& layout;
-  Number* elements;
+  Packed<T>* elements;
   solve::BatchRange group;
 
   template <class Element>
@@ -30,19 +29,21 @@ struct LaneStage {
   template <class Element>
   VIEWKIT_INLINE void load(int number) const {
     const solve::Operand& x = batch.at[number];
-    if (x.is_read) pack_lanes(given<Element>(x), group.count, matrix<Element>(number), x.is_lower);
+    if (x.is_read)
+      pack_lanes<Simd>(given<Element>(x), group.count, matrix<Element>(number), x.is_lower);
   }
   template <class Element>
   VIEWKIT_INLINE void store(int number) const {
     const solve::Operand& x = batch.at[number];
     if (x.is_written)
-      unpack_lanes(matrix<Element>(number), given<Element>(x), group.count, x.is_lower);
+      unpack_lanes<Simd>(matrix<Element>(number), given<Element>(x), group.count, x.is_lower);
   }
   template <class Work>
   VIEWKIT_INLINE void work(const Work& solve) const {
     Integers status = Integers{} + solve();
     if (batch.status.data)
-      unpack_lanes(Matrix<Integers>{&status, 1, 1, 1, 1}, given<int>(batch.status), group.count);
+      unpack_lanes<Simd>(Matrix<Integers>{&status, 1, 1, 1, 1}, given<int>(batch.status),
+                         group.count);
   }
 };
 
@@ -55,14 +56,14 @@ VIEWKIT_INLINE void for_each_group(const solve::BatchRange& range, const Visit& 
   }
 }
 
-template <class Simd, int tile_width, class Algorithm>
+template <class Simd, int tile_width, class Algorithm, class T = typename Algorithm::Scalar>
 void run_in_lanes(const solve::Batch<Algorithm>& batch, const solve::BatchRange& range,
                   void* workspace) {
   const solve::WorkspaceLayout layout(batch, /*has_lanes=*/true);
   const Algorithm algorithm = batch.algorithm;
   for_each_group<Simd>(range, [&](const solve::BatchRange& group) VIEWKIT_INLINED {
     Algorithm::stage(
-        LaneStage<Simd>{batch, layout, static_cast<LaneVector<Simd>*>(workspace), group},
+        LaneStage<Simd, T>{batch, layout, static_cast<InLanes<Simd, T>*>(workspace), group},
         [&](auto... matrices) VIEWKIT_INLINED {
           return algorithm.run(solve::TiledThread<tile_width>(), matrices...);
         });

@@ -14,6 +14,8 @@ struct LaneVector {
   using Format = FloatFormat<Real>;
   using Integer = std::make_signed_t<BitsOf<Real>>;
   using Integers [[gnu::vector_size(sizeof(Real) * Simd::lanes)]] = Integer;
+  /// A vector of real parts, and one of imaginary parts.
+  using Pair = Complex<LaneVector, sizeof(Integers)>;
 
   static constexpr auto infinity = static_cast<Integer>(Format::infinity);
 
@@ -45,10 +47,20 @@ struct LaneVector {
                                           LaneVector otherwise) {
     return condition ? chosen.pack : otherwise.pack;
   }
+  VIEWKIT_INLINE friend Pair choose(Integers condition, Pair chosen, Pair otherwise) {
+    return {choose(condition, chosen.re, otherwise.re), choose(condition, chosen.im, otherwise.im)};
+  }
   VIEWKIT_INLINE friend LaneVector absolute(LaneVector x) {
     return bit_cast<LaneVector>(x.magnitude());
   }
   VIEWKIT_INLINE friend Integers larger_part_bits(LaneVector x) { return x.magnitude(); }
+  VIEWKIT_INLINE friend Integers larger_part_bits(Pair x) {
+    return greater(x.re.magnitude(), x.im.magnitude());
+  }
+  VIEWKIT_INLINE friend Integers abs1_bits(LaneVector x) { return x.magnitude(); }
+  VIEWKIT_INLINE friend Integers abs1_bits(Pair x) {
+    return (absolute(x.re) + absolute(x.im)).magnitude();
+  }
   VIEWKIT_INLINE friend LaneVector square_root(LaneVector x) { return Simd::square_root(x.pack); }
   VIEWKIT_INLINE friend LaneVector reciprocal_root(LaneVector x) {
     return LaneVector(1) / square_root(x);
@@ -62,6 +74,9 @@ struct LaneVector {
   VIEWKIT_INLINE friend Integers is_divisor(LaneVector x) {
     return x.magnitude() > 0 && x.magnitude() < infinity;
   }
+  VIEWKIT_INLINE friend Integers is_divisor(Pair x) {
+    return is_divisor(bit_cast<LaneVector>(larger_part_bits(x)));
+  }
   VIEWKIT_INLINE friend Integers is_positive(LaneVector x) {
     return x.bits() > 0 && x.bits() < infinity;
   }
@@ -74,11 +89,47 @@ struct LaneVector {
     return {{scale}, {one / (x.magnitude() == 0 ? one : x.pack * scale)}};
   }
 
+  VIEWKIT_INLINE friend solve::Reciprocal<Pair> reciprocal_of(Pair x) {
+    if (solve::any_lane(!solve::is_square_in_range<Real>(solve::stored_exponent(x))))
+      return reciprocals_one_by_one(x);
+    return {1, solve::times_real(solve::conjugate(x), 1 / solve::squared_modulus(x))};
+  }
+
   template <class Crew>
   VIEWKIT_INLINE friend Integers find_pivot(const Crew&, const Matrix<LaneVector>& a, int k) {
-    Integers row = Integers{} + k, best = row, largest = a(k, k).magnitude();
+    return pivot_rows(a, k);
+  }
+  template <class Crew>
+  VIEWKIT_INLINE friend Integers find_pivot(const Crew&, const Matrix<Pair>& a, int k) {
+    return pivot_rows(a, k);
+  }
+
+  /// In each lane, swaps row k with the row that `others` names for that lane.
+  friend void exchange_rows(const Matrix<LaneVector>& x, int k, Integers others) {
+    exchange_all(x, k, others);
+  }
+  friend void exchange_rows(const Matrix<Pair>& x, int k, Integers others) {
+    exchange_all(x, k, others);
+  }
+
+ private:
+  [[gnu::noinline]] static solve::Reciprocal<Pair> reciprocals_one_by_one(Pair x) {
+    solve::Reciprocal<Pair> all{};
+    for (int lane = 0; lane < Simd::lanes; ++lane) {
+      const auto [scale, rest] =
+          solve::reciprocal_of(Complex<Real>(x.re.pack[lane], x.im.pack[lane]));
+      all.scale.pack[lane] = scale;
+      all.rest.re.pack[lane] = rest.re;
+      all.rest.im.pack[lane] = rest.im;
+    }
+    return all;
+  }
+
+  template <class T>
+  VIEWKIT_INLINE static Integers pivot_rows(const Matrix<T>& a, int k) {
+    Integers row = Integers{} + k, best = row, largest = abs1_bits(a(k, k));
     for (Index i = k + 1; i < a.rows; ++i) {
-      const Integers magnitude = a(i, k).magnitude();
+      const Integers magnitude = abs1_bits(a(i, k));
       row += 1;
       best = magnitude > largest ? row : best;
       largest = magnitude > largest ? magnitude : largest;
@@ -86,9 +137,9 @@ struct LaneVector {
     return best;
   }
 
-  /// In each lane, swaps row k with the row that `others` names for that lane.
-  friend void exchange_rows(const Matrix<LaneVector>& given, int k, Integers others) {
-    const Matrix<LaneVector> x = given;  // A local copy, so that stores cannot alias it.
+  /// `x` is a copy, so that stores cannot alias it.
+  template <class T>
+  VIEWKIT_INLINE static void exchange_all(const Matrix<T> x, int k, Integers others) {
     Integer rows[Simd::lanes];
     int count = 0;
     std::uint64_t seen[solve::CpuTuning::most_lane_side / 64 + 1] = {};
@@ -104,25 +155,29 @@ struct LaneVector {
     for (; j < x.columns; ++j) exchange<1>(x.block(0, j, x.rows, 1), k, others, rows, count);
   }
 
-  template <int width>
-  VIEWKIT_INLINE static void exchange(const Matrix<LaneVector>& x, int k, Integers others,
+  template <int width, class T>
+  VIEWKIT_INLINE static void exchange(const Matrix<T>& x, int k, Integers others,
                                       const Integer* rows, int count) {
-    LaneVector own[width];
+    T own[width];
     VIEWKIT_IN_REGISTERS
     for (int s = 0; s < width; ++s) own[s] = x(k, s);
     for (int r = 0; r < count; ++r) {
-      const Vector<LaneVector> row = x.row(rows[r]);
+      const Vector<T> row = x.row(rows[r]);
       const auto trades = others == rows[r];
       VIEWKIT_IN_REGISTERS
       for (int s = 0; s < width; ++s) {
-        const auto other = row[s].pack;
-        row[s].pack = trades ? own[s].pack : other;
-        own[s].pack = trades ? other : own[s].pack;
+        const T other = row[s];
+        row[s] = choose(trades, own[s], other);
+        own[s] = choose(trades, other, own[s]);
       }
     }
     VIEWKIT_IN_REGISTERS
     for (int s = 0; s < width; ++s) x(k, s) = own[s];
   }
 };
+
+template <class Simd, class T>
+using InLanes =
+    std::conditional_t<is_complex<T>, typename LaneVector<Simd>::Pair, LaneVector<Simd>>;
 
 }  // namespace viewkit::detail::cpu

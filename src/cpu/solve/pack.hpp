@@ -8,74 +8,132 @@
 
 namespace viewkit::detail::cpu {
 
-/// Calls move(run, packed) for each row or column, whichever is nearer to contiguous. A run has a
-/// row for each entry, and a column for each of `count` matrices.
-template <class Real, class Packed, class Move>
-VIEWKIT_INLINE void for_each_run(const solve::StridedBatch<Real>& stack, Index count,
+/// Calls move(run, next) for each row or column, whichever is nearer to contiguous, or for all of
+/// them if they follow each other. A run has a row for each entry, and a column for each of `count`
+/// matrices. next() gives the vector for its next real number.
+template <class T, class Packed, class Move>
+VIEWKIT_INLINE void for_each_run(const solve::StridedBatch<T>& stack, Index count,
                                  const Matrix<Packed>& packed, bool is_lower, const Move& move) {
-  const Matrix<Real>& x = stack.first;
-  if (x.columns == 1 || (x.rows > 1 && x.row_stride == 1)) {
-    for (Index j = 0; j < x.columns; ++j) {
-      const Index i = is_lower ? j : 0;
-      move(Matrix<Real>{&x(i, j), x.rows - i, count, x.row_stride, stack.step}, &packed(i, j),
-           packed.row_stride);
+  const bool by_columns =
+      stack.first.columns == 1 || (stack.first.rows > 1 && stack.first.row_stride == 1);
+  const Matrix<T> x = by_columns ? stack.first.transposed() : stack.first;
+  const Matrix<Packed> vectors = by_columns ? packed.transposed() : packed;
+  constexpr unsigned reals = reals_in<T>;
+  const Index lines = !is_lower && x.row_stride == x.columns * x.column_stride ? x.rows : 1;
+  for (Index i = 0; i < x.rows; i += lines) {
+    const Index first = is_lower && by_columns ? i : 0;
+    const Index end = is_lower && !by_columns ? i + 1 : x.columns;
+    Index line = i;
+    std::size_t place = reals * first;
+    move(Matrix<T>{&x(i, first), lines * (end - first), count, x.column_stride, stack.step},
+         [&]() VIEWKIT_INLINED -> auto& {
+           auto& vector = parts_of(vectors(line, place / reals))[place % reals];
+           if (++place == std::size_t(reals * end)) place = 0, ++line;
+           return vector.pack;
+         });
+  }
+}
+
+/// Every other lane of two vectors, from `part` on.
+template <int part, class Pack, std::size_t... lane>
+VIEWKIT_INLINE Pack unzipped(Pack a, Pack b, std::index_sequence<lane...> all) {
+  return Pack{(2 * lane < all.size() ? a : b)[(2 * lane + part) % all.size()]...};
+}
+
+template <class Simd, class T, class Next>
+VIEWKIT_INLINE void pack_run(const Matrix<T> run, const Next& next) {
+  constexpr int lanes = Simd::lanes, reals = reals_in<T>;
+  const auto count = static_cast<int>(run.columns);
+  if (run.column_stride == 1 && reals == 1) {
+    for (Index e = 0; e < run.rows; ++e) next() = Simd::load(parts_of(run(e, 0)), count);
+  } else if (run.column_stride == 1 && count == lanes) {
+    for (Index e = 0; e < run.rows; ++e) {
+      const auto low = Simd::load(parts_of(run(e, 0))),
+                 high = Simd::load(parts_of(run(e, lanes / 2)));
+      next() = unzipped<0>(low, high, std::make_index_sequence<lanes>());
+      next() = unzipped<1>(low, high, std::make_index_sequence<lanes>());
+    }
+  } else if (run.row_stride == 1) {
+    for (Index first = 0; first < reals * run.rows; first += lanes) {
+      const auto length = static_cast<int>(lesser<Index>(lanes, reals * run.rows - first));
+      typename Simd::Pack square[lanes];
+      VIEWKIT_IN_REGISTERS
+      for (int lane = 0; lane < lanes; ++lane)
+        square[lane] =
+            lane < count ? Simd::load(parts_of(run(0, lane)) + first, length) : Simd::broadcast(0);
+      transpose<Simd>(square);
+      VIEWKIT_IN_REGISTERS
+      for (int e = 0; e < lanes; ++e) {
+        if (e < length) next() = square[e];
+      }
     }
   } else {
-    for (Index i = 0; i < x.rows; ++i) {
-      move(Matrix<Real>{&x(i, 0), is_lower ? i + 1 : x.columns, count, x.column_stride, stack.step},
-           &packed(i, 0), 1);
+    for (Index e = 0; e < reals * run.rows; ++e) {
+      auto& vector = next() = Simd::broadcast(0);
+      for (int lane = 0; lane < count; ++lane)
+        vector[lane] = parts_of(run(e / reals, lane))[e % reals];
+    }
+  }
+}
+
+/// Stores each number in the form that `canonical` gives it.
+template <class Simd, class T, class Next>
+VIEWKIT_INLINE void unpack_run(const Matrix<T> run, const Next& next) {
+  constexpr int lanes = Simd::lanes, reals = reals_in<T>;
+  const auto count = static_cast<int>(run.columns);
+  const auto result = [&]() VIEWKIT_INLINED {
+    return with_one_nan<Simd>(next() + Simd::broadcast(0));
+  };
+  if (run.column_stride == 1 && reals == 1) {
+    for (Index e = 0; e < run.rows; ++e) Simd::store(parts_of(run(e, 0)), result(), count);
+  } else if (run.column_stride == 1 && count == lanes) {
+    for (Index e = 0; e < run.rows; ++e) {
+      auto low = result(), high = result();
+      Simd::zip(low, high);
+      Simd::store(parts_of(run(e, 0)), low);
+      Simd::store(parts_of(run(e, lanes / 2)), high);
+    }
+  } else if (run.row_stride == 1) {
+    for (Index first = 0; first < reals * run.rows; first += lanes) {
+      const auto length = static_cast<int>(lesser<Index>(lanes, reals * run.rows - first));
+      typename Simd::Pack square[lanes];
+      VIEWKIT_IN_REGISTERS
+      for (int e = 0; e < lanes; ++e) square[e] = e < length ? result() : Simd::broadcast(0);
+      transpose<Simd>(square);
+      VIEWKIT_IN_REGISTERS
+      for (int lane = 0; lane < lanes; ++lane) {
+        if (lane < count) Simd::store(parts_of(run(0, lane)) + first, square[lane], length);
+      }
+    }
+  } else {
+    for (Index e = 0; e < reals * run.rows; ++e) {
+      const auto vector = result();
+      for (int lane = 0; lane < count; ++lane)
+        parts_of(run(e / reals, lane))[e % reals] = vector[lane];
     }
   }
 }
 
 /// The lanes past `count` become zeros.
-template <class Simd, class Real>
-void pack_lanes(const solve::StridedBatch<Real>& from, Index count,
-                const Matrix<LaneVector<Simd>>& to, bool is_lower = false) {
-  for_each_run(from, count, to, is_lower, [](const Matrix<Real>& run, auto* packed, Index stride) {
-    copy_matrix<Simd>(run.template as<const Real>(), reinterpret_cast<Real*>(packed),
-                      stride * Simd::lanes);
+template <class Simd, class T>
+[[gnu::noinline]] void pack_lanes(const solve::StridedBatch<T>& from, Index count,
+                                  const Matrix<InLanes<Simd, T>>& to, bool is_lower = false) {
+  for_each_run(from, count, to, is_lower, [](const auto& run, const auto& next) VIEWKIT_INLINED {
+    pack_run<Simd>(run, next);
   });
 }
 
-/// Stores each number in the form that `canonical` gives it.
-template <class Simd, class Real>
-void unpack_run(const Matrix<Real> run, const LaneVector<Simd>* packed, Index stride) {
-  constexpr int lanes = Simd::lanes;
-  const auto count = static_cast<int>(run.columns);
-  const auto result = [&](Index e) VIEWKIT_INLINED {
-    return with_one_nan<Simd>(packed[e * stride].pack + Simd::broadcast(0));
-  };
-  if (run.column_stride == 1) {
-    for (Index e = 0; e < run.rows; ++e) Simd::store(&run(e, 0), result(e), count);
-  } else if (run.row_stride == 1) {
-    for (Index first = 0; first < run.rows; first += lanes) {
-      const auto length = static_cast<int>(lesser<Index>(lanes, run.rows - first));
-      typename Simd::Pack square[lanes];
-      VIEWKIT_IN_REGISTERS
-      for (int e = 0; e < lanes; ++e)
-        square[e] = e < length ? result(first + e) : Simd::broadcast(0);
-      transpose<Simd>(square);
-      VIEWKIT_IN_REGISTERS
-      for (int lane = 0; lane < lanes; ++lane) {
-        if (lane < count) Simd::store(&run(first, lane), square[lane], length);
-      }
-    }
-  } else {
-    for (Index e = 0; e < run.rows; ++e) {
-      for (int lane = 0; lane < count; ++lane) run(e, lane) = result(e)[lane];
-    }
-  }
-}
-
-template <class Simd, class Real>
-void unpack_lanes(const Matrix<LaneVector<Simd>>& from, const solve::StridedBatch<Real>& to,
-                  Index count, bool is_lower = false) {
-  for_each_run(to, count, from, is_lower, unpack_run<Simd, Real>);
+template <class Simd, class T>
+[[gnu::noinline]] void unpack_lanes(const Matrix<InLanes<Simd, T>>& from,
+                                    const solve::StridedBatch<T>& to, Index count,
+                                    bool is_lower = false) {
+  for_each_run(to, count, from, is_lower, [](const auto& run, const auto& next) VIEWKIT_INLINED {
+    unpack_run<Simd>(run, next);
+  });
 }
 
 /// The same for a column of pivots or statuses.
-template <class Integers>
+template <class Simd, class Integers>
 void pack_lanes(const solve::StridedBatch<int>& from, Index count, const Matrix<Integers>& to,
                 bool = false) {
   for (Index i = 0; i < to.rows; ++i) {
@@ -84,7 +142,7 @@ void pack_lanes(const solve::StridedBatch<int>& from, Index count, const Matrix<
   }
 }
 
-template <class Integers>
+template <class Simd, class Integers>
 void unpack_lanes(const Matrix<Integers>& from, const solve::StridedBatch<int>& to, Index count,
                   bool = false) {
   for (Index i = 0; i < from.rows; ++i) {

@@ -10,12 +10,10 @@ namespace viewkit::detail::cpu {
 
 /// Assumes that the next group of matrices follows without gaps, one vector for each entry. If it
 /// has gaps or does not exist, the prefetches are wasted but harmless.
-template <class Simd, int width>
+template <class Simd, int width, class T>
 class PrefetchingThread : public solve::TiledThread<width> {
  public:
-  using Real = typename Simd::Real;
-
-  PrefetchingThread(const solve::StridedBatch<Real>& group, bool is_lu)
+  PrefetchingThread(const solve::StridedBatch<T>& group, bool is_lu)
       : next_(reinterpret_cast<std::uintptr_t>(group.first.data) + group.step * vector_bytes),
         rate_(is_lu ? lu_rate : cholesky_rate) {
     if (group.first.rows > solve::CpuTuning::most_prefetched_side) return;
@@ -23,7 +21,7 @@ class PrefetchingThread : public solve::TiledThread<width> {
     if (group.step != 1) return;
 
     next_ += vector_bytes - 1;  // The start of each vector shares a line with this group's end.
-    stride_ = lesser(group.first.row_stride, group.first.column_stride) * sizeof(Real);
+    stride_ = lesser(group.first.row_stride, group.first.column_stride) * sizeof(T);
     if (!is_lu) left_ = side_ = group.first.rows;
   }
 
@@ -44,12 +42,14 @@ class PrefetchingThread : public solve::TiledThread<width> {
     Index row, sync;
   };
   static constexpr PrefetchRate lu_rate{2, 2}, cholesky_rate{4, 12};
-  static constexpr Index vector_bytes = Simd::lanes * sizeof(Real);
+  static constexpr Index vector_bytes = Simd::lanes * sizeof(T);
 
   VIEWKIT_INLINE void prefetch(Index most) const {
     const Index lines = lesser(most, left_);
-    for (Index line = 0; line < lines; ++line)
-      __builtin_prefetch(bit_cast<const char*>(next_ + line * stride_), 0, 2);
+    for (Index line = 0; line < lines; ++line) {
+      for (Index back = 0; back < vector_bytes; back += 64)
+        __builtin_prefetch(bit_cast<const char*>(next_ + line * stride_ - back), 0, 2);
+    }
     next_ += lines * stride_;
     left_ -= lines;
     if (left_ == 0 && column_ < side_) {

@@ -9,11 +9,10 @@
 
 namespace viewkit::detail::cpu {
 
-template <class Simd, int tile_width>
+template <class Simd, int tile_width, class T>
 class LaneSolver {
  public:
-  using Real = typename Simd::Real;
-  using Batch = solve::Batch<solve::Systems<Real>>;
+  using Batch = solve::Batch<solve::Systems<T>>;
 
   static void run(const Batch& batch, const solve::BatchRange& range, void* workspace) {
     const LaneSolver solver(batch, static_cast<Number*>(workspace));
@@ -21,9 +20,9 @@ class LaneSolver {
   }
 
  private:
-  using Number = LaneVector<Simd>;
-  using Integers = typename Number::Integers;
-  using Crew = PrefetchingThread<Simd, tile_width>;
+  using Number = InLanes<Simd, T>;
+  using Integers = typename LaneVector<Simd>::Integers;
+  using Crew = PrefetchingThread<Simd, tile_width, T>;
   using Job = solve::Job;
   static constexpr Index most_columns = solve::CpuTuning::lane_columns;
 
@@ -49,20 +48,20 @@ class LaneSolver {
 
   void run_group(const solve::BatchRange& group) const {
     const auto& [as, bs, rows, unused] = batch_.at;
-    const solve::StridedBatch<Real> matrices = given<Real>(as, group);
-    pack_lanes(matrices, group.count, a(), !is_lu_);
-    if (rows.is_read) pack_lanes(given<int>(rows, group), group.count, pivots());
+    const solve::StridedBatch<T> matrices = given<T>(as, group);
+    pack_lanes<Simd>(matrices, group.count, a(), !is_lu_);
+    if (rows.is_read) pack_lanes<Simd>(given<int>(rows, group), group.count, pivots());
     const Crew crew(matrices, is_lu_);
     if (batch_.algorithm.job != Job::substitute) {
       Integers status = is_lu_ ? lu(crew) : cholesky(crew);
-      unpack_lanes(Matrix<Integers>{&status, 1, 1, 1, 1}, given<int>(batch_.status, group),
-                   group.count);
+      unpack_lanes<Simd>(Matrix<Integers>{&status, 1, 1, 1, 1}, given<int>(batch_.status, group),
+                         group.count);
     }
-    if (as.is_written) unpack_lanes(a(), matrices, group.count, !is_lu_);
-    if (rows.is_written) unpack_lanes(pivots(), given<int>(rows, group), group.count);
+    if (as.is_written) unpack_lanes<Simd>(a(), matrices, group.count, !is_lu_);
+    if (rows.is_written) unpack_lanes<Simd>(pivots(), given<int>(rows, group), group.count);
     for (Index first = 0; first < bs.columns; first += most_columns) {
       solve_columns(crew,
-                    given<Real>(bs, group).columns(first, lesser(most_columns, bs.columns - first)),
+                    given<T>(bs, group).columns(first, lesser(most_columns, bs.columns - first)),
                     group.count, first);
     }
   }
@@ -74,20 +73,20 @@ class LaneSolver {
     return solve::cholesky<Integers>(crew, a());
   }
 
-  [[gnu::noinline]] void solve_columns(const Crew& crew, const solve::StridedBatch<Real>& columns,
+  [[gnu::noinline]] void solve_columns(const Crew& crew, const solve::StridedBatch<T>& columns,
                                        Index count, Index first) const {
     const Matrix<Number> x = b(columns.first.columns);
     if (batch_.algorithm.job == Job::invert) {
-      solve::for_each_entry(crew, x, [&](Index i, Index j) { x(i, j) = Real(i == first + j); });
+      solve::for_each_entry(crew, x, [&](Index i, Index j) { x(i, j) = Number(i == first + j); });
     } else {
-      pack_lanes(columns, count, x);
+      pack_lanes<Simd>(columns, count, x);
     }
     if (is_lu_) {
       solve::lu_solve(crew, a(), solve::pivots_in(pivots()), x);
     } else {
       solve::cholesky_solve<Integers>(crew, a(), x);
     }
-    unpack_lanes(x, columns, count);
+    unpack_lanes<Simd>(x, columns, count);
   }
 
   const Batch& batch_;

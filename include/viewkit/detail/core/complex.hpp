@@ -47,6 +47,10 @@ using KernelType = std::conditional_t<is_complex<T>, Complex<RealOf<T>, alignof(
 template <class T>
 using Aligned = std::conditional_t<is_complex<T>, Complex<RealOf<T>>, T>;
 
+/// T with the least alignment that any library gives it, as the CPU kernels take it.
+template <class T>
+using Unaligned = std::conditional_t<is_complex<T>, Complex<RealOf<T>, alignof(RealOf<T>)>, T>;
+
 /// Where the reals of a number begin. The members of std::complex cannot be called on a GPU.
 template <class T>
 VIEWKIT_INLINE auto* parts_of(T& value) {

@@ -68,9 +68,9 @@ VIEWKIT_INLINE Strict<Real> square_root(Strict<Real> x) {
   return ieee::square_root(x.value);
 }
 
-template <class T, class Format = FloatFormat<RealOf<T>>>
+template <class T, class Scalar = RealOf<T>>
 VIEWKIT_INLINE T not_a_number() {
-  const auto nan = bit_cast<RealOf<T>>(Format::sign - 1);
+  const RealOf<T> nan = bit_cast<Scalar>(FloatFormat<Scalar>::sign - 1);
   if constexpr (is_complex<T>) {
     return {nan, nan};
   } else {
@@ -143,6 +143,13 @@ struct Reciprocal {
   VIEWKIT_INLINE T times(const T& y) const { return times_real(y, scale) * rest; }
 };
 
+/// Takes an exponent with its bias, or a SIMD vector of them.
+template <class Real, class Count>
+VIEWKIT_INLINE auto is_square_in_range(const Count& stored) {
+  constexpr int bias = FloatFormat<Real>::max_exponent - 1, reach = (bias - 1) / 2;
+  return stored > bias - reach && stored < bias + reach;
+}
+
 /// The reciprocal of zero is finite here, so that a column of zeros stays zero.
 template <class T, class Real = RealOf<T>, class Format = FloatFormat<Real>>
 VIEWKIT_INLINE Reciprocal<T> reciprocal_of(const T& x) {
@@ -150,7 +157,7 @@ VIEWKIT_INLINE Reciprocal<T> reciprocal_of(const T& x) {
   const int exponent = exponent_of<Real>(bits);
   constexpr int least = 2 - Format::max_exponent;
   if constexpr (is_complex<T>) {
-    if (exponent > least / 2 && exponent < -least / 2)  // Its square is in range.
+    if (is_square_in_range<Real>(exponent + (Format::max_exponent - 1)))
       return {1, times_real(conjugate_if(true, x), 1 / squared_modulus(x))};
     const int shift = exponent < least ? Format::digits : exponent > -least - 4 ? -4 : 0;
     const int to_one = 1 - greater(exponent, least);  // Keeps the square in range.

@@ -134,10 +134,16 @@ AnyOperands sub_batch(AnyOperands batch, int axis, Index first, Index count) {
   return batch;
 }
 
-/// The same batch in Strict numbers, for Arithmetic::reproducible.
-template <template <class> class Algorithm, class T>
-Batch<Algorithm<StrictOf<T>>> strict(const Batch<Algorithm<T>>& batch) {
-  return {batch, bit_cast<Algorithm<StrictOf<T>>>(batch.algorithm)};
+/// The same batch over another type for the same numbers.
+template <class Other, template <class> class Algorithm, class T>
+Batch<Algorithm<Other>> reinterpreted(const Batch<Algorithm<T>>& batch) {
+  return {batch, bit_cast<Algorithm<Other>>(batch.algorithm)};
+}
+
+/// For Arithmetic::reproducible.
+template <class Algorithm>
+auto strict(const Batch<Algorithm>& batch) {
+  return reinterpreted<StrictOf<typename Algorithm::Scalar>>(batch);
 }
 
 /// Consecutive problems in one run.

@@ -24,18 +24,29 @@ template <class Algorithm>
 using RunRange = void (*)(const solve::Batch<Algorithm>& batch, const solve::BatchRange& range,
                           void* workspace);
 
+/// Kernels with a SIMD lane for each matrix. Their WorkspaceLayout counts in vectors.
+template <class... Algorithms>
+struct LaneKernels {
+  template <class Algorithm>
+  static constexpr bool has = (std::is_same_v<Algorithm, Algorithms> || ...);
+
+  std::tuple<RunRange<Algorithms>...> runs;
+};
+
+template <class Real, class... T>
+using LaneKernelsFor =
+    LaneKernels<solve::Systems<T>..., solve::Substitution<T>..., solve::Determinant<T>...,
+                solve::Qr<T>..., solve::ApplyQ<T>..., solve::Eigh<T>..., solve::Svd<T>...,
+                solve::PseudoInverse<T>..., solve::BandSolve<Real>>;
+
+/// For one precision.
 template <class Real>
 struct RealSolveKernels {
+  using InLanes = LaneKernelsFor<Real, Real, Unaligned<Complex<Real>>>;
+
   Index lanes;
   bool has_fma;  ///< If so, each lane has the bits of Strict numbers.
-
-  /// Kernels with a SIMD lane for each matrix. Their WorkspaceLayout counts in vectors.
-  std::tuple<RunRange<solve::Systems<Real>>, RunRange<solve::Substitution<Real>>,
-             RunRange<solve::Determinant<Real>>, RunRange<solve::Qr<Real>>,
-             RunRange<solve::ApplyQ<Real>>, RunRange<solve::PseudoInverse<Real>>,
-             RunRange<solve::Eigh<Real>>, RunRange<solve::Svd<Real>>,
-             RunRange<solve::BandSolve<Real>>>
-      in_lanes;
+  InLanes in_lanes;
 
   /// If `measures` is set, returns the longest column of x below the first row.
   solve::ArgMax<Real> (*reflect)(const Reflection<Real>& reflection);

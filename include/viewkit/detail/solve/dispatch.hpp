@@ -34,6 +34,12 @@ void run_strictly(const Batch<Algorithm>& batch, const BatchRange& range, void* 
   run_serially(strict(batch), range, workspace);
 }
 
+template <class Plain, class Algorithm, class T = typename Plain::Scalar>
+void run_lane_kernel(const Batch<Algorithm>& batch, const BatchRange& range, void* workspace) {
+  const auto& kernels = std::get<cpu::RealSolveKernels<RealOf<T>>>(cpu::solve_kernels());
+  std::get<cpu::RunRange<Plain>>(kernels.in_lanes.runs)(reinterpreted<T>(batch), range, workspace);
+}
+
 template <class Exec, class Algorithm, class T = typename Algorithm::Scalar>
 void run_on_host(const Exec& exec, const char* label, const Batch<Algorithm>& batch,
                  bool is_reproducible) {
@@ -47,14 +53,16 @@ void run_on_host(const Exec& exec, const char* label, const Batch<Algorithm>& ba
       is_reproducible ? run_strictly<Algorithm> : run_serially<Algorithm>;
   Index share = divide_up(count, workers), worker_bytes = round_up(elements * sizeof(T), 64);
 
-  if constexpr (!is_complex<T> && !std::is_same_v<Algorithm, LeastSquares<T>>) {
-    const auto& kernels = std::get<cpu::RealSolveKernels<T>>(cpu::solve_kernels());
+  using Kernels = cpu::RealSolveKernels<RealOf<T>>;
+  using Plain = decltype(reinterpreted<Unaligned<T>>(batch).algorithm);
+  if constexpr (Kernels::InLanes::template has<Plain>) {
+    const auto& kernels = std::get<Kernels>(cpu::solve_kernels());
     const Index bytes = lane_elements(batch) * kernels.lanes * Index{sizeof(T)};
     // The lanes find a pseudo-inverse by another method.
     const bool keeps_order = kernels.has_fma && !std::is_same_v<Algorithm, PseudoInverse<T>>;
     if (bytes > 0 && (keeps_order || !is_reproducible) &&
         2 * lesser(share, batch.shape.run_length()) >= kernels.lanes) {
-      run = std::get<cpu::RunRange<Algorithm>>(kernels.in_lanes);
+      run = run_lane_kernel<Plain>;
       share = round_up(share, kernels.lanes);
       worker_bytes = round_up(bytes, 64);
     }

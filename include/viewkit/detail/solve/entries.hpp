@@ -52,7 +52,7 @@ template <class Crew, class T, class Integer, class Status>
 VIEWKIT_INLINE void fill_nan_if_failed(const Crew& crew, const Matrix<T, Integer>& x,
                                        const Status& status) {
   if (!any_lane(status != 0)) return;
-  const T nan = not_a_number<std::conditional_t<has_lanes<T>, ScalarOf<T>, T>>();
+  const T nan = not_a_number<T, ScalarOf<T>>();
   for_each_entry(crew, x, [&](Integer i, Integer j) VIEWKIT_INLINED {
     x(i, j) = choose(status != 0, nan, x(i, j));
   });

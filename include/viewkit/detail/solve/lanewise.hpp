@@ -8,7 +8,7 @@ namespace viewkit::detail::solve {
 
 template <class T, class = void>
 struct ScalarType {
-  using type = RealOf<T>;
+  using type = T;
 };
 template <class T>
 struct ScalarType<T, std::void_t<typename T::Integers>> {
@@ -17,7 +17,7 @@ struct ScalarType<T, std::void_t<typename T::Integers>> {
 
 /// ScalarOf is float or double. TruthOf and CountOf are bool and int, or vectors of integers.
 template <class T>
-using ScalarOf = typename ScalarType<T>::type;
+using ScalarOf = typename ScalarType<RealOf<T>>::type;
 template <class T>
 using TruthOf = decltype(std::declval<RealOf<T>>() < std::declval<RealOf<T>>());
 template <class T>

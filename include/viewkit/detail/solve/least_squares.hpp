@@ -88,34 +88,36 @@ VIEWKIT_INLINE int pseudo_inverse(const Crew& crew, const Matrix<T, Integer>& gi
   return factors.rank();
 }
 
-/// The pseudo-inverse of a tall real matrix without pivoting, so that it can run in SIMD lanes. Its
-/// norm bounds the least singular value, and so shows whether the rank is certainly full.
-template <class Crew, class Real, class Integer>
-VIEWKIT_INLINE CountOf<Real> pseudo_inverse_of_full_rank(const Crew& crew,
-                                                         const Matrix<Real, Integer>& a,
-                                                         const Matrix<Real, Integer>& x,
-                                                         const Matrix<Real, Integer>& taus,
-                                                         double rcond) {
-  using Scalar = ScalarOf<Real>;
+/// The pseudo-inverse of a tall matrix without pivoting, so that it can run in SIMD lanes. Its norm
+/// bounds the least singular value, and so shows whether the rank is certainly full.
+template <class Crew, class T, class Integer, class Real = RealOf<T>>
+VIEWKIT_INLINE CountOf<T> pseudo_inverse_of_full_rank(const Crew& crew, const Matrix<T, Integer>& a,
+                                                      const Matrix<T, Integer>& x,
+                                                      const Matrix<T, Integer>& taus,
+                                                      double rcond) {
+  using Scalar = ScalarOf<T>;
   const auto m = static_cast<int>(a.rows), n = static_cast<int>(a.columns);
   const ScaleFactor<Real> scaling = scale_factor_of(crew, a);
   const Real inverse = scaling.inverse();
-  const auto scale = [&](const Matrix<Real, Integer>& y, bool measures_scaled) VIEWKIT_INLINED {
-    Real square = 0;
+  const auto scale = [&](const Matrix<T, Integer>& y, bool measures_scaled) VIEWKIT_INLINED {
+    T square(0);
     for_each_entry(crew, y, [&](Integer i, Integer j) VIEWKIT_INLINED {
-      const Real scaled = y(i, j) * inverse, measured = measures_scaled ? scaled : y(i, j);
-      square = plus_product(square, measured, measured);
+      const T scaled = times_real(y(i, j), inverse), measured = measures_scaled ? scaled : y(i, j);
+      square = plus_product(square, conjugate(measured), measured);
       y(i, j) = scaled;
     });
-    return square;
+    return real_part(square);
   };
   const Real square_of_a = scale(a, true);
   qr(crew, a, taus);
   set_to_identity(crew, x);
   for (int k = n - 1; k >= 0; --k) {
-    Reflector<Real>{Real(1), taus(k, 0)}.reflect(crew, a.block(k, k, m - k, 1),
-                                                 x.transposed().block(k, k, m - k, n - k));
+    Reflector<T>{T(1), taus(k, 0)}.reflect(crew, a.block(k, k, m - k, 1),
+                                           x.transposed().block(k, k, m - k, n - k));
   }
+  if constexpr (is_complex<T>)
+    for_each_entry(crew, x,
+                   [&](Integer i, Integer j) VIEWKIT_INLINED { x(i, j) = conjugate(x(i, j)); });
   const auto status =
       triangular_solve(crew, a.block(0, 0, n, n), x, Triangle::upper, Diagonal::stored, false);
   const Scalar ratio = 4 * greater(static_cast<Scalar>(rcond), rounding_in<Scalar>(m, n));

@@ -38,10 +38,10 @@ struct CpuTuning {
   /// The same for the columns, and the entries, that one reflection changes.
   static constexpr Index least_reflected_columns = 3;
   static constexpr Index least_reflected_entries = 100;
-  /// Up to this n, each matrix gets a SIMD lane. Larger ones no longer fit the level 2 cache.
-  static constexpr Index most_lane_side = 128;
-  /// The same limit for the other algorithms, in SIMD vectors over all operands.
-  static constexpr Index most_lane_elements = 13000;
+  /// Up to this n, each matrix gets a SIMD lane. Beyond it, the microkernels of gemm catch up.
+  static constexpr Index most_lane_side = 192;
+  /// The same limit for the other algorithms, in entries over all operands.
+  static constexpr Index most_lane_elements = 40000;
   /// Up to this n, the next matrices are fetched during the arithmetic.
   static constexpr Index most_prefetched_side = 64;
   /// This many right-hand sides are solved for together.

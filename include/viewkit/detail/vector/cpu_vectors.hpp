@@ -5,10 +5,6 @@
 
 namespace viewkit::detail::cpu {
 
-/// T with the least alignment that any library gives it.
-template <class T>
-using Unaligned = std::conditional_t<is_complex<T>, Complex<RealOf<T>, alignof(RealOf<T>)>, T>;
-
 template <class T>
 struct AxpbyKernel {
   void (*run)(const T& alpha, const Matrix<const T>& x, const T& beta, const Matrix<T>& y);

@@ -28,7 +28,7 @@ template <class T>
 void store_moduli(const Vector<const T>& x, ModulusOf<T>* __restrict__ moduli) {
   if constexpr (is_complex<T>) {
     const cpu::ModuliKernel<RealOf<T>>& kernel = cpu::moduli_kernels();
-    kernel.run({reinterpret_cast<const cpu::Unaligned<T>*>(x.data), x.size, x.stride}, moduli);
+    kernel.run({reinterpret_cast<const Unaligned<T>*>(x.data), x.size, x.stride}, moduli);
   } else {
     for (Index i = 0; i < x.size; ++i) moduli[i] = modulus(x[i]);
   }

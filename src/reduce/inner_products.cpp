@@ -8,25 +8,15 @@
 namespace viewkit::detail::reduce {
 namespace {
 
-/// Outputs and terms below these are faster in the one kernel of a dot along an axis.
-constexpr Index least_outputs = 9, least_rows = 64, least_terms = 1 << 18;
-/// Bounds the workspace.
-constexpr Index most_outputs = 1 << 20;
+/// Terms below these are faster in the one kernel of a dot along an axis.
+constexpr Index least_rows = 64, least_terms = 1 << 18;
 
 /// A warp for each output.
 template <class Exec, class T>
 struct JoinSplits {
   static constexpr int parts = reals_in<T>;
   using Partial = CompensatedSum<double>;
-
-  /// Each part of a column of x with each part of a column of y.
-  struct Dots {
-    Partial of[parts * parts];
-
-    KOKKOS_FUNCTION void join(const Dots& other) {
-      for (int p = 0; p < parts * parts; ++p) of[p].join(other.of[p]);
-    }
-  };
+  using Dots = RealDots<T>;
 
   cuda::InnerProducts<RealOf<T>> problem;
   const Partial* partials;
@@ -36,29 +26,12 @@ struct JoinSplits {
   KOKKOS_FUNCTION void operator()(const Team<Exec>& team) const {
     const int columns = problem.y.count / parts;
     const int i = team.league_rank() / columns, j = team.league_rank() % columns;
-    Dots dots = reduce_over<Dots>(over_lanes(team, problem.splits), [&](int split, Dots& own) {
-      for (int p = 0; p < parts * parts; ++p)
-        own.of[p].join(partials[problem.place_of(i * parts + p / 2, j * parts + p % 2, split)]);
-    });
-    once_per_thread(team, [&] {
-      const Displacement at{0, 0, i * row_stride + j * column_stride};
-      if constexpr (is_complex<T>) {
-        dots.of[0].join(dots.of[3]);
-        dots.of[2].negate();
-        dots.of[1].join(dots.of[2]);
-        results(at, FastSumOf<T>{fast_sum(dots.of[0]), fast_sum(dots.of[1])});
-      } else {
-        results(at, fast_sum(dots.of[0]));
-      }
-    });
-  }
-
-  KOKKOS_FUNCTION static auto fast_sum(const Partial& sum) {
-    if constexpr (std::is_same_v<RealOf<T>, double>) {
-      return sum;
-    } else {
-      return FloatSum{{}, sum.value<double>()};
-    }
+    const Dots dots =
+        reduce_over<Dots>(over_lanes(team, problem.splits), [&](int split, Dots& own) {
+          for (int p = 0; p < parts * parts; ++p)
+            own.of[p].join(partials[problem.place_of(i * parts + p / 2, j * parts + p % 2, split)]);
+        });
+    once_per_thread(team, [&] { results({0, 0, i * row_stride + j * column_stride}, dots.sum()); });
   }
 };
 
@@ -75,8 +48,8 @@ template <class Exec, class T>
 bool ran_on_tensor_cores(const Exec& exec, const char* label, const Matrix<const T>& x,
                          const Matrix<const T>& y, const Shape& out, const Rounded<T>& results) {
   const Index outputs = x.columns * y.columns;
-  if (lesser(x.columns, y.columns) < 2 || outputs < least_outputs || outputs > most_outputs ||
-      x.rows < least_rows || x.rows * outputs < least_terms ||
+  if (lesser(x.columns, y.columns) < 2 || outputs < least_tiled_outputs ||
+      outputs > most_tiled_outputs || x.rows < least_rows || x.rows * outputs < least_terms ||
       !cuda::has_fast_doubles(cuda::compute_capability_of(exec.cuda_device())))
     return false;
 

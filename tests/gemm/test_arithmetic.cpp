@@ -79,6 +79,23 @@ TEMPLATE_TEST_CASE("batched_gemm has the written order on drawn shapes", "[paths
   }
 }
 
+TEMPLATE_TEST_CASE("so have batches of tiny matrices, conjugated or not", "[paths]",
+                   VIEWKIT_SCALARS) {
+  using T = TestType;
+  std::mt19937 random(9);
+  for (int draw = 0; draw < 300; ++draw) {
+    const bool of_a = random() % 2, of_b = random() % 2;
+    const auto multiply = [&](T alpha, const Stack<T>& a, const Stack<T>& b, T beta,
+                              const Stack<T>& c) {
+      batched_gemm(alpha, conjugated_if(of_a, a), conjugated_if(of_b, b), beta, c, reproducible);
+    };
+    check_order<T>(random,
+                   {drawn_side(random, 20), drawn_side(random, 12), drawn_side(random, 12),
+                    drawn_side(random, 20)},
+                   drawn_storage(random), multiply, of_a, of_b);
+  }
+}
+
 TEMPLATE_TEST_CASE("gemv, batched_gemv and apply_matrix have it too", "[paths]", VIEWKIT_SCALARS) {
   using T = TestType;
   const auto column = [](const Stack<T>& x) { return Kokkos::subview(x, 0, all, 0); };

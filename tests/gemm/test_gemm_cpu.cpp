@@ -208,7 +208,7 @@ TEMPLATE_TEST_CASE("every way to share a product among threads is right", "[gemm
   }
 }
 
-TEMPLATE_TEST_CASE("drawn thin products are right", "[gemm_cpu]", float, double) {
+TEMPLATE_TEST_CASE("drawn thin products are right", "[gemm_cpu]", VIEWKIT_SCALARS) {
   Random random(6);
   const auto side = [&](double most) {
     return static_cast<Index>(std::pow(most + 1, std::uniform_real_distribution<>()(random)));

@@ -1,4 +1,7 @@
-// inner_products of many columns with many, which take a GPU's tensor cores.
+// inner_products of many columns with many, which take a GPU's tensor cores or a CPU's
+// microkernels.
+#include <catch2/generators/catch_generators.hpp>
+
 #include <viewkit/fill.hpp>
 #include <viewkit/inner_products.hpp>
 #include <viewkit/mirror.hpp>
@@ -30,19 +33,21 @@ TEMPLATE_TEST_CASE("inner products of drawn numbers of columns", "", float, doub
 
 TEMPLATE_TEST_CASE("inner products keep the accuracy of fast, and infinities", "", float, double) {
   using T = TestType;
-  constexpr int columns = 6;
-  const Index rows = runs_on_host<Exec> ? 100003 : 30000001;
+  constexpr int columns = 9;
+  const Index rows = runs_on_host<Exec> ? 300007 : 20000001;
   const Kokkos::View<T**, Kokkos::LayoutLeft> x("x", rows, columns);
   const Kokkos::View<T**> fast("fast", columns, columns), exact("exact", columns, columns);
   // The rounding errors of equal terms do not cancel.
   for (int j = 0; j < columns; ++j)
     viewkit::fill(Kokkos::subview(x, Kokkos::ALL, j), viewkit::constant(1 + 1.0 / (3 + 2 * j)));
-  Kokkos::deep_copy(Kokkos::subview(x, 77, 0), std::numeric_limits<T>::infinity());
+  const bool has_infinity = GENERATE(false, true);
+  if (has_infinity)
+    Kokkos::deep_copy(Kokkos::subview(x, 77, 0), std::numeric_limits<T>::infinity());
   viewkit::inner_products(x, x, fast);
   viewkit::inner_products(x, x, exact, Summation::reproducible);
   const auto found = viewkit::to_host(fast), expected = viewkit::to_host(exact);
   for (int i = 0; i < columns; ++i) {
-    CHECK(found(i, 0) == std::numeric_limits<T>::infinity());
+    CHECK((found(i, 0) == std::numeric_limits<T>::infinity()) == has_infinity);
     for (int j = 1; i > 0 && j < columns; ++j) {
       CHECK(std::abs(found(i, j) - expected(i, j)) <
             8 * std::numeric_limits<T>::epsilon() * expected(i, j));

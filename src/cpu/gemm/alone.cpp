@@ -17,18 +17,27 @@ VIEWKIT_INLINE Index deepest_block(const GemmProblem<E, T, T>& problem, const Ar
   return problem.is_reproducible ? lesser(depth, chain_terms<T>) : depth;
 }
 
+template <class E, class T>
+VIEWKIT_INLINE bool packs_b(const GemmProblem<E, T, T>& problem, bool is_swapped) {
+  return !std::is_same_v<E, T> || !has_contiguous_rows(problem.b) ||
+         (is_complex<T> && !is_swapped && problem.m() > most_unexpanded_rows);
+}
+
 template <class E, class T, class Real = RealOf<T>>
-VIEWKIT_INLINE Blocking blocking_of(const GemmProblem<E, T, T>& problem, const Architecture& cpu) {
+VIEWKIT_INLINE Blocking blocking_of(const GemmProblem<E, T, T>& problem, const Architecture& cpu,
+                                    bool is_swapped) {
   constexpr Index reals = reals_in<T>;
   constexpr bool widens = !std::is_same_v<E, T>;
+  const bool pack_b = packs_b(problem, is_swapped);
   Blocking plan{tile_for<T>(cpu.gemm<Real>(), problem.n()),
                 {problem.m(), problem.n(), deepest_block(problem, cpu)},
-                widens || (reals > 1 && !has_contiguous_rows(problem.a)),
-                widens || reals > 1 || !has_contiguous_rows(problem.b)};
+                widens || (reals > 1 && pack_b && !has_contiguous_rows(problem.a)),
+                pack_b};
+  plan.is_swapped = is_swapped;
   if (plan.pack_a)
     plan.block.m = buffer_bytes / (packed_row_stride<Real>(buffer_depth) * sizeof(Real));
   if (plan.pack_b) plan.block.k = buffer_depth / reals;
-  const Index depth = lesser(problem.k(), plan.block.k) * reals;
+  const Index depth = lesser(problem.k(), plan.block.k) * (pack_b ? reals : 1);
   if constexpr (widens) {  // As many rows as fit, since B is packed anew for each block of them.
     plan.a_by_columns = !has_contiguous_rows(problem.a);
     const Index lines = buffer_bytes / cache_line / depth;
@@ -60,9 +69,9 @@ void for_each_run(const Problem& first, const Axis& line, Index length, const Vi
 /// Apart, so that the shortest calls do without its frame.
 template <bool in_order, class E, class T, class Real = RealOf<T>>
 [[gnu::noinline]] void multiply_one_by_one(const GemmProblem<E, T, T>& first, const Axis& line,
-                                           const Architecture& cpu) {
+                                           const Architecture& cpu, bool is_swapped = false) {
   alignas(cache_line) Real a[buffer_bytes / sizeof(Real)], b[buffer_bytes / sizeof(Real)];
-  const Blocking plan = blocking_of(first, cpu);
+  const Blocking plan = blocking_of(first, cpu, is_swapped);
   for_each_run(first, line, 1, [&](const GemmProblem<E, T, T>& problem, Index) {
     const Displacement next = streams<T>(line) ? line.step : Displacement();
     if constexpr (in_order) {
@@ -74,35 +83,61 @@ template <bool in_order, class E, class T, class Real = RealOf<T>>
   });
 }
 
+/// Whether a problem is so tiny that tiles of one column, which take any strides, beat packing.
+template <class T>
+VIEWKIT_INLINE bool suits_columns(const GemmProblem<T>& p) {
+  return !(has_contiguous_rows(p.b) && has_contiguous_rows(p.c)) && p.k() <= 16 &&
+         p.m() * p.n() * (p.k() + 2) * reals_in<T> <= most_columnwise_steps &&
+         imaginary_part(p.alpha) == 0 && imaginary_part(p.beta) == 0;
+}
+
+/// Problems of one block that need no packing are a single run of tiles.
+template <bool in_order, class T, class Real = RealOf<T>>
+VIEWKIT_INLINE void multiply_by_tiles(const GemmProblem<T>& first, const Axis& line,
+                                      const Architecture& cpu, bool is_swapped) {
+  const bool by_columns = suits_columns(first);
+  if (!by_columns &&
+      (packs_b(first, is_swapped) || needs_staging(first.alpha, first.beta, first.c) ||
+       first.k() > deepest_block(first, cpu) ||
+       first.k() * first.n() * Index{sizeof(T)} > buffer_bytes))
+    return multiply_one_by_one<in_order>(first, line, cpu, is_swapped);
+  const GemmKernels<Real>& kernels = cpu.gemm<Real>().in_order_if(in_order);
+  const Extents tile =
+      by_columns ? Extents{kernels.rows[0], 1, 1} : tile_for<T>(kernels, first.n());
+  const Run run = streams<T>(line) ? looking_along(line, first.a.data, first.b.data, first.c.data,
+                                                   tile_count(tile, first.c) * first.k())
+                                   : Run{line};
+  multiply_block(kernels, tile, first.alpha, first.a,
+                 unpacked_b(first, first.b, tile.n, is_swapped), first.beta, first.c, run,
+                 in_order ? &no_carry<Real> : nullptr);
+}
+
+template <bool in_order, class T>
+[[gnu::noinline]] void multiply_transposed(const GemmProblem<T>& first, const Axis& line,
+                                           const Architecture& cpu) {
+  multiply_by_tiles<in_order>(first.transposed(),
+                              {line.extent, {line.step.y, line.step.x, line.step.out}}, cpu,
+                              in_order && is_complex<T>);
+}
+
 template <bool in_order, class T>
 VIEWKIT_INLINE void multiply_line(const GemmProblem<T>& first, const Axis& line) {
   static const Architecture& cpu = architecture();
+  const auto& kernels = cpu.gemm<RealOf<T>>().in_order_if(in_order);
+  const Index lanes = kernels.lanes / reals_in<T>;
   if constexpr (!is_complex<T>) {
-    const GemmKernels<T>& kernels = cpu.gemm<T>().in_order_if(in_order);
     if (const Index together = interleaved_together(first, line))
       return for_each_run(first, line, together, kernels.multiply_interleaved);
-    if (has_contiguous_rows(first.a) && first.b.row_stride == 1 &&
-        suits_dots(first, kernels.lanes)) {
-      return for_each_run(first, line, 1,
-                          [&](const GemmProblem<T>& one, Index) { kernels.multiply_by_dots(one); });
-    }
-    if (suits_transposing(first, kernels.lanes))
-      return multiply_one_by_one<in_order>(
-          first.transposed(), {line.extent, {line.step.y, line.step.x, line.step.out}}, cpu);
-    if (has_contiguous_rows(first.b) && has_contiguous_rows(first.c) &&
-        first.k() <= deepest_block(first, cpu) &&
-        first.k() * first.n() * Index{sizeof(T)} <= buffer_bytes) {
-      const Extents tile = tile_for<T>(kernels, first.n());
-      const Run run = streams<T>(line)
-                          ? looking_along(line, first.a.data, first.b.data, first.c.data,
-                                          tile_count(tile, first.c) * first.k())
-                          : Run{line};
-      return multiply_block(kernels, tile, first.alpha, first.a,
-                            {first.b.data, first.b.row_stride, tile.n}, first.beta, first.c, run,
-                            in_order ? &no_carry<T> : nullptr);
-    }
   }
-  multiply_one_by_one<in_order>(first, line, cpu);
+  const bool by_columns = suits_columns(first);
+  if (by_columns ? first.n() > first.m() : suits_transposing(first, lanes))
+    return multiply_transposed<in_order>(first, line, cpu);
+  if (!by_columns && has_contiguous_rows(first.a) && first.b.row_stride == 1 &&
+      suits_dots(first, lanes)) {
+    return for_each_run(first, line, 1,
+                        [&](const GemmProblem<T>& one, Index) { kernels.multiply_by_dots(one); });
+  }
+  multiply_by_tiles<in_order>(first, line, cpu, false);
 }
 
 }  // namespace

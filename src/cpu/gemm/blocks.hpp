@@ -32,33 +32,49 @@ VIEWKIT_INLINE Extents tile_for(const GemmKernels<Real>& kernels, Index columns)
   return {kernels.rows[vectors - 1], vectors * kernels.lanes / reals_in<T>, cache_line / sizeof(T)};
 }
 
+/// The last two tiles share their rows evenly: a tile of one or two would wait for its sums.
+VIEWKIT_INLINE Index next_tile_rows(Index left, Index most) {
+  return left >= 2 * most ? most : left > most ? (left + 1) / 2 : left;
+}
+
 /// Whether dot products beat the microkernel: because its vectors would be far from full, or
 /// because B would have to be transposed for a few rows.
 template <class E, class T>
 bool suits_dots(const GemmProblem<E, T, T>& problem, Index lanes) {
   const Index m = problem.m(), n = problem.n(), k = problem.k();
-  if (is_complex<T> || problem.is_reproducible) return false;
+  if (problem.is_reproducible) return false;
   if (problem.b.row_stride == 1 && !has_contiguous_rows(problem.b) &&
       (m == 1 || (m <= 16 && k >= m * lanes)))
     return true;
   const Index padded = round_up(n, lanes);
   return n < 2 * lanes && has_contiguous_rows(problem.a) &&
          k * (padded - n) >= 6 * lanes * padded && 4 * n <= 3 * padded &&
-         (problem.b.row_stride == 1 || m >= 8);
+         (!is_complex<T> || round_up(n, 4) < padded) && (problem.b.row_stride == 1 || m >= 8);
 }
 
-/// Whether the transposed product is faster: a narrow C and a column-major A fill its vectors.
+/// Whether the transposed product is faster.
 template <class E, class T>
 bool suits_transposing(const GemmProblem<E, T, T>& problem, Index lanes) {
-  return !is_complex<T> && problem.a.row_stride == 1 && !has_contiguous_rows(problem.a) &&
-         2 * problem.n() <= lanes && problem.m() >= 3 * problem.n() &&
-         problem.k() >= 4 * problem.n();
+  const Index m = problem.m(), n = problem.n(), k = problem.k();
+  const bool swaps_terms = is_complex<T> && problem.is_reproducible;
+  // One column of C needs no packing, and beats dot products that are short or not allowed.
+  if (m == 1)
+    return !has_contiguous_rows(problem.b) &&
+           (swaps_terms || k <= (problem.is_reproducible ? 16 : 8));
+  if (problem.a.row_stride != 1) return false;
+  if (swaps_terms && !problem.has_row_major_c() && lesser(n, k) <= most_swapped_side) return true;
+  // A narrow C and a column-major A fill its vectors.
+  return !has_contiguous_rows(problem.a) && 2 * n <= lanes && m >= 3 * n && k >= 4 * n;
+}
+
+template <class E, class T>
+bool is_computed_transposed(const GemmProblem<E, T, T>& problem) {
+  return suits_transposing(problem, architecture().gemm<RealOf<T>>().lanes / reals_in<T>);
 }
 
 template <class E, class T>
 GemmProblem<E, T, T> as_computed(const GemmProblem<E, T, T>& problem) {
-  return suits_transposing(problem, architecture().gemm<RealOf<T>>().lanes) ? problem.transposed()
-                                                                            : problem;
+  return is_computed_transposed(problem) ? problem.transposed() : problem;
 }
 
 /// The microkernel takes real factors and contiguous rows. Otherwise tiles go by way of a buffer.
@@ -75,24 +91,30 @@ Index tile_count(const Extents& shape, const Matrix<T>& c) {
 /// One cache block of each problem of a run. A few rows of A at a time meet every panel of B.
 template <class T, class Real>
 VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Extents& shape, T alpha,
-                                   const Matrix<const Real>& a, const Panels<Real>& b, T beta,
+                                   const Matrix<const T>& a, const Panels<Real>& b, T beta,
                                    const Matrix<T>& c, const Run& run, const Carry<Real>* carry) {
   constexpr Index staging_stride = max_tile_vectors * cache_line / sizeof(Real);
   alignas(cache_line) Real staging[max_tile_rows * staging_stride];
-  const bool staged = needs_staging(alpha, beta, c);
+  const bool staged = needs_staging(alpha, beta, c.block(0, 0, 1, lesser(c.columns, shape.n)));
 
   const bool adds_in_order =
       staged && carry && imaginary_part(alpha) == 0 && imaginary_part(beta) == 0;
 
+  // For an expanded B, the rows of A are contiguous, and each of their reals is a term.
+  constexpr Index reals = reals_in<T>;
+  const TermKind kind = is_complex<T> ? b.form.kind : TermKind::real;
+  const bool is_expanded = is_complex<T> && kind == TermKind::real;
+
   TileProduct<Real> tile;
-  tile.depth = a.columns;
+  tile.depth = is_expanded ? 2 * a.columns : a.columns;
   tile.alpha = staged && !adds_in_order ? 1 : real_part(alpha);
   tile.beta = staged ? 0 : real_part(beta);
-  tile.a_row_stride = a.row_stride;
-  tile.a_column_stride = a.column_stride;
+  tile.a_row_stride = reals * a.row_stride;
+  tile.a_column_stride = is_expanded ? 1 : reals * a.column_stride;
   tile.b_row_stride = b.row_stride;
   tile.c_row_stride = staged ? staging_stride : c.row_stride * reals_in<T>;
-  tile.run = run.axis;
+  tile.run.step = run.axis.step * reals;
+  tile.form = b.form;
   Carry<Real> own_carry;
   tile.carry = carry ? &own_carry : nullptr;
 
@@ -111,17 +133,15 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
     tile.ahead.first[1] += at.y * sizeof(T);
     tile.ahead.first[2] += at.out * sizeof(T);
     for (Index i = 0, rows = 0; i < c.rows; i += rows) {
-      // The last two tiles share their rows evenly: a tile of one or two would wait for its sums.
-      const Index left = c.rows - i;
-      rows = left >= 2 * shape.m ? shape.m : left > shape.m ? (left + 1) / 2 : left;
-      tile.a = &a(i, 0) + at.x;
-      tile.b = b.data + at.y;
+      rows = next_tile_rows(c.rows - i, shape.m);
+      tile.a = parts_of(a(i, 0)) + reals * at.x;
+      tile.b = b.data + reals * at.y;
       for (Index j = 0; j < c.columns; j += shape.n, tile.b += b.panel_stride) {
         const Index columns = lesser(shape.n, c.columns - j);
         tile.columns = columns * reals_in<T>;
-        tile.c = staged ? staging : parts_of(c(i, j)) + at.out;
+        tile.c = staged ? staging : parts_of(c(i, j)) + reals * at.out;
         if (carry) own_carry = carry->from(first * carry->run_rows + i, j * reals_in<T>);
-        kernels.for_tile(rows, tile.columns, looks_ahead)(tile);
+        kernels.for_tile(rows, tile.columns, looks_ahead, kind)(tile);
         if (adds_in_order) {
           kernels.add_to_columns[is_complex<T>](
               staging, staging_stride, real_part(beta),
@@ -131,7 +151,7 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
           update(c.block(i, j, rows, columns), alpha, staging, staging_stride, beta, carry);
         }
         for (int s = 0; run.is_shared_out && s < 3; ++s)
-          tile.ahead.first[s] += run.ahead.pace[s] * a.columns;
+          tile.ahead.first[s] += run.ahead.pace[s] * tile.depth;
       }
     }
   }
@@ -140,14 +160,14 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
 /// The same for one problem. A tall and narrow one is a run of tiles that share B.
 template <class T, class Real>
 void multiply_lone_block(const GemmKernels<Real>& kernels, const Extents& shape, T alpha,
-                         const Matrix<const Real>& a, const Panels<Real>& b, T beta,
+                         const Matrix<const T>& a, const Panels<Real>& b, T beta,
                          const Matrix<T>& c, Carry<Real>* carry) {
   Index done = 0;
-  if (!is_complex<T> && c.columns <= shape.n && c.rows > 4 * shape.m && has_contiguous_rows(c)) {
+  if (c.columns <= shape.n && c.rows > 4 * shape.m && !needs_staging(alpha, beta, c)) {
     const Axis down{c.rows / shape.m, {shape.m * a.row_stride, 0, shape.m * c.row_stride}};
     Run run{down};
     if (a.column_stride == 1 && a.row_stride <= 2 * a.columns && streams<T>(down)) {
-      run = looking_along(down, a.data, b.data, c.data, a.columns);
+      run = looking_along(down, a.data, b.data, c.data, a.columns * reals_in<T>);
     } else if (a.row_stride == 1 && a.column_stride * Index{sizeof(T)} > 16 * cache_line) {
       run = looking_down(down, a, c.data);
     }
@@ -175,24 +195,21 @@ VIEWKIT_INLINE void multiply_blocks(const GemmProblem<T>& problem, const Displac
     for (Index p = 0; p < problem.k(); p += plan.block.k) {
       const Index k = lesser(plan.block.k, problem.k() - p);
       const auto a_block = problem.a.block(i, p, m, k);
-      const auto a = plan.pack_a ? pack_a(kernels, a_block, a_buffer) : as_reals(a_block);
+      const auto a = plan.pack_a ? pack_a(kernels, a_block, a_buffer) : a_block;
       for (Index j = 0; j < problem.n(); j += plan.block.n) {
         const Index n = lesser(plan.block.n, problem.n() - j);
         const auto b_block = problem.b.block(p, j, k, n);
         const T beta = p == 0 ? problem.beta : T(1);
         const Matrix<T> c = problem.c.block(i, j, m, n);
-        if constexpr (!is_complex<T>) {
-          if (plan.by_dots) {
-            const auto b = plan.pack_b
-                               ? pack_a(kernels, b_block.transposed(), b_buffer).transposed()
-                               : b_block;
-            kernels.multiply_by_dots({problem.alpha, a, b, beta, c});
-            continue;
-          }
+        if (plan.by_dots) {
+          const auto b =
+              plan.pack_b ? pack_a(kernels, b_block.transposed(), b_buffer).transposed() : b_block;
+          kernels.multiply_by_dots(GemmProblem<T>{problem.alpha, a, b, beta, c, problem.conjugate_a,
+                                                  problem.conjugate_b});
+          continue;
         }
-        const auto b = plan.pack_b
-                           ? pack_b(kernels, problem, b_block, width, b_buffer)
-                           : Panels<Real>{parts_of(*b_block.data), b_block.row_stride, width};
+        const auto b = plan.pack_b ? pack_b(kernels, problem, b_block, width, b_buffer)
+                                   : unpacked_b(problem, b_block, plan.tile.n, plan.is_swapped);
         const bool walks_b = !plan.pack_b && n == plan.tile.n && j + n < problem.n();
         Carry<Real> own = carry ? carry->from(i, j * reals_in<T>) : Carry<Real>();
         if (next.out == 0 && !walks_b) {
@@ -200,9 +217,10 @@ VIEWKIT_INLINE void multiply_blocks(const GemmProblem<T>& problem, const Displac
                               carry ? &own : nullptr);
         } else {
           multiply_block(kernels, plan.tile, problem.alpha, a, b, beta, c,
-                         walks_b ? looking_across(b.data + n, b.row_stride)
+                         walks_b ? looking_across(b.data + width, b.row_stride)
                                  : looking_along({1, next}, a_block.data, b_block.data, c.data,
-                                                 tile_count(plan.tile, c) * a.columns),
+                                                 tile_count(plan.tile, c) * k *
+                                                     (plan.pack_b ? reals_in<T> : 1)),
                          carry ? &own : nullptr);
         }
       }
@@ -225,7 +243,7 @@ void multiply_blocks(const GemmProblem<AnyNumber, Real, Real>& problem, const Di
         const auto block = band.part(0, j, 0, rows, columns, depth);
         if (plan.by_dots) {
           const auto b = pack_a(kernels, block.b.transposed(), b_buffer).transposed();
-          kernels.multiply_by_dots({block.alpha, a, b, block.beta, block.c});
+          kernels.multiply_by_dots(GemmProblem<Real>{block.alpha, a, b, block.beta, block.c});
         } else {
           multiply_lone_block<Real, Real>(kernels, plan.tile, block.alpha, a,
                                           pack_b(kernels, block, block.b, plan.tile.n, b_buffer),

@@ -17,54 +17,70 @@ VIEWKIT_INLINE Pack folded(Pack a, Pack b) {
 template <class Simd>
 inline constexpr int dot_group = lesser(Simd::lanes, 4);
 
-/// Computes a group of entries in each of `height` rows.
-template <class Simd, int height, class Real>
-VIEWKIT_INLINE void dot_tile(const GemmProblem<Real>& problem, Index i, Index j) {
+/// Computes a group of entries in each of `height` rows. A complex row of A counts as two real
+/// ones, whose dots with the reals of B are the real and the imaginary part.
+template <class Simd, int height, class T>
+VIEWKIT_INLINE void dot_tile(const GemmProblem<T>& problem, Index i, Index j) {
+  using Real = typename Simd::Real;
   using Pack = typename Simd::Pack;
-  constexpr int lanes = Simd::lanes, group = dot_group<Simd>;
+  constexpr int lanes = Simd::lanes, group = dot_group<Simd>, reals = reals_in<T>;
   const Real* columns[group];
   VIEWKIT_IN_REGISTERS
-  for (int e = 0; e < group; ++e) columns[e] = &problem.b(0, lesser(j + e, problem.n() - 1));
+  for (int e = 0; e < group; ++e)
+    columns[e] = parts_of(problem.b(0, lesser(j + e, problem.n() - 1)));
+  [[maybe_unused]] const Real sign_a = problem.conjugate_a ? -1 : 1,
+                              sign_b = problem.conjugate_b ? -1 : 1;
 
-  Pack sums[height][group] = {};
+  Pack sums[height * reals][group] = {};
   const auto add = [&](Index p, auto... count) VIEWKIT_INLINED {
     Pack b[group];
     VIEWKIT_IN_REGISTERS
     for (int e = 0; e < group; ++e) b[e] = Simd::load(columns[e] + p, count...);
     VIEWKIT_IN_REGISTERS
-    for (int r = 0; r < height; ++r) {
-      const Pack a = Simd::load(&problem.a(i + r, 0) + p, count...);
+    for (int r = 0; r < height * reals; ++r) {
+      Pack a = Simd::load(parts_of(problem.a(i + r / reals, 0)) + p, count...);
+      if constexpr (reals == 2) {
+        a = r % 2 == 0 ? a * broadcast_pair<Simd>(1, -sign_a * sign_b)
+                       : with_parts<1, 0>(a) * broadcast_pair<Simd>(sign_a, sign_b);
+      }
       VIEWKIT_IN_REGISTERS
       for (int e = 0; e < group; ++e) sums[r][e] = Simd::multiply_add(a, b[e], sums[r][e]);
     }
   };
-  const Index last = (problem.k() - 1) / lanes * lanes;
+  const Index last = (reals * problem.k() - 1) / lanes * lanes;
   for (Index p = 0; p < last; p += lanes) add(p);
-  add(last, static_cast<int>(problem.k() - last));
+  add(last, static_cast<int>(reals * problem.k() - last));
 
+  const auto totals_of = [](const Pack(&row)[group]) VIEWKIT_INLINED {
+    Pack total = folded<Simd>(row[0], row[group / 2]);
+    if constexpr (group == 4) total = folded<Simd>(total, folded<Simd>(row[1], row[3]));
+    for (int copies = lanes / group; copies > 1; copies /= 2) total = folded<Simd>(total, total);
+    return total;
+  };
   VIEWKIT_IN_REGISTERS
   for (int r = 0; r < height; ++r) {
-    Pack total = folded<Simd>(sums[r][0], sums[r][group / 2]);
-    if constexpr (group == 4) total = folded<Simd>(total, folded<Simd>(sums[r][1], sums[r][3]));
-    for (int copies = lanes / group; copies > 1; copies /= 2) total = folded<Simd>(total, total);
+    const Pack first = totals_of(sums[r * reals]), second = totals_of(sums[r * reals + reals - 1]);
     VIEWKIT_IN_REGISTERS
     for (int e = 0; e < group; ++e) {
-      if (j + e < problem.n()) problem.store(i + r, j + e, total[e * (lanes / group)]);
+      T sum = first[e * (lanes / group)];
+      if constexpr (reals == 2) sum.im = second[e * (lanes / group)];
+      if (j + e < problem.n()) problem.store(i + r, j + e, sum);
     }
   }
 }
 
-template <class Simd, class Real = typename Simd::Real>
-void multiply_by_dots(const GemmProblem<Real>& problem) {
-  constexpr int tall = sizeof(typename Simd::Pack) == 64 ? 4 : 2;  // As the registers allow.
+template <class Simd, class T>
+void multiply_by_dots(const GemmProblem<T>& problem) {
+  // As the registers allow.
+  constexpr int tall = (sizeof(typename Simd::Pack) == 64 ? 4 : 2) / reals_in<T>;
   constexpr Index band = 16;
   for (Index top = 0; top < problem.m(); top += band) {
     const Index bottom = lesser(top + band, problem.m());
     for (Index j = 0; j < problem.n(); j += dot_group<Simd>) {
       Index i = top;
       for (; i + tall <= bottom; i += tall) dot_tile<Simd, tall>(problem, i, j);
-      for (; i + 2 <= bottom; i += 2) dot_tile<Simd, 2>(problem, i, j);
-      if (i < bottom) dot_tile<Simd, 1>(problem, i, j);
+      for (; tall > 2 && i + 2 <= bottom; i += 2) dot_tile<Simd, 2>(problem, i, j);
+      if (tall > 1 && i < bottom) dot_tile<Simd, 1>(problem, i, j);
     }
   }
 }

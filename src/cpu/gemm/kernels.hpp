@@ -13,6 +13,11 @@ inline constexpr int max_tile_vectors = 4;
 inline constexpr int most_transposing_rows = 4;
 inline constexpr Index cache_line = 64;  ///< In bytes. No vector is longer.
 
+template <class T>
+VIEWKIT_INLINE bool has_contiguous_rows(const Matrix<T>& matrix) {
+  return matrix.column_stride == 1 || matrix.columns == 1;
+}
+
 /// Memory that later work needs. A microkernel asks for a little more of it with each term, so that
 /// it arrives during the arithmetic. The addresses need not be valid.
 struct Lookahead {
@@ -46,6 +51,19 @@ struct Carry {
 template <class Real>
 inline constexpr Carry<Real> no_carry{};
 
+/// What the entries of A and B are to a microkernel.
+enum class TermKind {
+  real,
+  complex,  ///< Pairs of reals, whose products are added in the order of order.hpp...
+  swapped,  ///< ...or in the order that it has for B times A.
+};
+
+struct TermForm {
+  TermKind kind = TermKind::real;
+  bool conjugates_a = false;
+  bool conjugates_b = false;
+};
+
 /// The arguments of a microkernel for R rows and V vectors, which computes
 ///
 ///     C = alpha A B + beta C,    A: R x depth,    B: depth x columns,    C: R x columns.
@@ -57,6 +75,7 @@ inline constexpr Carry<Real> no_carry{};
 /// - It sums each entry in the order of k, with the same arithmetic for every R and V. So the
 ///   result does not depend on where tiles, or the threads' parts of C, begin.
 /// - With a `carry` it ends as ordered_result does.
+/// - Strides and `columns` count reals, and `depth` counts terms.
 template <class Real>
 struct TileProduct {
   Index depth;
@@ -73,6 +92,8 @@ struct TileProduct {
   Axis run;
   Lookahead ahead;  ///< For the first tile; it moves along with the run.
   const Carry<Real>* carry;
+  TermForm form;
+  Index error_offset;  ///< Only for GemmKernels::compensated.
 };
 
 template <class Real>
@@ -94,11 +115,19 @@ struct GemmKernels {
   /// Full ones for tiles within half a vector, and within a quarter. They may be null.
   Microkernel<Real> narrow[2][max_tile_rows];
 
+  /// Full ones for TermKind::complex and TermKind::swapped.
+  Microkernel<Real> complex[2][max_tile_vectors][max_tile_rows];
+
+  /// These add A B to C by Kahan's summation of short chains. C has whole vectors, and what an
+  /// entry lacks lies `error_offset` after it. They take no factors and no run.
+  Microkernel<Real> compensated[max_tile_vectors][max_tile_rows];
+
   /// Computes `count` problems whose entries each follow the same entry of the one before.
   void (*multiply_interleaved)(const GemmProblem<Real>& first, Index count);
 
   /// Computes a problem in which the terms of A and of B are contiguous, as dot products.
-  void (*multiply_by_dots)(const GemmProblem<Real>& problem);
+  void (*real_dots)(const GemmProblem<Real>& problem);
+  void (*complex_dots)(const GemmProblem<Unaligned<Complex<Real>>>& problem);
 
   /// Computes a reproducible problem with at most one group of terms, `most_transposing_rows` rows,
   /// and a B whose terms are contiguous.
@@ -113,8 +142,9 @@ struct GemmKernels {
   /// with zeros. Reads nothing but the matrix's elements.
   void (*copy)(const Matrix<const Real>& from, Real* to, Index to_row_stride);
 
-  /// The same for a matrix of a narrower type, which is fast only if its rows are contiguous.
-  void (*widen)(const AnyMatrix& from, Real* to, Index to_row_stride);
+  /// The same for a matrix of a narrower type, which is fastest if its rows are contiguous. The
+  /// zeros are left out unless it `pads`.
+  void (*widen)(const AnyMatrix& from, Real* to, Index to_row_stride, bool pads);
 
   /// See finish_halves in cpu_conversions.hpp. The first is for Float16.
   void (*finish_halves[2])(Real alpha, const Real* sums, Real beta, void* c, Index count);
@@ -128,7 +158,19 @@ struct GemmKernels {
 
   Index vectors_in(Index columns) const { return (columns + lanes - 1) >> __builtin_ctzll(lanes); }
 
-  Microkernel<Real> for_tile(Index height, Index columns, bool looks_ahead) const {
+  template <class T>
+  void multiply_by_dots(const GemmProblem<T>& problem) const {
+    if constexpr (is_complex<T>) {
+      complex_dots(problem.template as<Unaligned<T>>());
+    } else {
+      real_dots(problem);
+    }
+  }
+
+  Microkernel<Real> for_tile(Index height, Index columns, bool looks_ahead,
+                             TermKind kind = TermKind::real) const {
+    if (kind != TermKind::real)
+      return complex[kind == TermKind::swapped][vectors_in(columns) - 1][height - 1];
     if (2 * columns <= lanes && narrow[0][0]) return narrow[4 * columns <= lanes][height - 1];
     return multiply[looks_ahead || (columns & (lanes - 1)) != 0][vectors_in(columns) - 1]
                    [height - 1];

@@ -36,11 +36,11 @@ Run looking_along(const Axis& axis, const void* a, const void* b, const T* c, In
 }
 
 /// A run of tiles down a column-major A, each of which asks for lines further down its columns.
-template <class Real>
-Run looking_down(const Axis& axis, const Matrix<const Real>& a, const void* c) {
+template <class T>
+Run looking_down(const Axis& axis, const Matrix<const T>& a, const void* c) {
   const std::uintptr_t line = reinterpret_cast<std::uintptr_t>(a.data) + 2 * cache_line;
   const auto entry = reinterpret_cast<std::uintptr_t>(c);
-  return {axis, {{line, entry, entry}, {a.column_stride * Index{sizeof(Real)}, 0, 1}}};
+  return {axis, {{line, entry, entry}, {a.column_stride * Index{sizeof(T)}, 0, 1}}};
 }
 
 /// One block, whose tiles each ask for three lines of every row of B from `next` on.

@@ -12,7 +12,7 @@
 namespace viewkit::detail::cpu {
 
 /// R x V vectors of A B, held in registers.
-template <class Simd, int R, int V, bool is_full>
+template <class Simd, int R, int V, bool is_full, TermKind kind = TermKind::real>
 class TileSums {
   using Real = typename Simd::Real;
   using Pack = typename Simd::Pack;
@@ -38,17 +38,17 @@ class TileSums {
   /// Adds the outer products of the next `count` columns of A and rows of B.
   template <bool looks_ahead = false>
   VIEWKIT_INLINE void advance(Index count) {
+    [[maybe_unused]] const Real sign_a = tile_.form.conjugates_a ? -1 : 1,
+                                sign_b = tile_.form.conjugates_b ? -1 : 1;
     do {
-      Pack b[V];
-      VIEWKIT_IN_REGISTERS
-      for (int j = 0; j < V; ++j) b[j] = load(b_, j);
-      VIEWKIT_IN_REGISTERS
-      for (int i = 0; i < R; ++i) {
-        const Pack a = Simd::broadcast(a_[i * tile_.a_row_stride]);
-        VIEWKIT_IN_REGISTERS
-        for (int j = 0; j < V; ++j) {
-          sums_[i][j] = Simd::multiply_add(a, b[j], sums_[i][j]);
-        }
+      if constexpr (kind == TermKind::real) {
+        add_products<0, 0>([](Pack b) VIEWKIT_INLINED { return b; });
+      } else if constexpr (kind == TermKind::complex) {
+        add_parts<0, 0, 0, 1>(1, sign_b);
+        add_parts<1, 1, 1, 0>(-sign_a * sign_b, sign_a);
+      } else {
+        add_parts<0, 1, 0, 0>(1, sign_a);
+        add_parts<1, 0, 1, 1>(-sign_a * sign_b, sign_b);
       }
       a_ += tile_.a_column_stride;
       b_ += tile_.b_row_stride;
@@ -69,6 +69,20 @@ class TileSums {
   VIEWKIT_INLINE void add(const CarriedRows<Real>& totals) {
     for_each_sum(totals.data, totals.row_stride,
                  [&](Pack& sum, const Real* row, int j) { sum += load(row, j); });
+  }
+
+  /// Adds the sums to C, and keeps the rounding errors of that.
+  VIEWKIT_INLINE void move_to_c() {
+    for_each_sum(c_, tile_.c_row_stride, [&](Pack& sum, Real* row, int j) {
+      const Pack before = Simd::load(row + j * lanes), after = before + sum;
+      Simd::store(row + j * lanes, after);
+      sum -= after - before;
+    });
+  }
+
+  VIEWKIT_INLINE void store_to(Real* rows, Index row_stride) {
+    for_each_sum(rows, row_stride,
+                 [&](Pack& sum, Real* row, int j) { Simd::store(row + j * lanes, sum); });
   }
 
   VIEWKIT_INLINE const Real* row_of_c(int i) const { return c_ + i * tile_.c_row_stride; }
@@ -104,6 +118,32 @@ class TileSums {
   }
 
  private:
+  /// Even lanes multiply the part `even` of A's entry, and odd lanes the part `odd`.
+  template <int even, int odd, class Prepare>
+  VIEWKIT_INLINE void add_products(const Prepare& prepare) {
+    Pack b[V];
+    VIEWKIT_IN_REGISTERS
+    for (int j = 0; j < V; ++j) b[j] = prepare(load(b_, j));
+    VIEWKIT_IN_REGISTERS
+    for (int i = 0; i < R; ++i) {
+      const Real* const entry = a_ + i * tile_.a_row_stride;
+      const Pack a = even == odd ? Simd::broadcast(entry[even])
+                                 : broadcast_pair<Simd>(entry[even], entry[odd]);
+      VIEWKIT_IN_REGISTERS
+      for (int j = 0; j < V; ++j) sums_[i][j] = Simd::multiply_add(a, b[j], sums_[i][j]);
+    }
+  }
+
+  /// Half of a complex term: one signed product of two parts for the real part of each sum, and one
+  /// for the imaginary part.
+  template <int real_from_a, int imaginary_from_a, int real_from_b, int imaginary_from_b>
+  VIEWKIT_INLINE void add_parts(Real real_sign, Real imaginary_sign) {
+    add_products<real_from_a, imaginary_from_a>([&](Pack b) VIEWKIT_INLINED {
+      return with_parts<real_from_b, imaginary_from_b>(b) *
+             broadcast_pair<Simd>(real_sign, imaginary_sign);
+    });
+  }
+
   VIEWKIT_INLINE Pack load(const Real* row, int j) const {
     return is_full && j == V - 1 ? Simd::load(row + j * lanes, last_) : Simd::load(row + j * lanes);
   }
@@ -129,17 +169,19 @@ class TileSums {
 /// Asking for all of C at once would fill the queue of cache misses and hold up the loads of B.
 inline constexpr int steps_per_row = 12;
 
-/// Apart, so that other products do without its tests.
-template <class Simd, int R, int V, bool is_full>
-[[gnu::noinline]] void multiply_tiles_in_order(const TileProduct<typename Simd::Real>& tile) {
-  const Carry<typename Simd::Real> carry = *tile.carry;
+/// Apart, so that real products without a carry do without its tests.
+template <class Simd, int R, int V, bool is_full, TermKind kind = TermKind::real>
+[[gnu::noinline]] void multiply_carried_tiles(const TileProduct<typename Simd::Real>& tile) {
+  const Carry<typename Simd::Real> carry = tile.carry ? *tile.carry : no_carry<typename Simd::Real>;
   Displacement at;
   for (Index left = tile.run.extent, row = 0; left > 0;
        --left, row += carry.run_rows, at = at + tile.run.step) {
-    TileSums<Simd, R, V, is_full> product(tile, at);
+    TileSums<Simd, R, V, is_full, kind> product(tile, at);
     if (carry.chains.data) product.start_from(carry.chains.from(row, 0));
     if (is_full && tile.ahead.pace[2] > 0) {
       product.template advance<true>(tile.depth);
+    } else if constexpr (kind != TermKind::real) {
+      product.advance(tile.depth);
     } else {
       const int early_rows = tile.depth > 2 * R * steps_per_row ? R : 0;
 #pragma GCC unroll 1
@@ -151,13 +193,14 @@ template <class Simd, int R, int V, bool is_full>
       product.advance(tile.depth - early_rows * steps_per_row);
     }
     if (carry.totals.data) product.add(carry.totals.from(row, 0));
-    product.template store<true>();
+    kind == TermKind::real || tile.carry ? product.template store<true>()
+                                         : product.template store<false>();
   }
 }
 
 template <class Simd, int R, int V, bool is_full>
 void multiply_tiles(const TileProduct<typename Simd::Real>& tile) {
-  if (tile.carry) return multiply_tiles_in_order<Simd, R, V, is_full>(tile);
+  if (tile.carry) return multiply_carried_tiles<Simd, R, V, is_full>(tile);
   const auto for_each_tile = [&](const auto& add_terms) VIEWKIT_INLINED {
     Displacement at;
     for (Index left = tile.run.extent; left > 0; --left, at = at + tile.run.step) {
@@ -183,6 +226,22 @@ void multiply_tiles(const TileProduct<typename Simd::Real>& tile) {
   }
 }
 
+/// With Kahan's two roundings and the last, that makes 15 of the 16 that Summation::fast allows.
+inline constexpr Index compensated_chain_terms = 12;
+
+template <class Simd, int R, int V>
+void multiply_compensated(const TileProduct<typename Simd::Real>& given) {
+  const auto tile = given;  // A vector store could alias the caller's.
+  auto* const errors = tile.c + tile.error_offset;
+  TileSums<Simd, R, V, true> product(tile, {});
+  product.start_from({errors, tile.c_row_stride});
+  for (Index left = tile.depth; left > 0; left -= compensated_chain_terms) {
+    product.advance(lesser(left, compensated_chain_terms));
+    product.move_to_c();
+  }
+  product.store_to(errors, tile.c_row_stride);
+}
+
 /// Adds the next wider tiles, of R + 1 rows for each R.
 template <class Simd, int V, int... R>
 constexpr void add_tiles(GemmKernels<typename Simd::Real>& kernels,
@@ -192,6 +251,11 @@ constexpr void add_tiles(GemmKernels<typename Simd::Real>& kernels,
   kernels.rows[V - 1] = sizeof...(R);
   ((kernels.multiply[0][V - 1][R] = multiply_tiles<Simd, R + 1, V, false>), ...);
   ((kernels.multiply[1][V - 1][R] = multiply_tiles<Simd, R + 1, V, true>), ...);
+  ((kernels.complex[0][V - 1][R] = multiply_carried_tiles<Simd, R + 1, V, true, TermKind::complex>),
+   ...);
+  ((kernels.complex[1][V - 1][R] = multiply_carried_tiles<Simd, R + 1, V, true, TermKind::swapped>),
+   ...);
+  ((kernels.compensated[V - 1][R] = multiply_compensated<Simd, R + 1, V>), ...);
 }
 
 template <class Simd, int... R>
@@ -208,7 +272,10 @@ constexpr auto make_gemm_kernels(std::integer_sequence<int, V...> /*vectors*/) {
                                            {},
                                            {},
                                            {},
+                                           {},
+                                           {},
                                            multiply_interleaved<Simd>,
+                                           multiply_by_dots<Simd>,
                                            multiply_by_dots<Simd>,
                                            multiply_transposing<Simd>,
                                            {add_to_columns<Simd, 1>, add_to_columns<Simd, 2>},

@@ -41,27 +41,30 @@ VIEWKIT_INLINE void widen_lanes(const From* __restrict__ from, Real* __restrict_
 }
 
 template <class Simd, class From, class Real>
-VIEWKIT_INLINE void widen_row(const From* from, Index stride, Index count, Real* to) {
+VIEWKIT_INLINE void widen_row(const From* from, Index stride, Index count, Real* to, bool pads) {
   constexpr Index lanes = Simd::lanes;
   if (stride == 1 && count >= lanes) {  // The last vector overlaps the one before.
-    if (count % lanes != 0) Simd::store(to + count / lanes * lanes, Simd::broadcast(0));
+    if (pads && count % lanes != 0) Simd::store(to + count / lanes * lanes, Simd::broadcast(0));
     for (Index j = 0; j + lanes < count; j += lanes) widen_lanes<Simd>(from + j, to + j);
     return widen_lanes<Simd>(from + count - lanes, to + count - lanes);
   }
   for (Index j = 0; j < count; j += lanes) {
     From gathered[lanes] = {};
     for (Index e = 0; e < lesser(lanes, count - j); ++e) gathered[e] = from[(j + e) * stride];
-    widen_lanes<Simd>(gathered, to + j);
+    Real wide[lanes];
+    widen_lanes<Simd>(gathered, wide);
+    Simd::store(to + j, Simd::load(wide),
+                static_cast<int>(pads ? lanes : lesser(lanes, count - j)));
   }
 }
 
 template <class Simd, class Real = typename Simd::Real>
-void widen_matrix(const AnyMatrix& source, Real* to, Index to_row_stride) {
+void widen_matrix(const AnyMatrix& source, Real* to, Index to_row_stride, bool pads) {
   const AnyMatrix from = source;
   from.data.visit_within<Real>([&](const auto* first) {
     for (Index i = 0; i < from.rows; ++i)
       widen_row<Simd>(first + i * from.row_stride, from.column_stride, from.columns,
-                      to + i * to_row_stride);
+                      to + i * to_row_stride, pads);
   });
 }
 
@@ -98,6 +101,10 @@ void finish_run([[maybe_unused]] Real alpha, [[maybe_unused]] const Real* sums,
   if constexpr (std::is_same_v<Real, float>) {
     constexpr Index lanes = Simd::lanes;
     auto* c = static_cast<Half*>(entries);
+    if (beta == 0 && count >= lanes) {  // The last vector overlaps the one before.
+      finish_lanes<Simd>(alpha, sums + count - lanes, 0, c + count - lanes);
+      count = (count - 1) / lanes * lanes;
+    }
     for (; count >= lanes; count -= lanes, sums += lanes, c += lanes)
       finish_lanes<Simd>(alpha, sums, beta, c);
     if (count == 0) return;

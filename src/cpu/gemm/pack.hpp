@@ -7,7 +7,6 @@
 #include <viewkit/detail/gemm/problem.hpp>
 
 #include "cpu/gemm/kernels.hpp"
-#include "cpu/gemm/reals.hpp"
 
 namespace viewkit::detail::cpu {
 
@@ -18,6 +17,7 @@ struct Panels {
   const Real* data;
   Index row_stride;
   Index panel_stride;
+  TermForm form = {};  ///< Real, if a complex B has been expanded.
 };
 
 /// Rows of packed A lie an odd number of cache lines apart, which spreads them over all cache sets.
@@ -39,8 +39,8 @@ void copy_rows(const GemmKernels<Real>&, const AnyMatrix& from, Real* to, Index 
 }
 
 /// Packs a block of A into contiguous rows.
-template <class T, class Real>
-Matrix<const Real> pack_a(const GemmKernels<Real>& kernels, const Matrix<const T>& a, Real* to) {
+template <class T, class Real, class Packed = std::conditional_t<is_complex<T>, T, Real>>
+Matrix<const Packed> pack_a(const GemmKernels<Real>& kernels, const Matrix<const T>& a, Real* to) {
   const Index depth = a.columns * reals_in<T>;
   const Index stride = packed_row_stride<Real>(depth);
   constexpr Index strip_rows = 128;  // Few enough to stay in cache while they fill up.
@@ -57,7 +57,20 @@ Matrix<const Real> pack_a(const GemmKernels<Real>& kernels, const Matrix<const T
       }
     }
   }
-  return {to, a.rows, depth, stride, 1};
+  return {reinterpret_cast<const Packed*>(to), a.rows, a.columns, stride / reals_in<T>, 1};
+}
+
+/// B as it lies, in panels of so many columns. Each panel must have contiguous rows.
+template <class T>
+VIEWKIT_INLINE Panels<RealOf<T>> unpacked_b(const GemmProblem<T>& problem, const Matrix<const T>& b,
+                                            Index columns, bool is_swapped) {
+  const TermKind kind = !is_complex<T> ? TermKind::real
+                        : is_swapped   ? TermKind::swapped
+                                       : TermKind::complex;
+  return {parts_of(*b.data),
+          b.row_stride * reals_in<T>,
+          columns * b.column_stride * reals_in<T>,
+          {kind, problem.conjugate_a, problem.conjugate_b}};
 }
 
 /// Writes each x + iy of B as the real block [x y; -y x]. A row (u v) of A times that is

@@ -109,11 +109,13 @@ bool choose_packing_and_depth(Blocking& plan, const GemmProblem<T>& problem, con
       is_aligned(problem.b.data, lanes * bytes) && problem.b.row_stride % lanes == 0;
   const bool b_stays_cached = b_span <= (b_is_aligned ? tuning.block_bytes : tuning.unpacked_bytes);
   const bool by_dots = plan.by_dots = suits_dots(problem, lanes);
-  plan.pack_a = reals > 1 || by_dots ? !has_contiguous_rows(problem.a)
-                                     : a_span > tuning.unpacked_bytes && part.n > 4 * plan.tile.n;
+  const bool b_stays = part.m <= tuning.unpacked_rows ||
+                       (b_stays_cached && (reals == 1 || part.m <= most_unexpanded_rows));
   plan.pack_b = by_dots ? problem.b.row_stride != 1
-                        : reals > 1 || !has_contiguous_rows(problem.b) ||
-                              (part.m > tuning.unpacked_rows && !b_stays_cached);
+                        : !has_contiguous_rows(problem.b) || !(b_stays || plan.is_swapped);
+  plan.pack_a = (reals > 1 && plan.pack_b) || by_dots
+                    ? !has_contiguous_rows(problem.a)
+                    : a_span > tuning.unpacked_bytes && part.n > 4 * plan.tile.n;
 
   // Memory is fastest in a few long runs: deep blocks along terms, shallow ones across them.
   const bool walks_b = !plan.pack_b && !by_dots && part.m <= tuning.unpacked_rows &&
@@ -154,9 +156,9 @@ BlockedPlan plan_gemm(const GemmProblem<E, T, T>& given, int threads) {
   const Index lanes = kernels.lanes / reals;
 
   BlockedPlan plan{};
+  plan.is_swapped = is_complex<T> && given.is_reproducible && is_computed_transposed(given);
   plan.tile = tile_for<T>(kernels, size.n);
-  const bool is_flat =
-      reals == 1 && has_contiguous_rows(problem.b) && size.m <= tuning.unpacked_rows;
+  const bool is_flat = has_contiguous_rows(problem.b) && size.m <= tuning.unpacked_rows;
   if (is_flat && size.n > plan.tile.n) {
     // Each row of tiles reads all of B, so narrower ones are better if they are fewer.
     const Extents tall = tile_for<T>(kernels, plan.tile.n - lanes);
@@ -197,7 +199,7 @@ BlockedPlan plan_gemm(const GemmProblem<E, T, T>& given, int threads) {
   }
   if (plan.pack_b) {
     const Index entries =
-        (plan.by_dots ? packed_row_stride<Real>(plan.block.k) : plan.block.k * reals) *
+        (plan.by_dots ? packed_row_stride<T>(plan.block.k) : plan.block.k * reals) *
         round_up(plan.block.n, plan.tile.n);
     plan.b_bytes = round_up(entries * bytes, cache_line);
   }

@@ -20,6 +20,13 @@ struct GemmTuning {
   Index parts_per_thread;
 };
 
+/// Expanding a complex B pays if it is used for more rows of C than this.
+inline constexpr Index most_unexpanded_rows = 48;
+/// A reproducible complex product with a column-major C is transposed if n or k is at most this.
+inline constexpr Index most_swapped_side = 32;
+/// Up to so many terms and loads or stores of C, tiles of one column beat packing.
+inline constexpr Index most_columnwise_steps = 160;
+
 /// What shares a product among threads. All are times, in vector multiply-adds.
 struct GemmCosts {
   Index launch;  ///< Starting a parallel region...

@@ -1,10 +1,7 @@
 // Widening a matrix in any layout, and rounding to 16 bits.
 #include <viewkit/detail/copy/cpu_conversions.hpp>
 
-#include <algorithm>
-
 #include "cpu/arch/architecture.hpp"
-#include "cpu/gemm/reals.hpp"
 
 namespace viewkit::detail::cpu {
 
@@ -13,7 +10,7 @@ void widen(const AnyMatrix& from, Real* to, Index to_row_stride) {
   const GemmKernels<Real>& kernels = architecture().gemm<Real>();
   if (from.data.holds<Real>()) return kernels.copy(typed<Real>(from), to, to_row_stride);
   if (from.row_stride != 1 || has_contiguous_rows(from) || from.rows < kernels.lanes)
-    return kernels.widen(from, to, to_row_stride);
+    return kernels.widen(from, to, to_row_stride, /*pads=*/true);
 
   // Columns are widened as they lie, and then transposed within the level 1 cache.
   constexpr Index height = 128, width = 16;
@@ -22,7 +19,7 @@ void widen(const AnyMatrix& from, Real* to, Index to_row_stride) {
     for (Index i = 0; i < from.rows; i += height) {
       const AnyMatrix block =
           from.block(i, j, lesser(height, from.rows - i), lesser(width, from.columns - j));
-      kernels.widen(block.transposed(), columns, height);
+      kernels.widen(block.transposed(), columns, height, /*pads=*/true);
       kernels.copy({columns, block.rows, block.columns, 1, height}, to + i * to_row_stride + j,
                    to_row_stride);
     }
@@ -30,14 +27,8 @@ void widen(const AnyMatrix& from, Real* to, Index to_row_stride) {
 }
 
 template <class Real>
-void widen_run(const AnyPointer& from, Real* to, Index count) {
-  constexpr Index line = cache_line / sizeof(Real);
-  const Index whole = count / line * line;
-  if (whole > 0) widen({from, 1, whole, 0, 1}, to, 0);
-  if (whole == count) return;
-  Real last[line];
-  widen({from + whole, 1, count - whole, 0, 1}, last, 0);
-  std::copy_n(last, count - whole, to + whole);
+void widen_without_padding(const AnyMatrix& from, Real* to, Index to_row_stride) {
+  architecture().gemm<Real>().widen(from, to, to_row_stride, /*pads=*/false);
 }
 
 template <int digits>
@@ -51,7 +42,7 @@ template void finish_halves(float, const float*, float, BFloat16*, Index);
 
 template void widen(const AnyMatrix&, float*, Index);
 template void widen(const AnyMatrix&, double*, Index);
-template void widen_run(const AnyPointer&, float*, Index);
-template void widen_run(const AnyPointer&, double*, Index);
+template void widen_without_padding(const AnyMatrix&, float*, Index);
+template void widen_without_padding(const AnyMatrix&, double*, Index);
 
 }  // namespace viewkit::detail::cpu

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cpu/arch/prefetch.hpp"
+#include "cpu/gemm/simd.hpp"
 #include "cpu/reduce/simd.hpp"
 
 namespace viewkit::detail::cpu {
@@ -20,7 +21,7 @@ class Chains {
   VIEWKIT_INLINE void add(Pack x, [[maybe_unused]] Pack y) {
     if constexpr (are_products) {
       direct_ = Simd::multiply_add(x, y, direct_);
-      if constexpr (parts == 2) crossed_ = Simd::multiply_add(x, swapped(y, EachLane()), crossed_);
+      if constexpr (parts == 2) crossed_ = Simd::multiply_add(x, with_parts<1, 0>(y), crossed_);
     } else {
       direct_ += x;
     }
@@ -28,33 +29,21 @@ class Chains {
 
   /// The imaginary part of a number's conjugate times itself is exactly 0.
   VIEWKIT_INLINE Pack totals([[maybe_unused]] bool conjugates) const {
-    if constexpr (are_products && parts == 2) return combined(conjugates ? 1 : -1, EachLane());
+    if constexpr (are_products && parts == 2) {
+      const Pack signs = broadcast_pair<Simd>(conjugates ? 1 : -1, conjugates ? -1 : 1);
+      return blended(direct_, with_parts<1, 0>(crossed_), EachLane()) +
+             signs * blended(with_parts<1, 0>(direct_), crossed_, EachLane());
+    }
     return direct_;
   }
 
   /// One number in all lanes.
   VIEWKIT_INLINE static Pack repeated(const typename Simd::Real* number) {
-    return repeated(number, EachLane());
+    return parts == 1 ? Simd::broadcast(*number)
+                      : broadcast_pair<Simd>(number[0], number[parts - 1]);
   }
 
  private:
-  template <std::size_t... lane>
-  VIEWKIT_INLINE static Pack repeated(const typename Simd::Real* number,
-                                      std::index_sequence<lane...>) {
-    return Pack{number[lane % parts]...};
-  }
-  template <std::size_t... lane>
-  VIEWKIT_INLINE static Pack swapped(Pack y, std::index_sequence<lane...>) {
-    return Pack{y[lane ^ 1]...};
-  }
-  template <std::size_t... lane>
-  VIEWKIT_INLINE Pack combined(typename Simd::Real sign, std::index_sequence<lane...>) const {
-    constexpr Lanes<BitsOf<typename Simd::Real>, Simd::lanes> is_odd{lane % 2 ...};
-    const Pack signs{(lane % 2 == 0 ? sign : -sign)...};
-    return (is_odd != 0 ? swapped(crossed_, EachLane()) : direct_) +
-           signs * (is_odd != 0 ? crossed_ : swapped(direct_, EachLane()));
-  }
-
   Pack direct_ = {};
   Pack crossed_ = {};
 };

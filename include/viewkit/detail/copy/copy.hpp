@@ -33,8 +33,7 @@ void copy_tile(To* to, const From* from, HostTiling::Tile tile) {
     loop.by_runs([&](const auto& at, Index count) { std::copy_n(from + at.y, count, to + at.x); },
                  body);
   } else if constexpr (std::is_same_v<From, Float16> && is_blas_type<To> && !is_complex<To>) {
-    loop.by_runs(
-        [&](const auto& at, Index count) { cpu::widen_run(from + at.y, to + at.x, count); }, body);
+    loop.widen(to, &Displacement::x, from, &Displacement::y, body);
   } else if constexpr (std::is_same_v<From, float> && std::is_same_v<To, Float16>) {
     loop.by_runs([&](const auto& at,
                      Index count) { cpu::finish_halves(1, from + at.y, 0, to + at.x, count); },

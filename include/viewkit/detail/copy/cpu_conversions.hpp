@@ -10,9 +10,9 @@ namespace viewkit::detail::cpu {
 template <class Real>
 void widen(const AnyMatrix& from, Real* to, Index to_row_stride);
 
-/// The same for so many neighbours, without the zeros.
+/// The same from a narrower type, without the zeros.
 template <class Real>
-void widen_run(const AnyPointer& from, Real* to, Index count);
+void widen_without_padding(const AnyMatrix& from, Real* to, Index to_row_stride);
 
 /// c = alpha sums + beta c for so many neighbours, with the roundings and the NaN of
 /// ordered_result. With beta 0, c is not read.

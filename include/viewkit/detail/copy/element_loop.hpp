@@ -50,6 +50,18 @@ struct HostElementLoop {
     for (Index i = 0; i < tile.outer.extent; ++i)
       run(tile.corner + tile.outer.step * i, tile.inner.extent);
   }
+
+  /// Widens the tile with SIMD kernels if the destination's rows are contiguous, and else by
+  /// body(*this).
+  template <class Real, class Body>
+  void widen(Real* to, StepOf in_to, const AnyPointer& from, StepOf in_from,
+             const Body& body) const {
+    const auto& [corner, outer, inner] = tile;
+    if (inner.step.*in_to != 1 || inner.extent < 8) return body(*this);
+    cpu::widen_without_padding({from + corner.*in_from, outer.extent, inner.extent,
+                                outer.step.*in_from, inner.step.*in_from},
+                               to + corner.*in_to, outer.step.*in_to);
+  }
 };
 
 /// Room for the source of a tile that transposes, which SIMD kernels do faster than a loop.

@@ -91,11 +91,8 @@ void widen_into(const Exec& exec, const Packing& packing, const AnyPointer& from
   constexpr const char* label = "viewkit::gemm::widen";
   const Widening<T> body{from, to, packing.part_stride, conjugates};
   if constexpr (runs_on_host<Exec> && !is_complex<T>) {
-    const auto run = [&](const Displacement& at, Index count) {
-      cpu::widen_run(from + at.x, to + at.y, count);
-    };
     launch_host_tiles(exec, label, packing.walk, 2 * sizeof(T), [&](const HostTiling::Tile& tile) {
-      HostElementLoop{tile}.by_runs(run, body);
+      HostElementLoop{tile}.widen(to, &Displacement::y, from, &Displacement::x, body);
     });
   } else {
     launch_element_loop<64 / sizeof(T)>(exec, label, packing.walk, body);

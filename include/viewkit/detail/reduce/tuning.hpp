@@ -5,6 +5,10 @@
 
 namespace viewkit::detail::reduce {
 
+/// inner_products with fewer outputs is faster as a dot along an axis. The most bound its
+/// workspace.
+inline constexpr Index least_tiled_outputs = 9, most_tiled_outputs = 1 << 20;
+
 // On a CPU.
 
 /// Along axes: the sums that a thread works on at once, all the partial sums that it may keep, and

@@ -33,8 +33,8 @@ template <class Visit>
 auto with_type(Type type, const Visit& visit) {
   switch (type) {
     case Type::float16: return visit(detail::Float16());
-    case Type::float32: return visit(float());
-    case Type::float64: return visit(double());
+    case Type::float32: return visit(0.0F);
+    case Type::float64: return visit(0.0);
     case Type::complex64: return visit(Kokkos::complex<float>());
     default: return visit(Kokkos::complex<double>());
   }

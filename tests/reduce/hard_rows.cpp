@@ -14,7 +14,7 @@ template <class T>
 std::vector<T> hard_rows(std::mt19937_64& random, Index rows, Index columns) {
   using Real = RealOf<T>;
   using Limits = std::numeric_limits<Real>;
-  constexpr Index parts = sizeof(T) / sizeof(Real);
+  constexpr Index parts = viewkit::detail::reals_in<T>;
   constexpr int least = Limits::min_exponent - Limits::digits, most = Limits::max_exponent;
   std::vector<T> values(rows * columns);
   for (Index i = 0; i < rows; ++i) {

@@ -57,7 +57,7 @@ Index interleaved_together(const GemmProblem<T>& first, const Axis& line) {
   if (line.extent == 1 || line.step.x != 1 || line.step.y != 1 || line.step.out != 1) return 0;
   constexpr Index least_bytes = 4 * cache_line;
   const Index entries = (first.m() + first.n()) * first.k();
-  return round_up(divide_up(8 * buffer_bytes, entries), least_bytes) / sizeof(T);
+  return round_up(divide_up(32 * buffer_bytes, entries), least_bytes) / sizeof(T);
 }
 
 template <class Problem, class Visit>

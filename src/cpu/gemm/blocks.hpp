@@ -61,10 +61,14 @@ bool suits_transposing(const GemmProblem<E, T, T>& problem, Index lanes) {
   if (m == 1)
     return !has_contiguous_rows(problem.b) &&
            (swaps_terms || k <= (problem.is_reproducible ? 16 : 8));
-  if (problem.a.row_stride != 1) return false;
-  if (swaps_terms && !problem.has_row_major_c() && lesser(n, k) <= most_swapped_side) return true;
+  const bool has_contiguous_columns = problem.a.row_stride == 1;
+  if (swaps_terms && !problem.has_row_major_c() &&
+      (has_contiguous_columns ? n <= most_swapped_columns || k <= most_swapped_terms
+                              : k <= lesser(n, most_swapped_terms)))
+    return true;
   // A narrow C and a column-major A fill its vectors.
-  return !has_contiguous_rows(problem.a) && 2 * n <= lanes && m >= 3 * n && k >= 4 * n;
+  return has_contiguous_columns && !has_contiguous_rows(problem.a) && 2 * n <= lanes &&
+         m >= 3 * n && k >= 4 * n;
 }
 
 template <class E, class T>
@@ -208,8 +212,10 @@ VIEWKIT_INLINE void multiply_blocks(const GemmProblem<T>& problem, const Displac
                                                   problem.conjugate_b});
           continue;
         }
-        const auto b = plan.pack_b ? pack_b(kernels, problem, b_block, width, b_buffer)
-                                   : unpacked_b(problem, b_block, plan.tile.n, plan.is_swapped);
+        const auto b = !plan.pack_b ? unpacked_b(problem, b_block, plan.tile.n, plan.is_swapped)
+                       : plan.is_swapped
+                           ? pack_swapped_b(kernels, problem, b_block, width, b_buffer)
+                           : pack_b(kernels, problem, b_block, width, b_buffer);
         const bool walks_b = !plan.pack_b && n == plan.tile.n && j + n < problem.n();
         Carry<Real> own = carry ? carry->from(i, j * reals_in<T>) : Carry<Real>();
         if (next.out == 0 && !walks_b) {

@@ -1,6 +1,7 @@
 // The kernel for problems that lie between each other's entries, as in LayoutLeft.
 #pragma once
 
+#include "cpu/arch/prefetch.hpp"
 #include "cpu/gemm/kernels.hpp"
 #include "cpu/gemm/simd.hpp"
 
@@ -14,7 +15,12 @@ void multiply_interleaved(const GemmProblem<Real>& given, Index count) {
   constexpr int side = 3;
   constexpr Index chain = chain_terms<Real>;
   const GemmProblem<Real> first = given;  // A vector store could alias the caller's.
-  const auto multiply = [&](Index i, Index j, Index problem, int lanes) {
+  // Each entry is a stream of its own, and there are more than the hardware can follow.
+  const auto streamed = [](auto* entry) VIEWKIT_INLINED {
+    prefetch(entry, 2 * cache_line);
+    return entry;
+  };
+  const auto multiply = [&](Index i, Index j, Index problem, int lanes) VIEWKIT_INLINED {
     Pack sums[side * side] = {};
     for (Index begin = 0; begin < first.k(); begin += chain) {
       Pack chains[side * side] = {};
@@ -22,8 +28,8 @@ void multiply_interleaved(const GemmProblem<Real>& given, Index count) {
         Pack a[side], b[side];
         VIEWKIT_IN_REGISTERS
         for (int e = 0; e < side; ++e) {  // Past an edge, the last row or column stands in.
-          a[e] = Simd::load(&first.a(lesser(i + e, first.m() - 1), p) + problem, lanes);
-          b[e] = Simd::load(&first.b(p, lesser(j + e, first.n() - 1)) + problem, lanes);
+          a[e] = Simd::load(streamed(&first.a(lesser(i + e, first.m() - 1), p) + problem), lanes);
+          b[e] = Simd::load(streamed(&first.b(p, lesser(j + e, first.n() - 1)) + problem), lanes);
         }
         VIEWKIT_IN_REGISTERS
         for (int e = 0; e < side * side; ++e)
@@ -35,7 +41,7 @@ void multiply_interleaved(const GemmProblem<Real>& given, Index count) {
     VIEWKIT_IN_REGISTERS
     for (int e = 0; e < side * side; ++e) {
       if (i + e / side >= first.m() || j + e % side >= first.n()) continue;
-      Real* const c = &first.c(i + e / side, j + e % side) + problem;
+      Real* const c = streamed(&first.c(i + e / side, j + e % side) + problem);
       Pack sum = Simd::broadcast(first.alpha) * sums[e];
       if (first.reads_c())
         sum = Simd::multiply_add(Simd::broadcast(first.beta), Simd::load(c, lanes), sum);

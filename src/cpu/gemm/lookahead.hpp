@@ -32,6 +32,8 @@ Run looking_along(const Axis& axis, const void* a, const void* b, const T* c, In
                          (bytes == 0 ? 0 : greater(bytes, least_distance));
     run.ahead.pace[s] = static_cast<Index>(lesser<float>(bytes * share + 1, 4 * cache_line));
   }
+  // A microkernel would skip lines of C, which keeps the hardware from following it.
+  if (run.ahead.pace[2] > 2 * cache_line) run.ahead = {};
   return run;
 }
 

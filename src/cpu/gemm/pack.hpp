@@ -122,4 +122,14 @@ Panels<Real> pack_b(const GemmKernels<Real>& kernels, const Problem& problem,
   return {to, width, panel_stride};
 }
 
+/// The same for TermKind::swapped, which reads only the upper rows of an unconjugated expansion.
+template <class T, class Real>
+Panels<Real> pack_swapped_b(const GemmKernels<Real>& kernels, const GemmProblem<T>& problem,
+                            const Matrix<const T>& b, Index width, Real* to) {
+  return {to,
+          2 * width,
+          pack_b(kernels, GemmProblem<T>{}, b, width, to).panel_stride,
+          {TermKind::swapped, problem.conjugate_a, problem.conjugate_b}};
+}
+
 }  // namespace viewkit::detail::cpu

@@ -22,8 +22,8 @@ struct GemmTuning {
 
 /// Expanding a complex B pays if it is used for more rows of C than this.
 inline constexpr Index most_unexpanded_rows = 48;
-/// A reproducible complex product with a column-major C is transposed if n or k is at most this.
-inline constexpr Index most_swapped_side = 32;
+/// Up to either, a reproducible complex product with a column-major C is faster transposed.
+inline constexpr Index most_swapped_columns = 32, most_swapped_terms = 16;
 /// Up to so many terms and loads or stores of C, tiles of one column beat packing.
 inline constexpr Index most_columnwise_steps = 160;
 

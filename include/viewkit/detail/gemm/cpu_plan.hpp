@@ -26,8 +26,7 @@ struct Blocking {
   bool pack_b;
   bool by_dots = false;       ///< Whether vectors run along k, for which B is packed by columns.
   bool a_by_columns = false;  ///< Whether a widened A keeps its contiguous columns.
-  bool is_swapped =
-      false;  ///< Whether a reproducible complex product was transposed. B then stays in place.
+  bool is_swapped = false;    ///< Whether a reproducible complex product was transposed.
 };
 
 /// How one product is cut up, at multiples of the tile. Parts are multiplied by workers, each with

@@ -24,11 +24,15 @@ struct Portable {
 
   static Pack broadcast(Real x) { return x - Pack{}; }
   static Pack multiply_add(Pack a, Pack b, Pack c) {
-    if constexpr (!fuses) return a * b + c;
+    return !fuses ? a * b + c : has_fast_fma ? fused(a, b, c) : fused_by_library(a, b, c);
+  }
+  VIEWKIT_INLINE static Pack fused(Pack a, Pack b, Pack c) {
     VIEWKIT_IN_REGISTERS
     for (int i = 0; i < lanes; ++i) c[i] = std::fma(a[i], b[i], c[i]);
     return c;
   }
+  /// Inlined, its calls would be most of the table's code.
+  [[gnu::noinline]] static Pack fused_by_library(Pack a, Pack b, Pack c) { return fused(a, b, c); }
   static Pack square_root(Pack v) {
     for (int i = 0; i < lanes; ++i) v[i] = std::sqrt(v[i]);
     return v;

@@ -1,6 +1,7 @@
 target_sources(viewkit_test_batched_dot PRIVATE reduce/trial_sums.cpp)
 target_sources(viewkit_test_along PRIVATE reduce/inner_products.cpp reduce/mixed_dot.cpp)
 target_sources(viewkit_test_dot PRIVATE reduce/hard_rows.cpp)
+target_sources(viewkit_test_minmax PRIVATE reduce/flat_teams.cpp)
 
 viewkit_use_fast_math(viewkit_test_reproducible)
 

@@ -73,8 +73,8 @@ struct FlatTeams : Reduction<typename Job::Value, Job> {
     const Job& job = this->rule;
     const Index thread = Index{team.league_rank()} * flat_team_threads + team.team_rank();
     if (thread >= groups * lanes) return;
-    const Index slower = groups == 1 ? 0 : thread / (is_across ? groups : lanes);
-    const Index faster = thread - slower * (is_across ? groups : lanes);
+    const Index width = is_across ? groups : lanes;
+    const Index slower = thread < width ? 0 : thread / width, faster = thread - slower * width;
     for (Index run = is_across ? faster : slower; run < job.runs(); run += groups)
       job.add_share(value, run, is_across ? slower : faster, lanes);
   }

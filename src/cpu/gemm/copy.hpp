@@ -20,10 +20,10 @@ VIEWKIT_INLINE void transpose(typename Simd::Pack (&square)[Simd::lanes]) {
   }
 }
 
-/// Copies at most lanes x lanes elements whose columns are contiguous, transposing them in
-/// registers.
-template <class Simd, class Real>
-VIEWKIT_INLINE void copy_square(const Matrix<const Real>& from, Real* to, Index to_row_stride) {
+/// Calls visit(i, vector) for each row of at most lanes x lanes elements whose columns are
+/// contiguous, transposing them in registers. Lanes past the last column are zeros.
+template <class Simd, class Real, class Visit>
+VIEWKIT_INLINE void for_each_row_of_square(const Matrix<const Real>& from, const Visit& visit) {
   constexpr int lanes = Simd::lanes;
   typename Simd::Pack square[lanes];
   VIEWKIT_IN_REGISTERS
@@ -34,7 +34,7 @@ VIEWKIT_INLINE void copy_square(const Matrix<const Real>& from, Real* to, Index 
   transpose<Simd>(square);
   VIEWKIT_IN_REGISTERS
   for (int i = 0; i < lanes; ++i) {
-    if (i < from.rows) Simd::store(to + i * to_row_stride, square[i]);
+    if (i < from.rows) visit(i, square[i]);
   }
 }
 
@@ -54,7 +54,10 @@ void copy_matrix(const Matrix<const Real>& source, Real* to, Index to_row_stride
       for (Index i = 0; i < from.rows; i += lanes) {
         const auto square =
             from.block(i, j, lesser(lanes, from.rows - i), lesser(lanes, from.columns - j));
-        copy_square<Simd>(square, to + i * to_row_stride + j, to_row_stride);
+        Real* const corner = to + i * to_row_stride + j;
+        for_each_row_of_square<Simd>(square, [&](int row, auto vector) VIEWKIT_INLINED {
+          Simd::store(corner + row * to_row_stride, vector);
+        });
       }
     }
   } else {

@@ -10,7 +10,8 @@ template <class Simd, class T>
 struct LaneStage {
   using Integers = typename LaneVector<Simd>::Integers;
   template <class Element>
-  using Packed = std::conditional_t<std::is_same_v<Element, int>, Integers, InLanes<Simd, Element>>;
+  using Packed =
+      std::conditional_t<std::is_same_v<Element, int>, Integers, LaneNumber<Simd, Element>>;
 
   const solve::Operands& batch;
   const solve::WorkspaceLayout& layout;
@@ -63,7 +64,7 @@ void run_in_lanes(const solve::Batch<Algorithm>& batch, const solve::BatchRange&
   const Algorithm algorithm = batch.algorithm;
   for_each_group<Simd>(range, [&](const solve::BatchRange& group) VIEWKIT_INLINED {
     Algorithm::stage(
-        LaneStage<Simd, T>{batch, layout, static_cast<InLanes<Simd, T>*>(workspace), group},
+        LaneStage<Simd, T>{batch, layout, static_cast<LaneNumber<Simd, T>*>(workspace), group},
         [&](auto... matrices) VIEWKIT_INLINED {
           return algorithm.run(solve::TiledThread<tile_width>(), matrices...);
         });

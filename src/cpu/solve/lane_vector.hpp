@@ -15,7 +15,7 @@ struct LaneVector {
   using Integer = std::make_signed_t<BitsOf<Real>>;
   using Integers [[gnu::vector_size(sizeof(Real) * Simd::lanes)]] = Integer;
   /// A vector of real parts, and one of imaginary parts.
-  using Pair = Complex<LaneVector, sizeof(Integers)>;
+  using LaneComplex = Complex<LaneVector, sizeof(Integers)>;
 
   static constexpr auto infinity = static_cast<Integer>(Format::infinity);
 
@@ -47,18 +47,19 @@ struct LaneVector {
                                           LaneVector otherwise) {
     return condition ? chosen.pack : otherwise.pack;
   }
-  VIEWKIT_INLINE friend Pair choose(Integers condition, Pair chosen, Pair otherwise) {
+  VIEWKIT_INLINE friend LaneComplex choose(Integers condition, LaneComplex chosen,
+                                           LaneComplex otherwise) {
     return {choose(condition, chosen.re, otherwise.re), choose(condition, chosen.im, otherwise.im)};
   }
   VIEWKIT_INLINE friend LaneVector absolute(LaneVector x) {
     return bit_cast<LaneVector>(x.magnitude());
   }
   VIEWKIT_INLINE friend Integers larger_part_bits(LaneVector x) { return x.magnitude(); }
-  VIEWKIT_INLINE friend Integers larger_part_bits(Pair x) {
+  VIEWKIT_INLINE friend Integers larger_part_bits(LaneComplex x) {
     return greater(x.re.magnitude(), x.im.magnitude());
   }
   VIEWKIT_INLINE friend Integers abs1_bits(LaneVector x) { return x.magnitude(); }
-  VIEWKIT_INLINE friend Integers abs1_bits(Pair x) {
+  VIEWKIT_INLINE friend Integers abs1_bits(LaneComplex x) {
     return (absolute(x.re) + absolute(x.im)).magnitude();
   }
   VIEWKIT_INLINE friend LaneVector square_root(LaneVector x) { return Simd::square_root(x.pack); }
@@ -74,7 +75,7 @@ struct LaneVector {
   VIEWKIT_INLINE friend Integers is_divisor(LaneVector x) {
     return x.magnitude() > 0 && x.magnitude() < infinity;
   }
-  VIEWKIT_INLINE friend Integers is_divisor(Pair x) {
+  VIEWKIT_INLINE friend Integers is_divisor(LaneComplex x) {
     return is_divisor(bit_cast<LaneVector>(larger_part_bits(x)));
   }
   VIEWKIT_INLINE friend Integers is_positive(LaneVector x) {
@@ -89,7 +90,7 @@ struct LaneVector {
     return {{scale}, {one / (x.magnitude() == 0 ? one : x.pack * scale)}};
   }
 
-  VIEWKIT_INLINE friend solve::Reciprocal<Pair> reciprocal_of(Pair x) {
+  VIEWKIT_INLINE friend solve::Reciprocal<LaneComplex> reciprocal_of(LaneComplex x) {
     if (solve::any_lane(!solve::is_square_in_range<Real>(solve::stored_exponent(x))))
       return reciprocals_one_by_one(x);
     return {1, solve::times_real(solve::conjugate(x), 1 / solve::squared_modulus(x))};
@@ -100,7 +101,7 @@ struct LaneVector {
     return pivot_rows(a, k);
   }
   template <class Crew>
-  VIEWKIT_INLINE friend Integers find_pivot(const Crew&, const Matrix<Pair>& a, int k) {
+  VIEWKIT_INLINE friend Integers find_pivot(const Crew&, const Matrix<LaneComplex>& a, int k) {
     return pivot_rows(a, k);
   }
 
@@ -108,13 +109,13 @@ struct LaneVector {
   friend void exchange_rows(const Matrix<LaneVector>& x, int k, Integers others) {
     exchange_all(x, k, others);
   }
-  friend void exchange_rows(const Matrix<Pair>& x, int k, Integers others) {
+  friend void exchange_rows(const Matrix<LaneComplex>& x, int k, Integers others) {
     exchange_all(x, k, others);
   }
 
  private:
-  [[gnu::noinline]] static solve::Reciprocal<Pair> reciprocals_one_by_one(Pair x) {
-    solve::Reciprocal<Pair> all{};
+  [[gnu::noinline]] static solve::Reciprocal<LaneComplex> reciprocals_one_by_one(LaneComplex x) {
+    solve::Reciprocal<LaneComplex> all{};
     for (int lane = 0; lane < Simd::lanes; ++lane) {
       const auto [scale, rest] =
           solve::reciprocal_of(Complex<Real>(x.re.pack[lane], x.im.pack[lane]));
@@ -177,7 +178,7 @@ struct LaneVector {
 };
 
 template <class Simd, class T>
-using InLanes =
-    std::conditional_t<is_complex<T>, typename LaneVector<Simd>::Pair, LaneVector<Simd>>;
+using LaneNumber =
+    std::conditional_t<is_complex<T>, typename LaneVector<Simd>::LaneComplex, LaneVector<Simd>>;
 
 }  // namespace viewkit::detail::cpu

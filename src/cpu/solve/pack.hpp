@@ -55,17 +55,11 @@ VIEWKIT_INLINE void pack_run(const Matrix<T> run, const Next& next) {
     }
   } else if (run.row_stride == 1) {
     for (Index first = 0; first < reals * run.rows; first += lanes) {
-      const auto length = static_cast<int>(lesser<Index>(lanes, reals * run.rows - first));
-      typename Simd::Pack square[lanes];
-      VIEWKIT_IN_REGISTERS
-      for (int lane = 0; lane < lanes; ++lane)
-        square[lane] =
-            lane < count ? Simd::load(parts_of(run(0, lane)) + first, length) : Simd::broadcast(0);
-      transpose<Simd>(square);
-      VIEWKIT_IN_REGISTERS
-      for (int e = 0; e < lanes; ++e) {
-        if (e < length) next() = square[e];
-      }
+      const Matrix<const RealOf<T>> square{parts_of(*run.data) + first,
+                                           lesser<Index>(lanes, reals * run.rows - first), count, 1,
+                                           reals * run.column_stride};
+      for_each_row_of_square<Simd>(square,
+                                   [&](int, auto vector) VIEWKIT_INLINED { next() = vector; });
     }
   } else {
     for (Index e = 0; e < reals * run.rows; ++e) {
@@ -117,14 +111,14 @@ VIEWKIT_INLINE void unpack_run(const Matrix<T> run, const Next& next) {
 /// The lanes past `count` become zeros.
 template <class Simd, class T>
 [[gnu::noinline]] void pack_lanes(const solve::StridedBatch<T>& from, Index count,
-                                  const Matrix<InLanes<Simd, T>>& to, bool is_lower = false) {
+                                  const Matrix<LaneNumber<Simd, T>>& to, bool is_lower = false) {
   for_each_run(from, count, to, is_lower, [](const auto& run, const auto& next) VIEWKIT_INLINED {
     pack_run<Simd>(run, next);
   });
 }
 
 template <class Simd, class T>
-[[gnu::noinline]] void unpack_lanes(const Matrix<InLanes<Simd, T>>& from,
+[[gnu::noinline]] void unpack_lanes(const Matrix<LaneNumber<Simd, T>>& from,
                                     const solve::StridedBatch<T>& to, Index count,
                                     bool is_lower = false) {
   for_each_run(to, count, from, is_lower, [](const auto& run, const auto& next) VIEWKIT_INLINED {

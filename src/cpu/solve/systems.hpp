@@ -20,7 +20,7 @@ class LaneSolver {
   }
 
  private:
-  using Number = InLanes<Simd, T>;
+  using Number = LaneNumber<Simd, T>;
   using Integers = typename LaneVector<Simd>::Integers;
   using Crew = PrefetchingThread<Simd, tile_width, T>;
   using Job = solve::Job;

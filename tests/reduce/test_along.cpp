@@ -116,6 +116,29 @@ TEST_CASE("all axes, none, and a high rank") {
   }
 }
 
+TEMPLATE_TEST_CASE("whole Views of any layout", "", float, double, ComplexFloat, ComplexDouble) {
+  using T = TestType;
+  std::mt19937 random(7);
+  for (int round = 0; round < 100; ++round) {
+    const auto extents = random_extents(3, round % 5 == 0 ? 100000 : 4000, random);
+    CAPTURE(extents);
+    const Array<T, 3> x(extents, random), y(extents, random);
+    const auto size = static_cast<Index>(x.values.size());
+    double squares = 0, largest = 0, magnitudes = 0;
+    for (const T& value : x.values) {
+      squares += square_of(value);
+      largest = std::max(largest, square_of(value));
+      magnitudes += std::sqrt(square_of(value));
+    }
+    CHECK(viewkit::sum(x.view) == std::accumulate(x.values.begin(), x.values.end(), T(0)));
+    CHECK(viewkit::dot(x.view, y.view) == reference_dot(x.values, y.values, 0, size));
+    CHECK(viewkit::norm(x.view) == static_cast<RealOf<T>>(std::sqrt(squares)));
+    CHECK(viewkit::norm(x.view, Norm::max) == static_cast<RealOf<T>>(std::sqrt(largest)));
+    CHECK(std::abs(viewkit::norm(x.view, Norm::one) - magnitudes) <=
+          (detail::is_complex<T> ? 1e-6 * magnitudes : 0));
+  }
+}
+
 // On a host this is the only run of that kernel. Few multiprocessors make small shapes count as
 // large.
 TEST_CASE("the GPU's kernel under any plan") {

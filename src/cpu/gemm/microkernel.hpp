@@ -95,10 +95,9 @@ class TileSums {
 
   /// All of C is read before any is written: a load waits for an earlier store to the same vector's
   /// worth of memory, even to lanes that it leaves out.
-  template <bool in_order>
-  VIEWKIT_INLINE void store() {
+  VIEWKIT_INLINE void store(bool in_order) {
     const Index row_stride = tile_.c_row_stride;
-    if constexpr (in_order)
+    if (in_order)
       for_each_sum(c_, row_stride, [&](Pack& sum, Real*, int) { sum += Simd::broadcast(0); });
     if (tile_.alpha != 1) {
       const Pack alpha = Simd::broadcast(tile_.alpha);
@@ -110,8 +109,9 @@ class TileSums {
         sum = Simd::multiply_add(beta, load(row, j), sum);
       });
     }
+    if (in_order)
+      for_each_sum(c_, row_stride, [&](Pack& sum, Real*, int) { sum = with_one_nan<Simd>(sum); });
     for_each_sum(c_, row_stride, [&](Pack& sum, Real* row, int j) {
-      if constexpr (in_order) sum = with_one_nan<Simd>(sum);
       is_full&& j == V - 1 ? Simd::store(row + j * lanes, sum, last_)
                            : Simd::store(row + j * lanes, sum);
     });
@@ -193,8 +193,7 @@ template <class Simd, int R, int V, bool is_full, TermKind kind = TermKind::real
       product.advance(tile.depth - early_rows * steps_per_row);
     }
     if (carry.totals.data) product.add(carry.totals.from(row, 0));
-    kind == TermKind::real || tile.carry ? product.template store<true>()
-                                         : product.template store<false>();
+    product.store(/*in_order=*/kind == TermKind::real || tile.carry);
   }
 }
 
@@ -206,7 +205,7 @@ void multiply_tiles(const TileProduct<typename Simd::Real>& tile) {
     for (Index left = tile.run.extent; left > 0; --left, at = at + tile.run.step) {
       TileSums<Simd, R, V, is_full> product(tile, at);
       add_terms(product);
-      product.template store<false>();
+      product.store(/*in_order=*/false);
     }
   };
   if (is_full && tile.ahead.pace[2] > 0) {

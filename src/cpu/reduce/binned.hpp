@@ -1,96 +1,56 @@
-// The kernel of Summation::reproducible, which finds the digits of BinnedSum with its anchors.
-// Contraction must be off: a fused product would have other digits.
+// The kernel that adds all terms of a matrix to one reproducible sum.
 #pragma once
 
-#include <viewkit/detail/reduce/binned_sum.hpp>
-
-#include "cpu/reduce/simd.hpp"
+#include "cpu/reduce/lane_bins.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
 
-using reduce::BinnedSum;
-using reduce::Word;
+template <class Terms, class Real>
+[[gnu::noinline]] void add_all_binned(BinnedSum* sum, const Terms terms,
+                                      const RowTerms<Real>& given) {
+  constexpr int width = Terms::width, parts = Terms::parts;
+  constexpr Index block = 2048;  // Reals, which are still in the level 1 cache for a second pass.
+  static_assert(parts * block <= LaneBins<width>::most_terms);
+  const Matrix<const Real> x = given.x, y = Terms::are_products ? given.y : given.x;
+  const Index reals = parts * x.columns;
+  if (reals == 0) return;
 
-/// Adds the terms from `begin` to `end`, raising the window and starting again if it was too low.
-/// Returns false, having added nothing, for terms that are not finite or in the last window.
-template <int width, class Source>
-VIEWKIT_INLINE bool add_block(BinnedSum& sum, const Source& terms, Index begin, Index end) {
-  using Doubles = Lanes<double, width>;
-  using Words = Lanes<Word, width>;
-  using Halves = Lanes<std::int32_t, 2 * width>;
-  while (sum.window() < BinnedSum::last_window) {
-    const int window = sum.window();
-    const auto anchor = [&](int k) { return bit_cast<double>(BinnedSum::anchor(window + k)); };
-    const double top = anchor(2), middle = anchor(1), bottom = anchor(0);
-    Words top_digits = {}, middle_digits = {}, bottom_digits = {};
-    Halves largest = {};
-    const auto add = [&](Doubles term) {
-      const auto exponent =
-          reinterpret_cast<Halves>(reinterpret_cast<Words>(term) & Word{0x7ff} << 52);
-      largest = exponent > largest ? exponent : largest;
-      const Doubles at_top = term + top;
-      const Doubles rest = term - (at_top - top);
-      const Doubles at_middle = rest + middle;
-      // One addition fewer than above: `bottom` is a whole number of the middle bin's units.
-      const Doubles at_bottom = rest + ((middle + bottom) - at_middle);
-      top_digits += reinterpret_cast<Words>(at_top);
-      middle_digits += reinterpret_cast<Words>(at_middle);
-      bottom_digits += reinterpret_cast<Words>(at_bottom);
-    };
-    Index i = begin;
-    for (; i + width <= end; i += width) {
-      terms.prefetch(i);
-      add(terms.template at<double, width>(i));
-    }
-    if (i < end) {
-      double last[width] = {};
-      for (int k = 0; i + k < end; ++k) last[k] = terms.template one<double>(i + k);
-      add(load<double, width>(last));
-    }
+  const Index height = x.rows == 1 ? 1 : greater<Index>(block / round_up(reals, width), 1);
+  for (Index top = 0; top < x.rows; top += height) {
+    for (Index left = 0; left < reals; left += block) {
+      const auto terms_within = [&](Index rows, Index length) VIEWKIT_INLINED {
+        return [&, rows, length](const auto& visit) VIEWKIT_INLINED {
+          const auto rest = static_cast<int>(length % width);
+          for (Index i = top; i < top + rows; ++i) {
+            const Real *xs = &x(i, 0) + left, *ys = &y(i, 0) + left;
+            for (const Real* end = xs + length - rest; xs < end; xs += width, ys += width) {
+              prefetch(xs, 2 * prefetch_bytes);
+              if (Terms::are_products) prefetch(ys, 2 * prefetch_bytes);
+              terms.make(Terms::read(xs), Terms::read(ys), visit);
+            }
+            if (rest > 0) terms.make(Terms::read(xs, rest), Terms::read(ys, rest), visit);
+          }
+        };
+      };
+      const auto all = terms_within(lesser(height, x.rows - top), lesser(block, reals - left));
 
-    const Word field = fold<Word, width>(reinterpret_cast<Words>(largest) >> 52,
-                                         [](auto a, auto b) { return a > b ? a : b; });
-    const int needed = BinnedSum::window_for(static_cast<int>(field));
-    if (needed >= BinnedSum::last_window) return false;
-    if (needed > window) {
-      sum.raise(needed);
-      continue;
+      LaneBins<width> bins{};
+      bins.raise(sum[0].window(), sum[parts - 1].window());
+      // Any term gives a window that is not too high, and most give the right one.
+      bins.expect(terms_within(1, lesser<Index>(width, reals - left)));
+      bins.add(all);
+      if (bins.template add_lanes_to<parts>(sum)) continue;
+      all([&](Lanes<double, width> vector) {
+        for (int lane = 0; lane < width; ++lane) add_term(sum[lane % parts], vector[lane]);
+      });
     }
-    const auto deposit = [&](int k, Words digits) {
-      const Word anchors = divide_up(end - begin, width) * BinnedSum::anchor(window + k);
-      sum.add_digits(k, static_cast<std::int64_t>(fold<Word, width>(digits - anchors, plus)));
-    };
-    deposit(2, top_digits);
-    deposit(1, middle_digits);
-    deposit(0, bottom_digits);
-    return true;
-  }
-  return false;
-}
-
-template <int width, class Real, bool are_products>
-[[gnu::noinline]] void add_terms_binned(BinnedSum& sum, Terms<Real, are_products> terms,
-                                        Index count) {
-  constexpr Index block = 2048;  // Its digits fit 64 bits, and it is still in L1 for a second try.
-  for (Index begin = 0; begin < count; begin += block) {
-    const Index end = lesser(begin + block, count);
-    // Any term gives a window that is not too high, and most give the right one.
-    sum.raise(lesser(BinnedSum::window_for(
-                         reduce::FloatBits<double>::of(terms.template one<double>(begin)).field()),
-                     BinnedSum::last_window - 1));
-    if (add_block<width>(sum, terms, begin, end)) continue;
-    for (Index i = begin; i < end; ++i) sum.add(terms.template one<double>(i));
   }
 }
 
-template <int width, class Real>
-void add_binned(BinnedSum& sum, const Real* x, const Real* y, Index count) {
-  if (y) {
-    add_terms_binned<width>(sum, Terms<Real, true>{x, y}, count);
-  } else {
-    add_terms_binned<width>(sum, Terms<Real, false>{x, y}, count);
-  }
+template <class Simd, class Real>
+void add_binned(BinnedSum* sum, const RowTerms<Real>& given) {
+  with_binned_terms<Simd>(given, [&](auto terms) { add_all_binned(sum, terms, given); });
 }
 
 }  // namespace

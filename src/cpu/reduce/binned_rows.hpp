@@ -1,206 +1,205 @@
-// The kernels of Summation::reproducible for many sums at once, with a vector lane for each row.
-// They find the same digits as binned.hpp.
+// The kernels that add each row of a matrix to its own reproducible sum. Each real sum has a lane.
 #pragma once
 
-#include <viewkit/detail/reduce/cpu_sums.hpp>
-
-#include "cpu/reduce/binned.hpp"
+#include "cpu/gemm/copy.hpp"
+#include "cpu/reduce/lane_bins.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
 
-/// A BinnedSum in each lane. From BinnedSum::last_window on, a lane's digits mean nothing.
-template <int width>
-class LaneBins {
-  using Doubles = Lanes<double, width>;
-  using Words = Lanes<Word, width>;
-  using Integers = Lanes<std::int64_t, width>;
-  using Halves = Lanes<std::int32_t, 2 * width>;  // Before AVX-512, only these have all operations.
-  static constexpr int bins = BinnedSum::bins, bin_bits = BinnedSum::bin_bits;
+/// The real sums that are worked on at once.
+inline constexpr Index band_sums = 512;
 
+/// A buffer that makes the columns of a block contiguous.
+template <class Simd, int parts, class Real = typename Simd::Real>
+class ColumnBlock {
  public:
-  static constexpr Index most_terms = 1 << 14;  ///< Their digits fit 64 bits.
+  static constexpr Index size = 2048;
 
-  VIEWKIT_INLINE void add(const Doubles* terms, int count) {
-    Halves largest = {};
-#pragma GCC unroll 1
-    for (int t = 0; t < count; ++t)
-      largest = larger(largest, Halves(Words(terms[t]) >> 52 & 0x7ff));
-    raise(((largest + 52) * 21846 >> 20) - (bins - 1));  // BinnedSum::window_for
-
-    const Doubles top = anchor(2), middle = anchor(1), bottom = anchor(0);
-#pragma GCC unroll 1
-    for (int t = 0; t < count; ++t) {
-      const Doubles at_top = terms[t] + top;
-      const Doubles rest = terms[t] - (at_top - top);
-      const Doubles at_middle = rest + middle;
-      digits_[2] += Words(at_top) - Words(top);
-      digits_[1] += Words(at_middle) - Words(middle);
-      digits_[0] += Words(rest - (at_middle - middle) + bottom) - Words(bottom);
-    }
+  static bool is_needless(const Matrix<const Real>& x) {
+    return x.row_stride == parts || x.row_stride == 0;
   }
 
-  /// False, with nothing added, if the lane's digits mean nothing.
-  VIEWKIT_INLINE bool add_lane_to(BinnedSum& sum, int lane) const {
-    const auto window = static_cast<int>(window_[lane]);
-    if (window >= BinnedSum::last_window) return false;
-    sum.raise(window);
-    for (int k = 0, steps = sum.window() - window; k + steps < bins; ++k)
-      sum.add_digits(k, static_cast<std::int64_t>(digits_[k + steps][lane]));
-    return true;
-  }
-
-  /// BinnedSum::value, or NaN in a lane that needs that function itself. For a float it is rounded
-  /// to odd, so that it can be rounded again.
-  template <class Real>
-  VIEWKIT_INLINE Doubles values() const {
-    constexpr Word mask = (Word{1} << bin_bits) - 1;
-    const Words middle = digits_[1] + Words(Integers(digits_[0]) >> bin_bits);
-    const Words top = digits_[2] + Words(Integers(middle) >> bin_bits);
-    const auto value_of = [&](int k, Words digit) VIEWKIT_INLINED {
-      return Doubles(Words(anchor(k)) + digit) - anchor(k);
-    };
-    const Doubles a = value_of(2, top), b = value_of(1, middle & mask);
-    const Doubles upper = a + b, error = b - (upper - a);
-    // Once the upper bins have been rounded, the lowest only breaks ties.
-    const Words low = digits_[0] & mask;
-    const auto breaks_tie = (error != 0) & (low != 0);
-    const Doubles rest = error + value_of(0, breaks_tie ? Words{} + mask / 2 + 1 : low);
-    Doubles sum = upper + rest;
-    if constexpr (std::is_same_v<Real, float>) {
-      const Doubles lost = rest - (sum - upper);
-      const Words toward_zero = Words(sum) - ((Words(sum) ^ Words(lost)) >> 63);
-      sum = lost != 0 ? Doubles(toward_zero | 1) : sum;
-    }
-    const auto fits =
-        ((top + (Word{1} << 51)) >> 52 == 0) & (window_ < Word{BinnedSum::last_window});
-    return fits ? sum : Doubles{} + reduce::FloatBits<double>::nan();
+  VIEWKIT_INLINE Matrix<const Real> of(const Matrix<const Real>& x) {
+    return is_needless(x) ? x : copy_of(x);
   }
 
  private:
-  VIEWKIT_INLINE static Halves larger(Halves a, Halves b) { return a > b ? a : b; }
-
-  VIEWKIT_INLINE Doubles anchor(int k) const {
-    return Doubles((Words(Halves(window_) * bin_bits) << 52) + BinnedSum::anchor(k));
+  [[gnu::noinline]] Matrix<const Real> copy_of(const Matrix<const Real> x) {
+    const Index pitch = round_up(parts * x.rows, Simd::lanes);
+    if constexpr (parts == 1) {
+      copy_matrix<Simd>(x.transposed(), reals_, pitch);
+    } else {
+      for (Index j = 0; j < x.columns; ++j) {
+        for (Index i = 0; i < x.rows; ++i)
+          std::memcpy(reals_ + j * pitch + 2 * i, &x(i, j), 2 * sizeof(Real));
+      }
+    }
+    return {reals_, x.rows, x.columns, parts, pitch};
   }
 
-  VIEWKIT_INLINE void raise(Halves wanted) {
-    const auto window = Words(larger(Halves(window_), wanted));
-    const Words steps = window - window_, none = {};
-    digits_[0] = steps == 0 ? digits_[0] : steps == 1 ? digits_[1] : steps == 2 ? digits_[2] : none;
-    digits_[1] = steps == 0 ? digits_[1] : steps == 1 ? digits_[2] : none;
-    digits_[2] = steps == 0 ? digits_[2] : none;
-    window_ = window;
-  }
-
-  Words window_;  // Value-initialise them for an empty sum.
-  Words digits_[bins];
+  alignas(cache_line) Real reals_[size];
 };
 
-/// Calls visit(t, vector) for so many columns of x, from (i, j) on. Lanes past the last row are 0.
-/// Not inlined, or the compiler would compute the addresses of every case for each call.
-template <int width, class Real, class Visit, std::size_t... lane>
-[[gnu::noinline]] void for_each_column(const Matrix<const Real>& x, Index i, Index j, int count,
-                                       Visit visit, std::index_sequence<lane...>) {
-  using Doubles = Lanes<double, width>;
-  const Index apart = x.row_stride, next = x.column_stride, rows = x.rows - i;
-  const auto each = [&](const auto& read) VIEWKIT_INLINED {
-    const Real* at = &x(i, j);
-#pragma GCC unroll 1
-    for (int t = 0; t < count; ++t, at += next) visit(t, read(at));
-  };
-  if (apart == 0) return each([](const Real* at) { return static_cast<double>(*at) - Doubles{}; });
-  if (rows < width)
-    return each(
-        [&](const Real* at) { return Doubles{(Index{lane} < rows ? at[lane * apart] : 0)...}; });
-  if (apart == 1) return each([](const Real* at) { return load<double, width>(at); });
-  each([&](const Real* at) { return widened<width>(Lanes<Real, width>{at[lane * apart]...}); });
-}
+/// Sets `bins` to the sums of at most `band_sums` lanes. There is at least one column.
+template <class Simd, class Bins, class Terms, class Real>
+[[gnu::noinline]] void bin_band(Bins* bins, const Terms terms, const RowTerms<Real>& given) {
+  constexpr int width = Terms::width, parts = Terms::parts;
+  using Block = ColumnBlock<Simd, parts>;
+  const Matrix<const Real> x = given.x, y = Terms::are_products ? given.y : given.x;
+  const Index sums = parts * x.rows;
 
-/// Calls finish(i, bins) with the sums of the rows from i on, for each vector of rows. There are
-/// from 1 to LaneBins::most_terms columns.
-template <int width, class Real, class Finish>
-VIEWKIT_INLINE void bin_rows(const RowTerms<Real>& terms, const Finish& finish) {
-  using Doubles = Lanes<double, width>;
-  constexpr int depth = 16;
-  constexpr Index band = 512;
-  const Matrix<const Real>&x = terms.x, &y = terms.y;
-  const double sign = terms.negates ? -1 : 1;
-  // Columns are read a few at a time, each as a long run of memory.
-  const Index stretch = x.row_stride < x.column_stride ? depth : x.columns;
-  LaneBins<width> kept[band / width];
-  for (Index top = 0; top < x.rows; top += band) {
-    for (Index left = 0; left < x.columns; left += stretch) {
-      const Index right = lesser(left + stretch, x.columns);
-      for (Index i = top; i < lesser(top + band, x.rows); i += width) {
-        LaneBins<width> bins = left == 0 ? LaneBins<width>{} : kept[(i - top) / width];
-        for (Index j = left; j < right; j += depth) {
-          const auto count = static_cast<int>(lesser<Index>(depth, right - j));
-          Doubles held[depth];
-          constexpr auto lanes = std::make_index_sequence<width>();
-          for_each_column<width>(x, i, j, count, [&](int t, Doubles v) { held[t] = v; }, lanes);
-          if (y.data) {
-            for_each_column<width>(
-                y, i, j, count, [&held, sign](int t, Doubles v) { held[t] *= sign * v; }, lanes);
+  // A block is a few long runs of memory: columns as they lie, or else rows that are copied.
+  constexpr Index least = 16;
+  const bool copies = !Block::is_needless(x) || !Block::is_needless(y);
+  const Index most = copies ? greater(Block::size / x.columns / least * least, least) : band_sums;
+  const Index height = lesser(most, round_up(sums, least));
+  const Index depth = greater(Block::size / height, copies ? 1 : least);
+  const bool is_square =
+      x.data == y.data && x.row_stride == y.row_stride && x.column_stride == y.column_stride;
+
+  Block x_block, y_block;
+  for (Index top = 0; top < sums; top += height) {
+    for (Index left = 0; left < x.columns; left += depth) {
+      const Index lanes = lesser(height, sums - top), columns = lesser(depth, x.columns - left);
+      const auto xs = x_block.of(x.block(top / parts, left, lanes / parts, columns));
+      const auto ys =
+          is_square ? xs : y_block.of(y.block(top / parts, left, lanes / parts, columns));
+      // The same place in the next block is asked for meanwhile.
+      const auto ahead = [&](const Matrix<const Real>& from) {
+        return Index{sizeof(Real)} * (depth < x.columns ? depth * from.column_stride : height);
+      };
+      const Index x_ahead = ahead(xs), y_ahead = ahead(ys);
+      const bool x_repeats = xs.row_stride == 0, y_repeats = ys.row_stride == 0;
+      for (Index i = 0; i < lanes; i += width) {
+        const auto count = static_cast<int>(lesser<Index>(width, lanes - i));
+        const auto for_each = [&](const auto& visit) VIEWKIT_INLINED {
+          const Real *u = xs.data + (x_repeats ? 0 : i), *v = ys.data + (y_repeats ? 0 : i);
+#pragma GCC unroll 1
+          for (Index j = 0; j < columns; ++j, u += xs.column_stride, v += ys.column_stride) {
+            prefetch(u, x_ahead);
+            if (Terms::are_products) prefetch(v, y_ahead);
+            terms.make(x_repeats ? Terms::repeated(u) : Terms::read(u, count),
+                       y_repeats ? Terms::repeated(v) : Terms::read(v, count), visit);
           }
-          bins.add(held, count);
-        }
-        if (right == x.columns) {
-          finish(i, bins);
-        } else {
-          kept[(i - top) / width] = bins;
-        }
+        };
+        Bins own = left == 0 ? Bins{} : bins[(top + i) / width];
+        if (left == 0) own.expect(for_each);
+        own.add(for_each);
+        bins[(top + i) / width] = own;
       }
     }
   }
 }
 
-/// Adds row i, which has gone into a lane of `bins`.
-template <int width, class Real>
-void add_binned_row(BinnedSum& sum, const RowTerms<Real>& terms, Index i,
-                    const LaneBins<width>& bins) {
-  if (bins.add_lane_to(sum, static_cast<int>(i % width))) return;
-  for (Index j = 0; j < terms.x.columns; ++j) {
-    const double factor = terms.y.data ? terms.y(i, j) : 1;
-    sum.add((terms.negates ? -factor : factor) * terms.x(i, j));
+/// Calls finish(first row, terms, bins) for each band of rows. No lane has more than
+/// LaneBins::most_terms terms.
+template <class Simd, class Real, class Finish>
+VIEWKIT_INLINE void for_each_band(const RowTerms<Real>& all, const Finish& finish) {
+  LaneBins<double_lanes<Simd>> bins[band_sums / double_lanes<Simd>];
+  const Index height = all.is_complex ? band_sums / 2 : band_sums;
+  for (Index i = 0; i < all.x.rows; i += height) {
+    const auto band = all.block(i, 0, lesser(height, all.x.rows - i), all.x.columns);
+    with_binned_terms<Simd>(band, [&](auto terms) { bin_band<Simd>(bins, terms, band); });
+    finish(i, band, bins);
   }
 }
 
-template <int width, class Real>
-void add_binned_rows(const Vector<BinnedSum>& sums, const RowTerms<Real>& all) {
-  for (Index j = 0; j < all.x.columns; j += LaneBins<width>::most_terms) {
-    const auto part = [&](const Matrix<const Real>& x) {
-      return x.data ? x.block(0, j, x.rows, lesser(LaneBins<width>::most_terms, x.columns - j)) : x;
-    };
-    const RowTerms<Real> terms{part(all.x), part(all.y), all.negates};
-    bin_rows<width>(terms, [&](Index first, const LaneBins<width>& bins) VIEWKIT_INLINED {
-      for (Index i = first; i < lesser(first + width, sums.size); ++i)
-        add_binned_row(sums[i], terms, i, bins);
+/// For a row that its lanes could not take.
+template <class Real>
+[[gnu::noinline]] void add_row_by_terms(BinnedSum& sum, const RowTerms<Real>& terms, Index i,
+                                        int part) {
+  for (Index j = 0; j < terms.x.columns; ++j) {
+    const Real* const x = &terms.x(i, j);
+    if (!terms.y.data) {
+      add_term(sum, terms.drops_signs ? __builtin_fabs(*x) : x[part]);
+      continue;
+    }
+    const Real* const y = &terms.y(i, j);
+    add_term(sum, double{x[0]} * y[part]);
+    const double sign = terms.conjugates == (part == 0) ? 1 : -1;
+    if (terms.is_complex) add_term(sum, sign * x[1] * y[1 - part]);
+  }
+}
+
+template <class Simd, class Real>
+void add_binned_rows(BinnedSum* sums, const RowTerms<Real>& all) {
+  constexpr int width = double_lanes<Simd>;
+  constexpr Index most_columns = LaneBins<width>::most_terms / 2;
+  const int shift = all.is_complex;  // From a row to its first sum.
+  for (Index j = 0; j < all.x.columns; j += most_columns) {
+    const auto terms = all.block(0, j, all.x.rows, lesser(most_columns, all.x.columns - j));
+    for_each_band<Simd>(terms, [&](Index first, const auto& band, const auto* bins) {
+      for (int lane = 0; lane < band.x.rows << shift; ++lane) {
+        BinnedSum& sum = sums[(first << shift) + lane];
+        if (!bins[lane / width].add_lane_to(sum, lane % width))
+          add_row_by_terms(sum, band, lane >> shift, lane & shift);
+      }
     });
   }
 }
 
-template <int width, class Real>
-void round_binned_rows(const Vector<Real>& given, const RowTerms<Real>& terms) {
-  static_assert(most_rounded_terms <= LaneBins<width>::most_terms);
+/// The roots that SquareSum::value gives, or NaN in a lane that needs that function itself.
+template <class Real, class Simd, class Doubles>
+VIEWKIT_INLINE Doubles roots_of(Doubles squares) {
+  const Doubles roots = Simd::square_root(squares), nan = Doubles{} + __builtin_nan("");
+  if constexpr (std::is_same_v<Real, double>) {
+    return (squares >= 0x1p-780) & (squares <= 0x1p780) ? roots : nan;  // As in HostSquares.
+  } else {
+    // A second rounding is harmless unless the first has ended halfway between two floats.
+    const auto lost = Lanes<Word, Simd::lanes>(roots) << 35;
+    return (lost != Word{1} << 63) & (roots >= 0x1p-126) ? roots : nan;
+  }
+}
+
+template <class Real>
+bool is_row_zero(const RowTerms<Real>& terms, Index i) {
+  bool is_zero = true;
+  for (Index j = 0; j < terms.x.columns; ++j)
+    is_zero &= terms.x(i, j) == 0 && (&terms.x(i, j))[terms.is_complex] == 0;
+  return is_zero;
+}
+
+/// `Doubles` is the Simd type for doubles.
+template <class Simd, class Doubles, class Real>
+bool round_binned_rows(const Vector<Real>& given, const RowTerms<Real>& terms, bool takes_root) {
+  constexpr int width = Doubles::lanes;
+  static_assert(2 * most_rounded_terms <= LaneBins<width>::most_terms);
   const Vector<Real> results = given;  // A local copy, so that stores cannot alias it.
-  bin_rows<width>(terms, [&](Index first, const LaneBins<width>& bins) VIEWKIT_INLINED {
-    const auto values = bins.template values<Real>();
-    const auto rounded = __builtin_convertvector(values, Lanes<Real, width>);
-    // NOLINTNEXTLINE(misc-redundant-expression)
-    const bool are_found = fold<std::int64_t, width>(values != values, plus) == 0;
-    if (are_found && results.stride == 1 && first + width <= results.size) {
-      std::memcpy(&results[first], &rounded, sizeof rounded);
-      return;
+  const int shift = terms.is_complex;  // From a row to its first lane.
+  const int parts = takes_root ? 1 : 1 << shift;
+  bool are_found = true;
+  for_each_band<Simd>(terms, [&](Index first, const auto& band, const auto* bins) {
+    alignas(cache_line) Real values[band_sums];
+    const Index rows = band.x.rows;
+    for (Index lane = 0; lane < rows << shift; lane += width, ++bins) {
+      const auto exact = takes_root ? roots_of<Real, Doubles>(bins->template values<double>())
+                                    : bins->template values<Real>();
+      const auto rounded = __builtin_convertvector(exact, Lanes<Real, width>);
+      std::memcpy(values + lane, &rounded, sizeof rounded);
     }
-    for (Index i = first; i < lesser(first + width, results.size); ++i) {
-      results[i] = rounded[i - first];
-      if (results[i] == results[i]) continue;
-      BinnedSum sum;
-      add_binned_row(sum, terms, i, LaneBins<width>(bins));
-      results[i] = sum.value<Real>();
+    int nans = 0;
+    const auto store = [&](Real& result, Real value) VIEWKIT_INLINED {
+      result = value;
+      nans += __builtin_isnan(value);
+    };
+    Real* const out = &results[first];
+    if (results.stride == 1 << shift && parts == results.stride) {
+      for (Index lane = 0; lane < rows << shift; ++lane) store(out[lane], values[lane]);
+    } else {
+      for (int part = 0; part < parts; ++part) {
+        for (Index i = 0; i < rows; ++i)
+          store(out[i * results.stride + part], values[(i << shift) + part]);
+      }
     }
+    for (Index i = 0; takes_root && nans > 0 && i < rows; ++i) {
+      if (!__builtin_isnan(values[i << shift]) || !is_row_zero(band, i)) continue;
+      out[i * results.stride] = 0;
+      --nans;
+    }
+    are_found &= nans == 0;
   });
+  return are_found;
 }
 
 }  // namespace

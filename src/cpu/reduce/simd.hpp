@@ -5,9 +5,10 @@
 #include <type_traits>
 #include <utility>
 
-#include <viewkit/detail/core/strided.hpp>
+#include <viewkit/detail/reduce/cpu_sums.hpp>
 
 #include "cpu/arch/prefetch.hpp"
+#include "cpu/gemm/simd.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -40,38 +41,22 @@ VIEWKIT_INLINE Lanes<double, count> widened(Reals reals) {
   return __builtin_convertvector(reals, Lanes<double, count>);
 }
 
-/// x[i] * y[i] or x[i].
-template <class Real, bool are_products>
-struct Terms {
-  const Real* x;
-  const Real* y;
+/// x with the sign bits of `signs` cleared.
+template <class Pack>
+VIEWKIT_INLINE Pack without_signs(Pack x, Pack signs) {
+  using Bits = decltype(x < signs);
+  return Pack(Bits(x) & ~Bits(signs));
+}
 
-  /// `count` terms from i on, computed as Ts.
-  template <class T, int count>
-  VIEWKIT_INLINE Lanes<T, count> at(Index i) const {
-    if constexpr (are_products) return load<T, count>(x + i) * load<T, count>(y + i);
-    return load<T, count>(x + i);
-  }
-
-  /// `totals` plus a vector of terms from i on.
-  template <class Simd>
-  VIEWKIT_INLINE typename Simd::Pack added_to(typename Simd::Pack totals, Index i) const {
-    if constexpr (are_products)
-      return Simd::multiply_add(Simd::load(x + i), Simd::load(y + i), totals);
-    return totals + Simd::load(x + i);
-  }
-
-  template <class T>
-  VIEWKIT_INLINE T one(Index i) const {
-    if constexpr (are_products) return static_cast<T>(x[i]) * static_cast<T>(y[i]);
-    return x[i];
-  }
-
-  VIEWKIT_INLINE void prefetch(Index i) const {
-    cpu::prefetch(x + i, 2 * prefetch_bytes);
-    if constexpr (are_products) cpu::prefetch(y + i, 2 * prefetch_bytes);
-  }
-};
+/// Calls visit(are_products, parts) with both as integral constants.
+template <class Real, class Visit>
+VIEWKIT_INLINE void with_kind_of(const RowTerms<Real>& terms, const Visit& visit) {
+  const auto with_parts = [&](auto are_products) VIEWKIT_INLINED {
+    terms.is_complex ? visit(are_products, std::integral_constant<int, 2>())
+                     : visit(are_products, std::integral_constant<int, 1>());
+  };
+  terms.y.data ? with_parts(std::true_type()) : with_parts(std::false_type());
+}
 
 /// Combines the lanes pairwise, as Totals, until the even ones and the odd ones remain.
 template <class Total, int count, class Values, class Combine>
@@ -93,14 +78,9 @@ VIEWKIT_INLINE Total fold(Values vector, const Combine& combine) {
   return combine(pair[0], pair[1]);
 }
 
-template <class Sum>
-VIEWKIT_INLINE void add_total(Sum& sum, double total) {
-  Sum part;
-  part.total = total;
-  sum.join(part);
-}
-
 constexpr auto plus = [](auto a, auto b) { return a + b; };
+constexpr auto either = [](auto a, auto b) { return a | b; };
+constexpr auto larger = [](auto a, auto b) { return a > b ? a : b; };
 
 }  // namespace
 }  // namespace viewkit::detail::cpu

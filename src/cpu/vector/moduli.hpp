@@ -1,4 +1,4 @@
-// vector::strict_modulus on vectors. Contraction must be off.
+// The kernels of the 1-norm and the maximum norm. Contraction must be off.
 #pragma once
 
 #include <viewkit/detail/vector/cpu_vectors.hpp>
@@ -9,6 +9,7 @@
 namespace viewkit::detail::cpu {
 namespace {
 
+/// vector::strict_modulus on vectors.
 template <class Doubles, class Real, std::size_t... lane>
 VIEWKIT_INLINE auto moduli_of(const Real* parts, Index stride, std::index_sequence<lane...>) {
   using Pack = Lanes<double, Doubles::lanes>;
@@ -20,11 +21,11 @@ VIEWKIT_INLINE auto moduli_of(const Real* parts, Index stride, std::index_sequen
   if constexpr (std::is_same_v<Real, double>) {  // A double holds the square of any float.
     using Range = vector::SquareRange;
     const auto size = [](Pack x) { return Pack(Words(x) << 1 >> 1); };
-    const Pack larger = size(re) > size(im) ? size(re) : size(im);
+    const Pack largest = size(re) > size(im) ? size(re) : size(im);
     const auto scale = [&](int sign) {
-      return larger < Range::least       ? factor * Range::scale(-sign)
-             : larger < 1 / Range::least ? factor
-                                         : factor * Range::scale(sign);
+      return largest < Range::least       ? factor * Range::scale(-sign)
+             : largest < 1 / Range::least ? factor
+                                          : factor * Range::scale(sign);
     };
     re *= scale(1);
     im *= scale(1);
@@ -40,16 +41,42 @@ void store_moduli(const Vector<const Unaligned<Complex<Real>>>& x, double* modul
   const auto [data, size, stride] = x;
   const auto* const parts = reinterpret_cast<const Real*>(data);
   Index i = 0;
-  for (; stride == 1 && i + width <= size; i += width)
+  for (; stride == 1 && i + width <= size; i += width) {
+    for (int e = 0; e < 2 * width; e += 64 / sizeof(Real))
+      prefetch(parts + 2 * i + e, 4 * prefetch_bytes);
     Doubles::store(moduli + i, moduli_of<Doubles>(parts + 2 * i, 2, lanes));
+  }
   for (; i + width <= size; i += width)
     Doubles::store(moduli + i, moduli_of<Doubles>(parts + 2 * i * stride, 2 * stride, lanes));
   for (; i < size; ++i) moduli[i] = modulus(parts[2 * i * stride], parts[2 * i * stride + 1]);
 }
 
-template <class Doubles>
-inline constexpr ModuliKernels moduli_kernels_for{{store_moduli<Doubles, float>},
-                                                  {store_moduli<Doubles, double>}};
+template <class Simd, class Real>
+BitsOf<Real> largest_magnitude(const Matrix<const Real>& x) {
+  using Integer = std::make_signed_t<BitsOf<Real>>;
+  using Integers = Lanes<Integer, Simd::lanes>;
+  constexpr int width = Simd::lanes;
+  Integers even = {}, odd = {};
+  const auto add = [](Integers& largest, typename Simd::Pack numbers) VIEWKIT_INLINED {
+    largest = larger(largest, Integers(numbers) & Integer{FloatFormat<Real>::sign - 1});
+  };
+  for (Index i = 0; i < x.rows; ++i) {
+    const Real* const row = &x(i, 0);
+    Index j = 0;
+    for (; j + 2 * width <= x.columns; j += 2 * width) {
+      add(even, Simd::load(row + j));
+      add(odd, Simd::load(row + j + width));
+    }
+    for (; j < x.columns; j += width)
+      add(even, Simd::load(row + j, static_cast<int>(lesser<Index>(width, x.columns - j))));
+  }
+  return fold<Integer, width>(larger(even, odd), larger);
+}
+
+template <class Floats, class Doubles>
+inline constexpr ModuliKernels moduli_kernels_for{
+    {store_moduli<Doubles, float>, largest_magnitude<Floats>},
+    {store_moduli<Doubles, double>, largest_magnitude<Doubles>}};
 
 }  // namespace
 }  // namespace viewkit::detail::cpu

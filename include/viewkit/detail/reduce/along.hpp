@@ -3,6 +3,7 @@
 
 #include <viewkit/detail/reduce/device_axes.hpp>
 #include <viewkit/detail/reduce/host_axes.hpp>
+#include <viewkit/detail/reduce/host_total.hpp>
 #include <viewkit/detail/reduce/interval.hpp>
 #include <viewkit/detail/reduce/rules.hpp>
 
@@ -14,6 +15,10 @@ void reduce_axes(const Exec& exec, const char* label, const Rule& rule,
                  const AxesProblem<X, Y>& problem, const Results& results) {
   if (problem.kept.size() == 0) return;
   if constexpr (runs_on_host<Exec>) {
+    if constexpr (form == AxesForm::any && is_complex<X> == is_complex<Y>) {
+      if (problem.kept.size() == 1)
+        return results({}, host_total(exec, label, rule, problem.reduced, problem.x, problem.y));
+    }
     host_axes(exec, label, rule, problem, results);
   } else {
     device_axes<form>(exec, label, rule, problem, results, Backend<Exec>::multiprocessors(exec));

@@ -6,9 +6,9 @@
 //   Rule::operands                    1 for x alone, 2 for x and y
 //   Rule::padding(element)            what can follow `element` without changing the Sum
 //   rule.add(sum, xs, ys)             arrays of a few elements
-//   rule.add_run(sum, x, y)           Vectors of many, on a CPU
-//   Rule::has_simd_rows               whether it only adds x y, or x, to fast sums
-//   Rule::has_binned_rows             the same for reproducible sums
+//   rule.add_all(sum, x, y)           matrices of many, on a CPU
+//   Rule::has_simd_rows               whether its terms are those of cpu::RowTerms, in fast sums
+//   Rule::has_binned_rows             the same in reproducible sums
 //   results(displacement, sum)        stores one output
 #pragma once
 

@@ -7,39 +7,50 @@
 
 namespace viewkit::detail::cpu {
 
-template <class Sum, class Real>
-struct SumKernel {
-  /// Adds x[i] * y[i] for i below `count`, or x[i] where y is null.
-  void (*add)(Sum& sum, const Real* x, const Real* y, Index count);
-};
-
 /// The terms of row i are x(i, j) y(i, j), or x(i, j) if y's data is null.
+///
+/// For complex numbers, x and y are the real parts, with strides in reals, and a complex sum is two
+/// neighbouring real ones.
 template <class Real>
 struct RowTerms {
   Matrix<const Real> x;
   Matrix<const Real> y;
-  /// Whether products are subtracted. Between complex numbers, whether x is conjugated.
-  bool negates = false;
+  bool is_complex = false;
+  bool conjugates = false;   ///< x, in a complex product.
+  bool drops_signs = false;  ///< Of a real x that has no y.
+
+  VIEWKIT_INLINE RowTerms block(Index i, Index j, Index rows, Index columns) const {
+    return {x.block(i, j, rows, columns), y.data ? y.block(i, j, rows, columns) : y, is_complex,
+            conjugates, drops_signs};
+  }
 };
 
-/// These add each row to its fast sum. The kernels at [1] take complex numbers: their matrices are
-/// the real parts, with strides in reals, and each row has two neighbouring sums.
+template <class Sum, class Real>
+struct SumKernel {
+  /// Adds all terms to one sum. Rows are contiguous.
+  void (*add_all)(Sum* sum, const RowTerms<Real>& terms);
+};
+
+/// These add each row to its own fast sum.
 template <class Sum, class Real>
 struct RowsKernel {
   /// For contiguous rows.
-  void (*add_along[2])(Sum* sums, const RowTerms<Real>& terms);
+  void (*add_along)(Sum* sums, const RowTerms<Real>& terms);
   /// For contiguous columns, or in y a row stride of 0.
-  void (*add_across[2])(Sum* sums, const RowTerms<Real>& terms);
+  void (*add_across)(Sum* sums, const RowTerms<Real>& terms);
 };
 
-inline constexpr Index most_rounded_terms = 1 << 14;
+inline constexpr Index most_rounded_terms = 1 << 12;
 
-/// The same for reproducible sums of reals, with any strides.
+/// The same for reproducible sums, with any strides.
 template <class Real>
 struct BinnedRowsKernel {
-  void (*add_rows)(const Vector<reduce::BinnedSum>& sums, const RowTerms<Real>& terms);
-  /// For rows that are whole sums, of 1 to `most_rounded_terms` terms.
-  void (*round_rows)(const Vector<Real>& results, const RowTerms<Real>& terms);
+  void (*add_rows)(reduce::BinnedSum* sums, const RowTerms<Real>& terms);
+
+  /// For rows that are whole sums, of 1 to `most_rounded_terms` terms. Stores each sum, or with
+  /// `takes_root` the square root of its real part. The stride of `results` counts reals.
+  /// Returns false if a result, such as one that is not finite, needs the general way.
+  bool (*round_rows)(const Vector<Real>& results, const RowTerms<Real>& terms, bool takes_root);
 };
 
 struct SumKernels : SumKernel<reduce::FloatSum, float>,

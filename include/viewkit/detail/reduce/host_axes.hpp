@@ -44,7 +44,10 @@ class HostAxes {
     alignas(64) char memory[band * sizeof(Sum)];
     auto* const sums = reinterpret_cast<Sum*>(memory);
     for_each_band(begin, end, [&](const Displacement& origin, Index, Index height) {
-      if (ran_rounding_kernel(origin, height)) return;
+      if (terms == columns_.extent && layers_.size() == 1 &&
+          stored_rows(rule_, Outputs<Results>{results_, origin.out, rows_.step.out},
+                      x_from(origin, height, terms), y_from(origin, height, terms)))
+        return;
       std::uninitialized_fill_n(sums, height, Sum());
       for_each_stretch(0, terms, columns_.extent, terms, [&](Index run, Index first, Index count) {
         add(sums, origin, height, run, first, count);
@@ -87,28 +90,15 @@ class HostAxes {
     });
   }
 
-  /// Short reproducible sums are mostly rounding, which vectors do faster than BinnedSums.
-  bool ran_rounding_kernel([[maybe_unused]] const Displacement& at,
-                           [[maybe_unused]] Index height) const {
-    if constexpr (Rule::has_binned_rows && !is_complex<T> && std::is_same_v<Results, Rounded<T>> &&
-                  std::is_same_v<X, T> && std::is_same_v<Y, T>) {
-      const Matrix<const T> x = x_from(at, height, terms);
-      const Matrix<const T> y = Rule::operands == 2 ? y_from(at, height, terms) : Matrix<const T>{};
-      if (!results_.unrounded && terms == columns_.extent && layers_.size() == 1 &&
-          terms <= cpu::most_rounded_terms && suits_binned_lanes(x, y)) {
-        const cpu::BinnedRowsKernel<T>& kernel = cpu::sum_kernels();
-        kernel.round_rows({results_.out + at.out, height, rows_.step.out}, {x, y});
-        return true;
-      }
-    }
-    return false;
-  }
-
   Matrix<const X> x_from(const Displacement& at, Index height, Index count) const {
     return {problem_.x + at.x, height, count, rows_.step.x, columns_.step.x};
   }
-  Matrix<const Y> y_from(const Displacement& at, Index height, Index count) const {
-    return {problem_.y + at.y, height, count, rows_.step.y, columns_.step.y};
+  auto y_from(const Displacement& at, Index height, Index count) const {
+    if constexpr (Rule::operands == 2) {
+      return Matrix<const Y>{problem_.y + at.y, height, count, rows_.step.y, columns_.step.y};
+    } else {
+      return x_from(at, height, count);
+    }
   }
 
   void add(Sum* sums, const Displacement& origin, Index height, Index run, Index first,
@@ -122,18 +112,10 @@ class HostAxes {
   }
 
   void add(Sum* sums, const Displacement& at, Index height, Index count) const {
-    const Matrix<const X> x = x_from(at, height, count);
-    if constexpr (Rule::operands == 2) {
-      const Matrix<const Y> y = y_from(at, height, count);
-      if constexpr (std::is_same_v<X, T> && std::is_same_v<Y, T>) {
-        add_rows(rule_, sums, x, y);
-      } else {
-        add_mixed_rows(rule_, sums, x, y);
-      }
-    } else if constexpr (std::is_same_v<X, T>) {
-      add_rows(rule_, sums, x, x);
+    if constexpr (std::is_same_v<X, T> && std::is_same_v<Y, T>) {
+      add_rows(rule_, sums, x_from(at, height, count), y_from(at, height, count));
     } else {
-      add_mixed_rows(rule_, sums, x, x);
+      add_mixed_rows(rule_, sums, x_from(at, height, count), y_from(at, height, count));
     }
   }
 

@@ -1,11 +1,12 @@
-// How one CPU thread adds up a vector: with the SIMD kernels of src/cpu/, through a small buffer
-// where the elements are strided, complex or narrower than the terms.
+// How one CPU thread adds all terms of a matrix to one sum: with the SIMD kernels of src/cpu/,
+// through a buffer where the elements are strided or narrower than the terms.
 #pragma once
 
 #include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/reduce/cpu_sums.hpp>
 #include <viewkit/detail/reduce/sums.hpp>
 #include <viewkit/detail/reduce/tuning.hpp>
+#include <viewkit/detail/reduce/wide_block.hpp>
 
 namespace viewkit::detail::reduce {
 
@@ -16,130 +17,90 @@ inline Index piece_begin(Index size, Index part, Index parts) {
   return lesser(size, part * (each < 1024 ? each : round_up(each, 64)));
 }
 
-inline constexpr Index buffer_reals = 1024;
-
-template <class Sum, class Real>
-void add_terms(Sum& sum, const Real* x, const Real* y, Index count) {
-  static_cast<const cpu::SumKernel<Sum, Real>&>(cpu::sum_kernels()).add(sum, x, y, count);
-}
-
-/// The real parts of a matrix, or its imaginary ones.
-template <class T>
-Matrix<const RealOf<T>> part_of(const Matrix<const T>& x, int part = 0) {
-  return {reinterpret_cast<const RealOf<T>*>(x.data) + part, x.rows, x.columns,
-          reals_in<T> * x.row_stride, reals_in<T> * x.column_stride};
-}
-
-template <class Sum, class T>
-inline constexpr bool is_simd_sum = std::is_same_v<Sum, FastSumOf<T>> && is_blas_type<T>;
-
-/// Adds each row of x, times that of y unless its data is null, with a cpu::RowsKernel.
-template <class Sum, class T>
-void add_simd_rows(bool is_along, Sum* sums, const Matrix<const T>& x, const Matrix<const T>& y,
-                   bool conjugates = true) {
-  using Part = FastSumOf<RealOf<T>>;
-  const cpu::RowsKernel<Part, RealOf<T>>& kernel = cpu::sum_kernels();
-  (is_along ? kernel.add_along : kernel.add_across)[is_complex<T>](
-      reinterpret_cast<Part*>(sums), {part_of(x), part_of(y), conjugates});
-}
-
 template <class T>
 Matrix<const T> as_row(const Vector<const T>& v) {
   return {v.data, 1, v.size, 0, v.stride};
 }
 
-/// The real type in which the parts of Ts enter a Sum.
-template <class Sum, class T>
-using TermOf = std::conditional_t<std::is_same_v<Sum, SumWithParts<T, CompensatedSum<double>>>,
-                                  double, Computed<T>>;
-
-template <class Real, class T>
-bool is_ready_for_simd(const Vector<const T>& v) {
-  return v.stride == 1 && std::is_same_v<RealOf<T>, Real>;
+/// What the SIMD kernels need to know of a SumRule's terms.
+template <class Rule, class T>
+cpu::RowTerms<RealOf<T>> row_terms(const Rule& rule, const Matrix<const T>& x,
+                                   const Matrix<const T>& y) {
+  return {real_parts(x), real_parts(Rule::operands == 2 ? y : Matrix<const T>{}), is_complex<T>,
+          rule.conjugates, Rule::drops_signs};
 }
 
-/// The elements of `v`, or their real and imaginary parts in turn, side by side in memory.
-template <class T, class Real>
-const Real* contiguous_reals(const Vector<const T>& v, Real* buffer) {
-  if (is_ready_for_simd<Real>(v)) return reinterpret_cast<const Real*>(v.data);
-  if constexpr (is_floating<T> && !std::is_same_v<RealOf<T>, Real>) {
-    if (v.stride == 1) {
-      const auto* const reals = reinterpret_cast<const RealOf<T>*>(v.data);
-      cpu::widen({reals, 1, v.size * reals_in<T>, 0, 1}, buffer, 0);
-      return buffer;
-    }
-  }
-  for (Index i = 0; i < v.size; ++i) {
-    if constexpr (is_complex<T>) {
-      buffer[2 * i] = v[i].real();
-      buffer[2 * i + 1] = v[i].imag();
-    } else {
-      buffer[i] = static_cast<Computed<T>>(v[i]);
-    }
-  }
-  return buffer;
+/// For a sum of all elements, in which their order is free: transposes x and y if that makes their
+/// rows contiguous, or else longer.
+template <class X, class Y>
+void choose_rows(Matrix<const X>& x, Matrix<const Y>& y) {
+  if (x.rows == 1) return;
+  const int along = (x.column_stride == 1) + (y.column_stride == 1);
+  const int across = (x.row_stride == 1) + (y.row_stride == 1);
+  if (x.columns == 1 || (along == across ? x.rows > x.columns : across > along))
+    x = x.transposed(), y = y.transposed();
 }
 
-/// Adds conj(x) y.
-template <class Sum, class T>
-void add_products(Sum& sum, const Vector<const T>& x, const Vector<const T>& y) {
-  if constexpr (!is_binned<T>) {
-    Sum local;
-    for (Index i = 0; i < x.size; ++i) add_one(local, product_term<Sum>(x[i], y[i]));
-    sum.join(local);
+template <class T, int operands, class X, class Y, class Visit>
+[[gnu::noinline]] void with_copied_rows(const Matrix<const X>& x, const Matrix<const Y>& y,
+                                        const Visit& visit) {
+  WideBlock<T> left(/*is_row_major=*/true), right(/*is_row_major=*/true);
+  left.for_each(x, y, [&](const auto& xs, const auto& ys, Index) {
+    const Matrix<const T> first = left.of(xs);
+    visit(first, operands == 2 ? right.of(ys) : first);
+  });
+}
+
+/// Calls visit(xs, ys) for parts of x and y, or of their transposes, as Ts in contiguous rows.
+template <class T, int operands, class X, class Y, class Visit>
+VIEWKIT_INLINE void with_contiguous_rows(Matrix<const X> x, Matrix<const Y> y, const Visit& visit) {
+  choose_rows(x, y);
+  if constexpr (std::is_same_v<X, T> && std::is_same_v<Y, T>) {
+    if (x.column_stride == 1 && y.column_stride == 1) return visit(x, y);
+  }
+  with_copied_rows<T, operands>(x, y, visit);
+}
+
+/// Adds all terms one by one. For a rule with one operand, y is x.
+template <class Rule, class Sum, class T>
+void add_plainly(const Rule& rule, Sum& sum, Matrix<const T> x, Matrix<const T> y) {
+  choose_rows(x, y);
+  Sum local;
+  for (Index i = 0; i < x.rows; ++i) {
+    for (Index j = 0; j < x.columns; ++j) {
+      const T xs[] = {x(i, j)}, ys[] = {y(i, j)};
+      rule.add(local, xs, ys);
+    }
+  }
+  sum.join(local);
+}
+
+template <class Sum>
+struct PartOfSum {
+  using type = Sum;
+};
+template <class Part>
+struct PartOfSum<ComplexSum<Part>> {
+  using type = Part;
+};
+
+/// The same for a SumRule, with the SIMD kernels if they take its type.
+template <class Rule, class Sum, class X, class Y>
+VIEWKIT_INLINE void add_terms(const Rule& rule, Sum& sum, const Matrix<const X>& x,
+                              const Matrix<const Y>& y) {
+  using T = typename Rule::Element;
+  if constexpr (is_binned<T>) {
+    using Part = typename PartOfSum<Sum>::type;
+    using Real =
+        std::conditional_t<std::is_same_v<Part, CompensatedSum<double>>, double, Computed<T>>;
+    using Wide = std::conditional_t<std::is_same_v<Real, RealOf<T>>, T,
+                                    std::conditional_t<is_complex<T>, Complex<Real>, Real>>;
+    const cpu::SumKernel<Part, Real>& kernel = cpu::sum_kernels();
+    with_contiguous_rows<Wide, Rule::operands>(x, y, [&](const auto& xs, const auto& ys) {
+      kernel.add_all(reinterpret_cast<Part*>(&sum), row_terms(rule, xs, ys));
+    });
   } else {
-    if constexpr (is_complex<T> && is_simd_sum<Sum, T>) {
-      if (x.stride == 1 && y.stride == 1) return add_simd_rows(true, &sum, as_row(x), as_row(y));
-    }
-    using Real = TermOf<Sum, T>;
-    const bool is_direct =
-        !is_complex<T> && is_ready_for_simd<Real>(x) && is_ready_for_simd<Real>(y);
-    const Index block = is_direct ? x.size : buffer_reals / reals_in<T>;
-    for (Index first = 0; first < x.size; first += block) {
-      alignas(64) Real x_buffer[buffer_reals];
-      alignas(64) Real y_buffer[buffer_reals];
-      const Index count = lesser(block, x.size - first);
-      const auto* const xs = contiguous_reals(x.slice(first, count), x_buffer);
-      const auto* const ys = contiguous_reals(y.slice(first, count), y_buffer);
-      if constexpr (is_complex<T>) {
-        // As real vectors, the real part is x . y and the imaginary part is (i x) . y.
-        add_terms(sum.real, xs, ys, 2 * count);
-        for (Index i = 0; i < 2 * count; i += 2) {
-          const auto real = xs[i];
-          x_buffer[i] = -xs[i + 1];
-          x_buffer[i + 1] = real;
-        }
-        add_terms(sum.imaginary, x_buffer, ys, 2 * count);
-      } else {
-        add_terms(sum, xs, ys, count);
-      }
-    }
-  }
-}
-
-template <class Sum, class T>
-void add_elements(Sum& sum, const Vector<const T>& v) {
-  if constexpr (!is_binned<T>) {
-    Sum local;
-    for (Index i = 0; i < v.size; ++i) add_one(local, element_term<Sum>(v[i]));
-    sum.join(local);
-  } else {
-    if constexpr (is_complex<T> && is_simd_sum<Sum, T>) {
-      if (v.stride == 1) return add_simd_rows(true, &sum, as_row(v), {});
-    }
-    using Real = TermOf<Sum, T>;
-    const Index block = !is_complex<T> && is_ready_for_simd<Real>(v) ? v.size : buffer_reals;
-    for (Index first = 0; first < v.size; first += block) {
-      const Index count = lesser(block, v.size - first);
-      if constexpr (is_complex<T>) {
-        const auto* const reals = reinterpret_cast<const RealOf<T>*>(&v[first]);
-        add_elements(sum.real, Vector<const RealOf<T>>{reals, count, 2 * v.stride});
-        add_elements(sum.imaginary, Vector<const RealOf<T>>{reals + 1, count, 2 * v.stride});
-      } else {
-        alignas(64) Real buffer[buffer_reals];
-        add_terms<Sum, Real>(sum, contiguous_reals(v.slice(first, count), buffer), nullptr, count);
-      }
-    }
+    add_plainly(rule, sum, x, y);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include <viewkit/detail/core/axes.hpp>
 #include <viewkit/detail/reduce/extremes.hpp>
+#include <viewkit/detail/reduce/host_sums.hpp>
 
 namespace viewkit::detail::reduce {
 
@@ -44,10 +45,8 @@ struct IntervalRule {
     VIEWKIT_UNROLL
     for (int k = 0; k < count; ++k) sum.add(static_cast<Computed<T>>(xs[k]));
   }
-  void add_run(Sum& sum, const Vector<const T>& x, const Vector<const T>&) const {
-    Sum local;
-    for (Index i = 0; i < x.size; ++i) local.add(static_cast<Computed<T>>(x[i]));
-    sum.join(local);
+  void add_all(Sum& sum, const Matrix<const T>& x, const Matrix<const T>&) const {
+    add_plainly(*this, sum, x, x);
   }
 };
 

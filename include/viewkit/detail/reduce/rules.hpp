@@ -14,6 +14,8 @@ struct SumRule {
   static constexpr int operands = operand_count;
   static constexpr bool has_simd_rows = false;
   static constexpr bool has_binned_rows = false;
+  static constexpr bool conjugates = false;
+  static constexpr bool drops_signs = false;
 
   template <class E>
   KOKKOS_FORCEINLINE_FUNCTION static E padding(const E&) {
@@ -21,15 +23,16 @@ struct SumRule {
   }
 };
 
-template <class Sum, class T>
-inline constexpr bool is_binned_sum = std::is_same_v<Sum, ReproducibleSumOf<T>> && is_blas_type<T>;
+/// The base of a rule whose terms are those of cpu::RowTerms.
+template <class Sum, class T, int operands>
+struct SimdSumRule : SumRule<Sum, T, operands> {
+  static constexpr bool has_simd_rows = std::is_same_v<Sum, FastSumOf<T>> && is_blas_type<T>;
+  static constexpr bool has_binned_rows =
+      std::is_same_v<Sum, ReproducibleSumOf<T>> && is_blas_type<T>;
+};
 
 template <class Sum, class T>
-struct Elements : SumRule<Sum, T> {
-  static constexpr bool has_simd_rows = is_simd_sum<Sum, T>;
-  static constexpr bool has_binned_rows = is_binned_sum<Sum, T>;
-  static constexpr bool conjugates = false;
-
+struct Elements : SimdSumRule<Sum, T, 1> {
   template <int count>
   KOKKOS_FORCEINLINE_FUNCTION void add(Sum& sum, const T (&xs)[count], const T (&)[count]) const {
     decltype(element_term<Sum>(xs[0])) terms[count];
@@ -37,17 +40,15 @@ struct Elements : SumRule<Sum, T> {
     for (int k = 0; k < count; ++k) terms[k] = element_term<Sum>(xs[k]);
     sum.add(terms);
   }
-  void add_run(Sum& sum, const Vector<const T>& x, const Vector<const T>&) const {
-    add_elements(sum, x);
+  template <class X>
+  void add_all(Sum& sum, const Matrix<const X>& x, const Matrix<const X>&) const {
+    add_terms(*this, sum, x, x);
   }
 };
 
 /// conj(x) y, or x y.
 template <class Sum, class T>
-struct Products : SumRule<Sum, T, 2> {
-  static constexpr bool has_simd_rows = is_simd_sum<Sum, T>;
-  static constexpr bool has_binned_rows = is_binned_sum<Sum, T>;
-
+struct Products : SimdSumRule<Sum, T, 2> {
   bool conjugates = true;
 
   template <class X, class Y, int count>
@@ -59,17 +60,17 @@ struct Products : SumRule<Sum, T, 2> {
     }
     sum.add(terms);
   }
-  void add_run(Sum& sum, const Vector<const T>& x, const Vector<const T>& y) const {
-    if (conjugates || !is_complex<T>) return add_products(sum, x, y);
-    constexpr Index block = buffer_reals / 2;
-    T conjugated[block];
-    for (Index first = 0; first < x.size; first += block) {
-      const Index count = lesser(block, x.size - first);
-      for (Index i = 0; i < count; ++i) conjugated[i] = conjugate_if(true, x[first + i]);
-      add_products(sum, Vector<const T>{conjugated, count, 1}, y.slice(first, count));
-    }
+  template <class X, class Y>
+  void add_all(Sum& sum, const Matrix<const X>& x, const Matrix<const Y>& y) const {
+    add_terms(*this, sum, x, y);
   }
 };
+
+/// Adds conj(x) y on a CPU.
+template <class Sum, class T>
+void add_products(Sum& sum, const Vector<const T>& x, const Vector<const T>& y) {
+  add_terms(Products<Sum, T>(), sum, as_row(x), as_row(y));
+}
 
 /// Rounds sums into `out`, unless MPI has asked for them as they are.
 template <class Out>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <viewkit/detail/reduce/device_segments.hpp>
-#include <viewkit/detail/reduce/host_sums.hpp>
+#include <viewkit/detail/reduce/rules.hpp>
 
 namespace viewkit::detail::reduce {
 

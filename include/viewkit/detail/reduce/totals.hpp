@@ -2,6 +2,7 @@
 #pragma once
 
 #include <viewkit/detail/reduce/flat.hpp>
+#include <viewkit/detail/reduce/host_total.hpp>
 #include <viewkit/detail/reduce/rules.hpp>
 
 namespace viewkit::detail::reduce {
@@ -26,7 +27,7 @@ struct DotJob : MemberJoin {
   }
 };
 
-/// For a SumRule with one operand.
+/// For a SumRule with one operand, on a GPU.
 template <class Rule, class T = typename Rule::Element>
 struct SumJob : MemberJoin, RunsJob<T> {
   using Value = typename Rule::Sum;
@@ -34,11 +35,18 @@ struct SumJob : MemberJoin, RunsJob<T> {
   KOKKOS_FORCEINLINE_FUNCTION void add_share(Value& sum, Index run, Index lane, Index lanes) const {
     add_elements_share<Rule>(sum, this->elements[run], lane, lanes);
   }
-  void add_range(Value& sum, Index run, Index first, Index count) const {
-    const Vector<const T> range = this->elements[run].slice(first, count);
-    Rule().add_run(sum, range, range);
-  }
 };
+
+/// Waits for `exec`.
+template <class Exec, class Rule, class T>
+typename Rule::Sum total_of(const Exec& exec, const char* label, const Rule& rule,
+                            const Strided<const T>& v) {
+  if constexpr (runs_on_host<Exec>) {
+    return host_total(exec, label, rule, Axes::of(v.shape, v.shape, {}), v.data, v.data);
+  } else {
+    return reduce_job(exec, label, SumJob<Rule>{{}, {Runs<T>(v, false)}});
+  }
+}
 
 // These two wait for `exec`. They stop short of rounding, so that MPI can join its ranks' sums.
 
@@ -56,8 +64,7 @@ template <class Exec, class T, class Wide = T>
 Total<Wide> sum_total(const Exec& exec, const Strided<const T>& v, Summation summation) {
   Total<Wide> total{summation, {}, {}};
   with_sum<Wide>("viewkit::sum", summation, [&](auto empty) {
-    using Job = SumJob<Elements<decltype(empty), T>>;
-    total.set(reduce_job(exec, "viewkit::sum", Job{{}, {Runs<T>(v, false)}}));
+    total.set(total_of(exec, "viewkit::sum", Elements<decltype(empty), T>(), v));
   });
   return total;
 }

@@ -31,6 +31,8 @@ double modulus(double re, double im);
 template <class Real>
 struct ModuliKernel {
   void (*run)(const Vector<const Unaligned<Complex<Real>>>& x, double* moduli);
+  /// The largest magnitude_bits in a matrix with contiguous rows.
+  BitsOf<Real> (*largest)(const Matrix<const Real>& x);
 };
 
 struct ModuliKernels : ModuliKernel<float>, ModuliKernel<double> {};

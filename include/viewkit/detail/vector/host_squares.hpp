@@ -20,9 +20,11 @@ class HostSquares {
   static constexpr Index most_rows = Sum::is_binned ? 64 : 512;
 
  public:
+  static void add_all(Sum& sum, const Matrix<const Real>& x) { add_in_blocks<1>(&sum, x, 1); }
+
   /// Row i of x goes to sums[i / rows_in_a_sum].
-  static void add(Sum* sums, const Matrix<const Real>& x, Index rows_in_a_sum = 1) {
-    if (x.rows == 1) return add_in_blocks<1>(sums, x, 1);
+  static void add_rows(Sum* sums, const Matrix<const Real>& x, Index rows_in_a_sum = 1) {
+    if (x.rows == 1) return add_all(*sums, x);
     for (Index i = 0; i < x.rows; i += most_rows) {
       add_in_blocks<most_rows>(sums + i / rows_in_a_sum,
                                x.block(i, 0, lesser(most_rows, x.rows - i), x.columns),
@@ -31,9 +33,12 @@ class HostSquares {
   }
 
  private:
+  /// With a `capacity` of 1, all rows share one trial.
   template <Index capacity>
   static void add_in_blocks(Sum* sums, const Matrix<const Real>& x, Index rows_in_a_sum) {
+    constexpr bool is_one = capacity == 1;
     const Index width = (Index{1} << 18) / (x.column_stride == 1 ? 1 : x.rows);
+    const Index count = is_one ? 1 : x.rows;
     for (Index j = 0; j < x.columns; j += width) {
       const Matrix<const Real> block = x.block(0, j, x.rows, lesser(width, x.columns - j));
       alignas(64) char memory[capacity * sizeof(Trial)];
@@ -42,9 +47,10 @@ class HostSquares {
       unsigned waiting = 1;  // Bit 0 stands for the range 0, and bits 1 and 2 for 1 and -1.
       for (const int range : {0, 1, -1}) {
         if ((waiting & bit_of(range)) == 0) continue;
-        std::uninitialized_fill_n(trials, x.rows, Trial());
-        range == 0 ? add_squares(trials, block) : add_scaled_squares(trials, block, scale(range));
-        for (Index i = 0; i < x.rows; ++i) {
+        std::uninitialized_fill_n(trials, count, Trial());
+        range == 0 ? add_squares<is_one>(trials, block)
+                   : add_scaled_squares<is_one>(trials, block, scale(range));
+        for (Index i = 0; i < count; ++i) {
           if (range == 0) waiting |= bit_of(ranges[i] = range_of(trials[i]));
           if (ranges[i] == range)
             sums[rows_in_a_sum == 1 ? i : i / 2].join(sum_of(trials[i], range));
@@ -55,12 +61,14 @@ class HostSquares {
 
   static unsigned bit_of(int range) { return range < 0 ? 4 : 1U << range; }
 
+  template <bool is_one>
   static void add_squares(Trial* trials, const Matrix<const Real>& x) {
-    if (x.rows == 1) return reduce::add_products(*trials, x.row(0), x.row(0));
-    reduce::add_rows(reduce::Products<Trial, Real>(), trials, x, x);
+    const reduce::Products<Trial, Real> rule{};
+    is_one ? rule.add_all(*trials, x, x) : reduce::add_rows(rule, trials, x, x);
   }
 
   /// Through a buffer whose lines follow the memory of x.
+  template <bool is_one>
   static void add_scaled_squares(Trial* trials, const Matrix<const Real>& x, Real factor) {
     constexpr Index size = 4096;
     alignas(64) Real buffer[size];
@@ -73,8 +81,8 @@ class HostSquares {
         const auto lines = is_across ? from.transposed() : from;
         const Matrix<Real> scaled{buffer, lines.rows, lines.columns, lines.columns, 1};
         cpu::axpby<Real>(factor, lines, 0, scaled);
-        add_squares(trials + i,
-                    (is_across ? scaled.transposed() : scaled).template as<const Real>());
+        add_squares<is_one>(trials + (is_one ? 0 : i),
+                            (is_across ? scaled.transposed() : scaled).template as<const Real>());
       }
     }
   }
@@ -103,22 +111,5 @@ class HostSquares {
     }
   }
 };
-
-/// A complex number's parts are neighbouring terms, or neighbouring rows, or else two matrices.
-template <class Part, class T>
-void add_squares(SquareSum<Part>* sums, const Matrix<const T>& x) {
-  using Squares = HostSquares<Part, RealOf<T>>;
-  if constexpr (!is_complex<T>) {
-    Squares::add(sums, x);
-  } else {
-    const RealOf<T>* const reals = parts_of(*x.data);
-    const Index down = 2 * x.row_stride, across = 2 * x.column_stride;
-    if (across == 2) return Squares::add(sums, {reals, x.rows, 2 * x.columns, down, 1});
-    if (down == 2 && x.rows > 1)
-      return Squares::add(sums, {reals, 2 * x.rows, x.columns, 1, across}, 2);
-    for (const int part : {0, 1})
-      Squares::add(sums, {reals + part, x.rows, x.columns, down, across});
-  }
-}
 
 }  // namespace viewkit::detail::vector

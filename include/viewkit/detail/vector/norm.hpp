@@ -60,8 +60,7 @@ NormTotal<T, Modulus> norm_total(const Exec& exec, const Strided<const T>& x, No
                                  Summation summation) {
   NormTotal<T, Modulus> total{kind, summation};
   with_norm<T, Modulus>(kind, summation, [&](auto rule) {
-    using Job = reduce::SumJob<decltype(rule)>;
-    total.set(reduce::reduce_job(exec, "viewkit::norm", Job{{}, {reduce::Runs<T>(x, false)}}));
+    total.set(reduce::total_of(exec, "viewkit::norm", rule, x));
   });
   return total;
 }

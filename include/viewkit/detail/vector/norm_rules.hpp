@@ -25,37 +25,18 @@ KOKKOS_FORCEINLINE_FUNCTION ModulusOf<T> modulus(const T& value) {
 }
 
 template <class T>
-void store_moduli(const Vector<const T>& x, ModulusOf<T>* __restrict__ moduli) {
-  if constexpr (is_complex<T>) {
-    const cpu::ModuliKernel<RealOf<T>>& kernel = cpu::moduli_kernels();
-    kernel.run({reinterpret_cast<const Unaligned<T>*>(x.data), x.size, x.stride}, moduli);
-  } else {
-    for (Index i = 0; i < x.size; ++i) moduli[i] = modulus(x[i]);
-  }
-}
-
-/// Gives a rule the elements of a run, a few at a time.
-template <class Rule, class Sum, class T>
-void add_in_batches(const Rule& rule, Sum& sum, const Vector<const T>& x) {
-  constexpr int count = 16;
-  Sum local = sum;
-  for (Index first = 0; first < x.size; first += count) {
-    T batch[count] = {};
-    if (x.stride == 1 && first + count <= x.size) {
-      std::memcpy(batch, x.data + first, sizeof(batch));
-    } else {
-      for (Index k = 0; k < lesser<Index>(count, x.size - first); ++k) batch[k] = x[first + k];
-    }
-    rule.add(local, batch, batch);
-  }
-  sum = local;
+void store_moduli(const Vector<const T>& x, double* moduli) {
+  const cpu::ModuliKernel<RealOf<T>>& kernel = cpu::moduli_kernels();
+  kernel.run({reinterpret_cast<const Unaligned<T>*>(x.data), x.size, x.stride}, moduli);
 }
 
 /// Their sum, or the Largest.
 template <class Sum, class T>
-struct Moduli : reduce::SumRule<Sum, T> {
+struct Moduli
+    : std::conditional_t<is_complex<T>, reduce::SumRule<Sum, T>, reduce::SimdSumRule<Sum, T, 1>> {
   using Modulus = ModulusOf<T>;
   static constexpr bool is_max = std::is_same_v<Sum, Largest<Modulus>>;
+  static constexpr bool drops_signs = true;
 
   template <int count>
   KOKKOS_FORCEINLINE_FUNCTION void add(Sum& sum, const T (&xs)[count], const T (&)[count]) const {
@@ -69,36 +50,40 @@ struct Moduli : reduce::SumRule<Sum, T> {
     }
   }
 
-  void add_run(Sum& sum, const Vector<const T>& x, const Vector<const T>&) const {
-    if constexpr (is_max && !is_complex<T>) {
-      add_in_batches(*this, sum, x);
+  void add_all(Sum& sum, const Matrix<const T>& x, const Matrix<const T>&) const {
+    if constexpr (is_complex<T>) {
+      for_each_block(x, [&](const auto& moduli, Index) { OfReals().add_all(sum, moduli, moduli); });
+    } else if constexpr (is_max) {
+      const cpu::ModuliKernel<T>& kernel = cpu::moduli_kernels();
+      reduce::with_contiguous_rows<T, 1>(
+          x, x, [&](const auto& rows, const auto&) { sum.join({kernel.largest(rows)}); });
     } else {
-      for (Index first = 0; first < x.size; first += reduce::buffer_reals) {
-        alignas(64) Modulus moduli[reduce::buffer_reals];
-        const Vector<const Modulus> run{moduli, lesser(reduce::buffer_reals, x.size - first), 1};
-        store_moduli(x.slice(first, run.size), moduli);
-        OfModuli().add_run(sum, run, run);
-      }
+      reduce::add_terms(*this, sum, x, x);
     }
   }
 
-  /// In place of reduce::add_rows: by way of a block of moduli, for which there are SIMD kernels.
+  /// In place of reduce::add_rows.
   friend void add_rows(const Moduli& rule, Sum* sums, const Matrix<const T>& x,
                        const Matrix<const T>&) {
-    if constexpr (is_max && !is_complex<T>) {
-      reduce::add_rows(rule, sums, x, x);
+    if constexpr (is_complex<T>) {
+      for_each_block(
+          x, [&](const auto& moduli, Index i) { add_rows(OfReals(), sums + i, moduli, moduli); });
     } else {
-      using Block = reduce::WideBlock<Modulus>;
-      Block block(x);
-      Block::for_each(x, [&](Index i, Index j, Index rows, Index columns) {
-        const auto moduli = block.by_lines(x.block(i, j, rows, columns), store_moduli<T>);
-        add_rows(OfModuli(), sums + i, moduli, moduli);
-      });
+      reduce::add_rows(rule, sums, x, x);
     }
   }
 
  private:
-  using OfModuli = std::conditional_t<is_max, Moduli<Sum, Modulus>, reduce::Elements<Sum, Modulus>>;
+  using OfReals = Moduli<Sum, Modulus>;
+
+  /// Calls visit(moduli, first row) for blocks of a complex x.
+  template <class Visit>
+  static void for_each_block(const Matrix<const T>& x, const Visit& visit) {
+    reduce::WideBlock<double> block(reduce::suits_row_major(x));
+    block.for_each(x, x, [&](const auto& part, const auto&, Index i) {
+      visit(block.by_lines(part, store_moduli<T>), i);
+    });
+  }
 };
 
 template <class Part, class T>
@@ -116,15 +101,39 @@ struct Squares : reduce::SumRule<SquareSum<Part>, T> {
     sum.add(reals);
   }
 
-  void add_run(Sum& sum, const Vector<const T>& x, const Vector<const T>&) const {
-    add_squares(&sum, reduce::as_row(x));
+  void add_all(Sum& sum, Matrix<const T> x, Matrix<const T> same) const {
+    reduce::choose_rows(x, same);
+    if (!is_complex<T> || x.column_stride == 1) return Host::add_all(sum, as_reals(x));
+    reduce::with_copied_rows<T, 1>(
+        x, x, [&](const auto& rows, const auto&) { Host::add_all(sum, as_reals(rows)); });
   }
 
-  /// In place of reduce::add_rows, except for a few terms in a large sum.
-  friend void add_rows(const Squares& rule, Sum* sums, const Matrix<const T>& x,
+  // In place of those in host_matrices.hpp.
+
+  /// A complex number's parts are neighbouring terms, or neighbouring rows, or else two matrices.
+  friend void add_rows(const Squares&, Sum* sums, const Matrix<const T>& x,
                        const Matrix<const T>&) {
-    const bool are_few = Sum::is_binned && x.columns < 8;
-    are_few ? reduce::add_rows(rule, sums, x, x) : add_squares(sums, x);
+    if (!is_complex<T> || x.column_stride == 1) return Host::add_rows(sums, as_reals(x));
+    if (x.row_stride == 1 && x.rows > 1)
+      return Host::add_rows(sums, as_reals(x.transposed()).transposed(), 2);
+    Matrix<const Real> part = reduce::real_parts(x);
+    for (int turn = 0; turn < 2; ++turn, ++part.data) Host::add_rows(sums, part);
+  }
+
+  friend bool stored_rows(const Squares&, const reduce::Outputs<reduce::Rounded<Real>>& to,
+                          const Matrix<const T>& x, const Matrix<const T>&) {
+    const auto store = [&](const auto& u) {
+      return reduce::ran_rounding_kernel(reduce::Products<Part, T>(), to, u, u, true);
+    };
+    return Sum::is_binned && (x.column_stride == 1 ? store(as_reals(x)) : store(x));
+  }
+
+ private:
+  using Host = HostSquares<Part, Real>;
+
+  /// A complex x must have contiguous rows.
+  static Matrix<const Real> as_reals(const Matrix<const T>& x) {
+    return is_complex<T> ? reduce::parts_as_columns(x) : reduce::real_parts(x);
   }
 };
 

@@ -17,6 +17,6 @@ constexpr Architecture avx2{
      /*unpacked_bytes=*/32 << 10, /*parts_per_thread=*/8},
     sum_kernels_for<Avx2<float>, Avx2<double>>,
     axpby_kernels_here,
-    moduli_kernels_for<Avx2<double>>};
+    moduli_kernels_for<Avx2<float>, Avx2<double>>};
 
 }  // namespace viewkit::detail::cpu

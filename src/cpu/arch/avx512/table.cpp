@@ -60,6 +60,6 @@ constexpr Architecture avx512{
      /*unpacked_bytes=*/64 << 10, /*parts_per_thread=*/8},
     sum_kernels_for<Avx512<float>, Avx512<double>>,
     axpby_kernels_here,
-    moduli_kernels_for<Avx512<double>>};
+    moduli_kernels_for<Avx512<float>, Avx512<double>>};
 
 }  // namespace viewkit::detail::cpu

@@ -27,6 +27,6 @@ constexpr Architecture portable{
      /*unpacked_bytes=*/32 << 10, /*parts_per_thread=*/8},
     sum_kernels_for<Portable<float>, Portable<double>>,
     axpby_kernels_here,
-    moduli_kernels_for<Portable<double>>};
+    moduli_kernels_for<Portable<float>, Portable<double>>};
 
 }  // namespace viewkit::detail::cpu

@@ -31,7 +31,8 @@ Axis blocks_of(const Axis& axis, Index size) {
 
 }  // namespace
 
-HostTiling::HostTiling(const Axes& axes, Index threads) : columns(axes.at[0]), height(1) {
+HostTiling::HostTiling(const Axes& axes, Index threads, const Operand& to, const Operand& from)
+    : columns(axes.at[0]), height(1), x(to), y(from) {
   columns.step.out = 1;
   if (axes.rank == 1) {  // One tile for each thread, in whole cache lines.
     width = threads == 1 ? columns.extent : round_up(divide_up(columns.extent, threads), 64);
@@ -40,7 +41,7 @@ HostTiling::HostTiling(const Axes& axes, Index threads) : columns(axes.at[0]), h
   }
 
   // A tile's other side follows the source too, or else is long.
-  constexpr Index transposed_width = 32, long_side = 8;
+  constexpr Index transposed_width = 64, long_side = 8;
   Axes others = axes;
   const int finest = finest_in_source(axes);
   others.take(0);
@@ -51,6 +52,15 @@ HostTiling::HostTiling(const Axes& axes, Index threads) : columns(axes.at[0]), h
   width = lesser(columns.extent, transposes ? greater(transposed_width, area / rows.extent) : area);
   height = area / width;
 
+  constexpr Index cached_bytes = 1 << 20;
+  Index span = 0;
+  for (int d = 0; d < axes.rank; ++d) {
+    const auto& [extent, step] = axes.at[d];
+    span = greater(span, extent * greater(step.x * x.element_bytes, step.y * y.element_bytes));
+  }
+  prefetches = transposes && x.data && span > cached_bytes &&
+               lesser(columns.extent, rows.extent) >= long_side;
+
   // Tiles that share cache lines follow each other.
   const auto nearness = [](const Axis& axis) { return lesser(axis.step.x, axis.step.y); };
   corners.rank = 0;
@@ -58,6 +68,19 @@ HostTiling::HostTiling(const Axes& axes, Index threads) : columns(axes.at[0]), h
   insert(corners, 0, blocks_of(columns, width), nearness);
   insert(corners, 0, blocks_of(rows, height), nearness);
   corners.rank = greater(corners.rank, 1);
+}
+
+void HostTiling::prefetch(const Tile& tile, const Operand& operand, StepOf in) {
+  constexpr Index line = 64;
+  const bool is_inner = tile.inner.step.*in <= tile.outer.step.*in;
+  const Axis &run = is_inner ? tile.inner : tile.outer, &runs = is_inner ? tile.outer : tile.inner;
+  const Index size = operand.element_bytes, pace = greater(line, run.step.*in * size);
+  const Index bytes = (run.extent - 1) * run.step.*in * size;
+  const char* start = static_cast<const char*>(operand.data) + tile.corner.*in * size;
+  for (Index i = 0; i < runs.extent; ++i, start += runs.step.*in * size) {
+    for (Index byte = 0; byte < bytes; byte += pace) __builtin_prefetch(start + byte, 0, 2);
+    __builtin_prefetch(start + bytes, 0, 2);
+  }
 }
 
 // A few neighbouring lanes follow the destination, and each thread's own elements continue them.

@@ -94,6 +94,19 @@ TEST_CASE("copy moves the elements and nothing else, between any layouts and spa
   check_random_copies<16>();
 }
 
+TEST_CASE("copy transposes words of every size, also where one side is short") {
+  std::mt19937 random(1);
+  for (const std::size_t side : {2, 3, 4, 5, 8, 17, 70}) {
+    for (int round = 0; round < 32; ++round) {
+      const Extents extents{side, 1 + random() % (round % 2 == 0 ? 40 : 2000), 1, 1, 1, 1, 1, 1};
+      CAPTURE(side, round);
+      check_random_copy<2, Device, Device>(extents, random);
+      check_random_copy<4, Device, Device>(extents, random);
+      check_random_copy<8, Device, Device>(extents, random);
+    }
+  }
+}
+
 TEST_CASE("copy crosses spaces in pieces when both sides have gaps") {
   constexpr std::size_t rows = 3;
   constexpr std::size_t columns = 1'500'001;  // Above 32 MiB in all.

@@ -70,7 +70,7 @@ TEST_CASE("a tiling visits each element once") {
     CAPTURE(draw);
     const Axes axes = Axes::of(to, from, {});
     const int count = 1 << random() % 5;
-    CHECK((visited(HostTiling(axes, 1 + draw % 3)) == expected));
+    CHECK((visited(HostTiling(axes, 1 + draw % 3, {}, {})) == expected));
     CHECK((visited(DeviceTiling(axes, count, 32 << draw % 2), count) == expected));
   }
 }

@@ -1,6 +1,8 @@
 // The kernel that packs a matrix into contiguous rows.
 #pragma once
 
+#include <viewkit/detail/copy/cpu_conversions.hpp>
+
 #include "cpu/gemm/kernels.hpp"
 #include "cpu/gemm/simd.hpp"
 
@@ -38,10 +40,43 @@ VIEWKIT_INLINE void for_each_row_of_square(const Matrix<const Real>& from, const
   }
 }
 
+/// Transposes `count` runs into one that interleaves them, or with `splits` the other way. The
+/// compiler does that with a few permutations for each vector, where a square would be mostly
+/// empty.
+template <class Simd, bool splits, int count = most_interleaved, class Real>
+void transpose_runs(Index runs, Index length, Index apart, const Real* __restrict__ from,
+                    Real* __restrict__ to) {
+  if constexpr (count > 2) {
+    if (runs < count) return transpose_runs<Simd, splits, count - 1>(runs, length, apart, from, to);
+  }
+  constexpr int lanes = Simd::lanes;
+  for (Index first = 0; first < length; first += lanes) {
+    const Index at = lesser(first, length - lanes);  // The last vector overlaps the one before.
+#pragma GCC ivdep
+#pragma GCC unroll 1
+    for (Index i = at; i < at + lanes; ++i) {
+      for (int run = 0; run < count; ++run) {
+        const Index interleaved = i * count + run, separate = run * apart + i;
+        to[splits ? separate : interleaved] = from[splits ? interleaved : separate];
+      }
+    }
+  }
+}
+
 template <class Simd, class Real = typename Simd::Real>
 void copy_matrix(const Matrix<const Real>& source, Real* to, Index to_row_stride) {
   constexpr Index lanes = Simd::lanes;
   const Matrix<const Real> from = source;  // A vector store could alias the caller's.
+  const auto is_few = [&](Index count) { return count > 1 && count <= most_interleaved; };
+  if (from.row_stride == 1 && is_few(from.columns) && to_row_stride == from.columns &&
+      from.rows >= lanes)
+    return transpose_runs<Simd, false>(from.columns, from.rows, from.column_stride, from.data, to);
+  if (from.row_stride == 1 && is_few(from.rows) && from.column_stride == from.rows &&
+      from.columns >= lanes) {
+    for (Index i = 0; i < from.rows; ++i)
+      Simd::store(to + i * to_row_stride + (from.columns - 1) / lanes * lanes, Simd::broadcast(0));
+    return transpose_runs<Simd, true>(from.rows, from.columns, to_row_stride, from.data, to);
+  }
   if (from.column_stride == 1 || from.columns == 1) {
     const Index last = (from.columns - 1) / lanes * lanes;
     for (Index i = 0; i < from.rows; ++i, to += to_row_stride) {

@@ -1,9 +1,20 @@
-// Widening a matrix in any layout, and rounding to 16 bits.
+// Copying and widening a matrix in any layout, and rounding to 16 bits.
 #include <viewkit/detail/copy/cpu_conversions.hpp>
 
 #include "cpu/arch/architecture.hpp"
+#include "cpu/arch/portable/simd.hpp"
+#include "cpu/gemm/copy.hpp"
 
 namespace viewkit::detail::cpu {
+
+template <class Word>
+void copy_to_rows(const Matrix<const Word>& from, Word* to, Index to_row_stride) {
+  if constexpr (sizeof(Word) == 2) {
+    copy_matrix<Portable<Word>>(from, to, to_row_stride);
+  } else {
+    architecture().gemm<Word>().copy(from, to, to_row_stride);
+  }
+}
 
 template <class Real>
 void widen(const AnyMatrix& from, Real* to, Index to_row_stride) {
@@ -40,6 +51,9 @@ void finish_halves(float alpha, const float* sums, float beta, Half<digits>* c, 
 template void finish_halves(float, const float*, float, Float16*, Index);
 template void finish_halves(float, const float*, float, BFloat16*, Index);
 
+template void copy_to_rows(const Matrix<const std::uint16_t>&, std::uint16_t*, Index);
+template void copy_to_rows(const Matrix<const float>&, float*, Index);
+template void copy_to_rows(const Matrix<const double>&, double*, Index);
 template void widen(const AnyMatrix&, float*, Index);
 template void widen(const AnyMatrix&, double*, Index);
 template void widen_without_padding(const AnyMatrix&, float*, Index);

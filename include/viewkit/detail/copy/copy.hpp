@@ -48,7 +48,7 @@ template <class Exec, class To, class From>
 void copy_elements(const Exec& exec, const char* label, const Axes& axes, To* to,
                    const From* from) {
   if constexpr (runs_on_host<Exec>) {
-    launch_host_tiles(exec, label, axes, sizeof(To) + sizeof(From),
+    launch_host_tiles(exec, label, axes, to, from,
                       [&](const HostTiling::Tile& tile) { copy_tile(to, from, tile); });
   } else {
     constexpr std::size_t bytes = sizeof(To) + sizeof(From);

@@ -5,8 +5,17 @@
 
 namespace viewkit::detail::cpu {
 
+/// The most columns that copy_to_rows can interleave.
+inline constexpr Index most_interleaved = 4;
+
+/// Copies any bits into contiguous rows, and may fill each row up to a multiple of 64 bytes with
+/// zeros. Up to `most_interleaved` contiguous columns can also go into rows that have no gaps. A
+/// Word is a std::uint16_t, a float or a double.
+template <class Word>
+void copy_to_rows(const Matrix<const Word>& from, Word* to, Index to_row_stride);
+
 /// Copies real numbers into contiguous rows of a type that holds them, and may fill each row up to
-/// a multiple of 64 bytes with zeros. From their own type it copies any bits.
+/// a multiple of 64 bytes with zeros.
 template <class Real>
 void widen(const AnyMatrix& from, Real* to, Index to_row_stride);
 

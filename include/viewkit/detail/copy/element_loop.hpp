@@ -9,17 +9,18 @@
 
 namespace viewkit::detail {
 
-/// Calls visit(HostTiling::Tile) for each tile. An element is about as much work as moving `bytes`.
+/// Calls visit(HostTiling::Tile) for each tile. `x` and `y` belong to those members of a
+/// Displacement.
 template <class Exec, class Visit>
-void launch_host_tiles(const Exec& exec, const char* label, const Axes& axes, Index bytes,
+void launch_host_tiles(const Exec& exec, const char* label, const Axes& axes,
+                       const HostTiling::Operand& x, const HostTiling::Operand& y,
                        const Visit& visit) {
   if (axes.size() == 0) return;
-  const Index threads = host_threads_for(exec, axes.size() * bytes);
-  const HostTiling tiling(axes, threads);
+  const Index threads = host_threads_for(exec, axes.size() * (x.element_bytes + y.element_bytes));
+  const HostTiling tiling(axes, threads, x, y);
   const Shares shares{tiling.corners.size(), threads};
   launch_range(exec, label, threads, [&](Index thread) {
-    const Index end = shares.begin(thread + 1);
-    for (Index tile = shares.begin(thread); tile < end; ++tile) visit(tiling[tile]);
+    tiling.for_each(shares.begin(thread), shares.begin(thread + 1), visit);
   });
   if (!Backend<Exec>::is_synchronous) fence(exec, label);
 }
@@ -67,29 +68,43 @@ struct HostElementLoop {
 /// Room for the source of a tile that transposes, which SIMD kernels do faster than a loop.
 template <class T>
 class TransposedSource {
-  static constexpr bool has_kernel = sizeof(T) == 4 || sizeof(T) == 8;
-  using Word = std::conditional_t<sizeof(T) == 4, float, double>;
+  static constexpr bool has_kernel = sizeof(T) == 2 || sizeof(T) == 4 || sizeof(T) == 8;
+  using Word = std::conditional_t<sizeof(T) == 4, float,
+                                  std::conditional_t<sizeof(T) == 8, double, std::uint16_t>>;
   static constexpr Index line = 64 / sizeof(Word);
 
  public:
   /// The source to read. If that is the copy, `tile` now has the copy's steps.
   const T* of(const T* source, HostTiling::Tile& tile) {
     auto& [corner, outer, inner] = tile;
-    if (!has_kernel || outer.step.y != 1 || inner.step.x != 1 || inner.step.y == 1 ||
-        lesser(outer.extent, inner.extent) < line / 2 || !is_aligned(source, sizeof(T)))
+    if (!has_kernel || !is_aligned(source, sizeof(T))) return source;
+    const Word* const first = reinterpret_cast<const Word*>(source + corner.y);
+    const bool is_thin = outer.extent > 1 && outer.extent <= cpu::most_interleaved;
+    if (is_thin && outer.step.x == 1 && inner.step.x == outer.extent && inner.step.y == 1) {
+      // A few long runs are interleaved, and the tile becomes one row.
+      cpu::copy_to_rows<Word>({first, inner.extent, outer.extent, 1, outer.step.y}, words_,
+                              outer.extent);
+      inner = {inner.extent * outer.extent, {1, 1}};
+      outer = {};
+    } else if (outer.step.y == 1 && inner.step.x == 1 && inner.step.y != 1 &&
+               (is_thin ? inner.step.y == outer.extent
+                        : lesser(outer.extent, inner.extent) >= lesser<Index>(line / 2, 8)) &&
+               outer.extent * round_up(inner.extent, line) <= size) {
+      outer.step.y = round_up(inner.extent, line);
+      cpu::copy_to_rows<Word>({first, outer.extent, inner.extent, 1, inner.step.y}, words_,
+                              outer.step.y);
+      inner.step.y = 1;
+    } else {
       return source;
-    const Index pitch = round_up(inner.extent, line);
-    cpu::widen({reinterpret_cast<const Word*>(source + corner.y), outer.extent, inner.extent, 1,
-                inner.step.y},
-               words_, pitch);
+    }
     corner.y = 0;
-    outer.step.y = pitch;
-    inner.step.y = 1;
     return reinterpret_cast<const T*>(words_);
   }
 
  private:
-  alignas(64) Word words_[has_kernel ? 2 * HostTiling::area : 1];
+  static constexpr Index size = has_kernel ? 2 * HostTiling::area : 1;
+
+  alignas(64) Word words_[size];
 };
 
 template <int count>
@@ -133,7 +148,7 @@ struct ElementLoopKernel {
 template <int loads = 4, class Exec, class Body>
 void launch_element_loop(const Exec& exec, const char* label, const Axes& axes, const Body& body) {
   if constexpr (runs_on_host<Exec>) {
-    launch_host_tiles(exec, label, axes, 32,
+    launch_host_tiles(exec, label, axes, {}, {},
                       [&](const HostTiling::Tile& tile) { body(HostElementLoop{tile}); });
   } else if (axes.size() > 0) {
     const ElementLoopKernel<loads, Body> kernel{{axes, loads, Backend<Exec>::warp_size}, body};

@@ -11,13 +11,23 @@ namespace viewkit::detail {
 
 /// On a CPU: two-dimensional tiles, whose rows follow the destination.
 struct HostTiling {
-  static constexpr Index area =
-      2048;  ///< Of a tile with several rows, which fits the level 1 cache.
+  /// Of a tile with several rows, which fits the level 1 cache.
+  static constexpr Index area = 2048;
 
   struct Tile {
     Displacement corner;
     Axis outer;
     Axis inner;
+  };
+
+  /// The memory of the destination or the source, if it is known.
+  struct Operand {
+    const void* data = nullptr;
+    Index element_bytes = 16;
+
+    Operand() = default;
+    template <class T>
+    Operand(const T* elements, Index bytes = sizeof(T)) : data(elements), element_bytes(bytes) {}
   };
 
   Axes corners;  ///< `out` is the row-major position in the matrix that the next two span.
@@ -26,7 +36,24 @@ struct HostTiling {
   Index height;
   Index width;
 
-  HostTiling(const Axes& axes, Index threads);
+  Operand x;
+  Operand y;
+  bool prefetches = false;  ///< Whether tiles have more runs than the hardware can follow.
+
+  HostTiling(const Axes& axes, Index threads, const Operand& to, const Operand& from);
+
+  /// Calls visit(Tile) for the tiles from `first` to `end`.
+  template <class Visit>
+  void for_each(Index first, Index end, const Visit& visit) const {
+    for (Index number = first; number < end; ++number) {
+      if (prefetches && number + 1 < end) {
+        const Tile next = (*this)[number + 1];
+        prefetch(next, y, &Displacement::y);
+        prefetch(next, x, &Displacement::x);
+      }
+      visit((*this)[number]);
+    }
+  }
 
   Tile operator[](Index number) const {
     const Displacement corner = corners.offset(number);
@@ -37,6 +64,9 @@ struct HostTiling {
     if (across.extent < lesser(shortest_loop, down.extent)) return {corner, across, down};
     return {corner, down, across};
   }
+
+ private:
+  static void prefetch(const Tile& tile, const Operand& operand, StepOf in);
 };
 
 /// On a GPU: each thread takes a few elements along one axis, and so needs only one offset.

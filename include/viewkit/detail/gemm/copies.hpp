@@ -91,9 +91,10 @@ void widen_into(const Exec& exec, const Packing& packing, const AnyPointer& from
   constexpr const char* label = "viewkit::gemm::widen";
   const Widening<T> body{from, to, packing.part_stride, conjugates};
   if constexpr (runs_on_host<Exec> && !is_complex<T>) {
-    launch_host_tiles(exec, label, packing.walk, 2 * sizeof(T), [&](const HostTiling::Tile& tile) {
-      HostElementLoop{tile}.widen(to, &Displacement::y, from, &Displacement::x, body);
-    });
+    launch_host_tiles(
+        exec, label, packing.walk, {from.bytes, from.size}, to, [&](const HostTiling::Tile& tile) {
+          HostElementLoop{tile}.widen(to, &Displacement::y, from, &Displacement::x, body);
+        });
   } else {
     launch_element_loop<64 / sizeof(T)>(exec, label, packing.walk, body);
   }
@@ -109,9 +110,9 @@ void finish_from(const Exec& exec, const Packing& packing, const RealOf<Sum>* su
     const auto run = [&](const Displacement& at, Index count) {
       cpu::finish_halves(problem.alpha, sums + at.y, problem.beta, problem.c.data + at.x, count);
     };
-    launch_host_tiles(exec, label, packing.walk, 8, [&](const HostTiling::Tile& tile) {
-      HostElementLoop{tile}.by_runs(run, body);
-    });
+    launch_host_tiles(
+        exec, label, packing.walk, problem.c.data, sums,
+        [&](const HostTiling::Tile& tile) { HostElementLoop{tile}.by_runs(run, body); });
   } else {
     launch_element_loop<greater<int>(32 / sizeof(Sum), 1)>(exec, label, packing.walk, body);
   }

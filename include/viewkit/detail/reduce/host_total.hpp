@@ -16,13 +16,13 @@ struct TotalOfTiles : Reduction<typename Rule::Sum, MemberJoin> {
   Shares shares;
 
   void operator()(Index share, typename Rule::Sum& sum) const {
-    for (Index tile = shares.begin(share), end = shares.begin(share + 1); tile < end; ++tile) {
-      const auto [corner, outer, inner] = tiling[tile];
+    tiling.for_each(shares.begin(share), shares.begin(share + 1), [&](const auto& tile) {
+      const auto& [corner, outer, inner] = tile;
       terms.add_all(
           sum,
           Matrix<const X>{x + corner.x, outer.extent, inner.extent, outer.step.x, inner.step.x},
           Matrix<const Y>{y + corner.y, outer.extent, inner.extent, outer.step.y, inner.step.y});
-    }
+    });
   }
 };
 
@@ -37,7 +37,7 @@ typename Rule::Sum host_total(const Exec& exec, const char* label, const Rule& r
   const Index size = axes.size();
   if (size == 0) return {};
   const Index threads = host_threads_for(exec, size * Rule::operands * Index{sizeof(X)});
-  const HostTiling tiling(axes, threads);
+  const HostTiling tiling(axes, threads, x, y);
   return reduce_range(
       exec, label, threads,
       TotalOfTiles<Rule, X, Y>{{}, rule, x, y, tiling, {tiling.corners.size(), threads}});

@@ -43,9 +43,9 @@ class WideBlock {
     if (x.rows == 0 || x.columns == 0) return;
     // A transposition needs enough rows to use whole cache lines.
     const Index least_rows = x.column_stride > x.row_stride || y.column_stride > 1 ? 16 : 4;
-    const Index longest =
-        is_row_major_ ? size / 16 / lesser(x.rows, least_rows) * 16 : size / most_rows;
-    const Index width = lesser(x.columns, longest);
+    const Index lines = lesser(x.rows, is_row_major_ ? least_rows : most_rows);
+    const Index width =
+        lesser(x.columns, is_row_major_ ? size / 16 / lines * 16 : size / round_up(lines, 16));
     const Index height = is_row_major_ ? lesser(most_rows, size / round_up(width, 16)) : most_rows;
     for (Index i = 0, j = 0; i < x.rows && j < x.columns;) {
       const Index rows = lesser(height, x.rows - i), columns = lesser(width, x.columns - j);
@@ -106,8 +106,8 @@ class WideBlock {
       if (lines.column_stride == 1)
         return cpu::widen(any_matrix(parts_as_columns(lines)), parts_of(*data()), 2 * pitch);
     } else if constexpr (std::is_same_v<E, T> && alignof(T) == 8 && sizeof(T) == 8) {
-      return cpu::widen(any_matrix(lines.template as<const double>()),
-                        reinterpret_cast<double*>(bytes_), pitch);
+      return cpu::copy_to_rows(lines.template as<const double>(), reinterpret_cast<double*>(bytes_),
+                               pitch);
     }
     for (Index i = 0; i < lines.rows; ++i) {
       for (Index j = 0; j < lines.columns; ++j)

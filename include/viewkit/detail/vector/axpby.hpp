@@ -100,7 +100,7 @@ template <class Exec, class T>
 void run_update(const Exec& exec, const char* label, const Update<T>& update) {
   const Axes axes = Axes::of(update.y.shape, update.x.shape, {});
   if constexpr (runs_on_host<Exec>) {
-    launch_host_tiles(exec, label, axes, 2 * sizeof(T), [&](HostTiling::Tile tile) {
+    launch_host_tiles(exec, label, axes, update.y.data, update.x.data, [&](HostTiling::Tile tile) {
       TransposedSource<T> source;
       const T* const x =
           is_zero(update.alpha.get()) ? update.x.data : source.of(update.x.data, tile);

@@ -84,9 +84,6 @@ const Architecture& architecture() {
 }
 
 const SumKernels& sum_kernels() { return architecture().sums; }
-const ModuliKernels& moduli_kernels() { return architecture().moduli; }
-
-const AxpbyKernels& axpby_kernels() { return architecture().axpby; }
 
 bool prefers_several_streams() {
 #ifdef __x86_64__

@@ -1,6 +1,7 @@
 // All that differs between the instruction sets of CPUs. Each folder here fills in one table.
 #pragma once
 
+#include <string_view>
 #include <type_traits>
 
 #include <viewkit/detail/reduce/cpu_sums.hpp>
@@ -18,8 +19,6 @@ struct Architecture {
   GemmKernels<double> double_gemm;
   GemmTuning gemm_tuning;
   SumKernels sums;
-  AxpbyKernels axpby;
-  ModuliKernels moduli;
 
   template <class Real>
   const GemmKernels<Real>& gemm() const {
@@ -35,8 +34,24 @@ extern const Architecture avx512;
 extern const Architecture avx2;
 extern const Architecture portable;
 
-/// Apart from the tables, so that only programs which solve something link them.
+struct VectorKernels {
+  AxpbyKernels axpby;
+  ModuliKernels moduli;
+};
+
+// These are apart from the tables, so that only programs which call them link them.
 extern const SolveKernels avx512_solves, avx2_solves, portable_solves;
+extern const VectorKernels avx512_vectors, avx2_vectors, portable_vectors;
+
+/// The `solves` or the `vectors` that go with architecture().
+#ifdef __x86_64__
+#define VIEWKIT_FOR_THIS_CPU(kernels)                                   \
+  (architecture().name == std::string_view("avx512") ? avx512_##kernels \
+   : architecture().name == std::string_view("avx2") ? avx2_##kernels   \
+                                                     : portable_##kernels)
+#else
+#define VIEWKIT_FOR_THIS_CPU(kernels) portable_##kernels
+#endif
 
 /// The best that the CPU has, but no better than the one named by the environment variable
 /// VIEWKIT_INSTRUCTION_SET. Worker threads call it, so it never throws.

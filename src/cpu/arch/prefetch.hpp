@@ -13,6 +13,11 @@ VIEWKIT_INLINE void prefetch(const void* element, Index bytes = prefetch_bytes) 
   __builtin_prefetch(static_cast<const char*>(element) + bytes);
 }
 
+/// The same for more streams than the level 1 cache could hold.
+VIEWKIT_INLINE void prefetch_to_level_2(const void* element, Index bytes) {
+  __builtin_prefetch(static_cast<const char*>(element) + bytes, 0, 2);
+}
+
 /// How far to prefetch in `runs` runs of `length` that lie `stride` apart and are read in turns:
 /// further along each if they are long, and else in the runs that come later.
 template <class Real>

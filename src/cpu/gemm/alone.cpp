@@ -29,7 +29,7 @@ VIEWKIT_INLINE Blocking blocking_of(const GemmProblem<E, T, T>& problem, const A
   constexpr Index reals = reals_in<T>;
   constexpr bool widens = !std::is_same_v<E, T>;
   const bool pack_b = packs_b(problem, is_swapped);
-  Blocking plan{tile_for<T>(cpu.gemm<Real>(), problem.n()),
+  Blocking plan{tile_for(cpu, problem),
                 {problem.m(), problem.n(), deepest_block(problem, cpu)},
                 widens || (reals > 1 && pack_b && !has_contiguous_rows(problem.a)),
                 pack_b};
@@ -51,19 +51,9 @@ VIEWKIT_INLINE Blocking blocking_of(const GemmProblem<E, T, T>& problem, const A
   return plan;
 }
 
-/// How many problems of a line to take together, or 0 if they do not suit the interleaved kernel.
-template <class T>
-Index interleaved_together(const GemmProblem<T>& first, const Axis& line) {
-  if (line.extent == 1 || line.step.x != 1 || line.step.y != 1 || line.step.out != 1) return 0;
-  constexpr Index least_bytes = 4 * cache_line;
-  const Index entries = (first.m() + first.n()) * first.k();
-  return round_up(divide_up(32 * buffer_bytes, entries), least_bytes) / sizeof(T);
-}
-
 template <class Problem, class Visit>
-void for_each_run(const Problem& first, const Axis& line, Index length, const Visit& visit) {
-  for (Index number = 0; number < line.extent; number += length)
-    visit(first.displaced(line.step * number), lesser(length, line.extent - number));
+void for_each_problem(const Problem& first, const Axis& line, const Visit& visit) {
+  for (Index number = 0; number < line.extent; ++number) visit(first.displaced(line.step * number));
 }
 
 /// Apart, so that the shortest calls do without its frame.
@@ -72,7 +62,7 @@ template <bool in_order, class E, class T, class Real = RealOf<T>>
                                            const Architecture& cpu, bool is_swapped = false) {
   alignas(cache_line) Real a[buffer_bytes / sizeof(Real)], b[buffer_bytes / sizeof(Real)];
   const Blocking plan = blocking_of(first, cpu, is_swapped);
-  for_each_run(first, line, 1, [&](const GemmProblem<E, T, T>& problem, Index) {
+  for_each_problem(first, line, [&](const GemmProblem<E, T, T>& problem) {
     const Displacement next = streams<T>(line) ? line.step : Displacement();
     if constexpr (in_order) {
       alignas(cache_line) Real sums[buffer_bytes / sizeof(Real)];
@@ -102,8 +92,12 @@ VIEWKIT_INLINE void multiply_by_tiles(const GemmProblem<T>& first, const Axis& l
        first.k() * first.n() * Index{sizeof(T)} > buffer_bytes))
     return multiply_one_by_one<in_order>(first, line, cpu, is_swapped);
   const GemmKernels<Real>& kernels = cpu.gemm<Real>().in_order_if(in_order);
-  const Extents tile =
-      by_columns ? Extents{kernels.rows[0], 1, 1} : tile_for<T>(kernels, first.n());
+  const Extents tile = by_columns ? Extents{kernels.rows[0], 1, 1} : tile_for(cpu, first);
+  if (!in_order && line.extent == 1 && first.m() > 4 * tile.m) {
+    return multiply_lone_block<T, Real>(kernels, tile, first.alpha, first.a,
+                                        unpacked_b(first, first.b, tile.n, is_swapped), first.beta,
+                                        first.c, nullptr);
+  }
   const Run run = streams<T>(line) ? looking_along(line, first.a.data, first.b.data, first.c.data,
                                                    tile_count(tile, first.c) * first.k())
                                    : Run{line};
@@ -126,16 +120,16 @@ VIEWKIT_INLINE void multiply_line(const GemmProblem<T>& first, const Axis& line)
   const auto& kernels = cpu.gemm<RealOf<T>>().in_order_if(in_order);
   const Index lanes = kernels.lanes / reals_in<T>;
   if constexpr (!is_complex<T>) {
-    if (const Index together = interleaved_together(first, line))
-      return for_each_run(first, line, together, kernels.multiply_interleaved);
+    if (line.extent > 1 && line.step.x == 1 && line.step.y == 1 && line.step.out == 1)
+      return kernels.multiply_interleaved(first, line.extent);
   }
   const bool by_columns = suits_columns(first);
   if (by_columns ? first.n() > first.m() : suits_transposing(first, lanes))
     return multiply_transposed<in_order>(first, line, cpu);
   if (!by_columns && has_contiguous_rows(first.a) && first.b.row_stride == 1 &&
       suits_dots(first, lanes)) {
-    return for_each_run(first, line, 1,
-                        [&](const GemmProblem<T>& one, Index) { kernels.multiply_by_dots(one); });
+    return for_each_problem(first, line,
+                            [&](const GemmProblem<T>& one) { kernels.multiply_by_dots(one); });
   }
   multiply_by_tiles<in_order>(first, line, cpu, false);
 }

@@ -32,6 +32,20 @@ VIEWKIT_INLINE Extents tile_for(const GemmKernels<Real>& kernels, Index columns)
   return {kernels.rows[vectors - 1], vectors * kernels.lanes / reals_in<T>, cache_line / sizeof(T)};
 }
 
+/// The same for a problem. Each row of tiles reads all of a B that stays in place, so narrower
+/// tiles are better if they make fewer rows.
+template <class E, class T>
+VIEWKIT_INLINE Extents tile_for(const Architecture& cpu, const GemmProblem<E, T, T>& problem) {
+  const auto& kernels = cpu.gemm<RealOf<T>>();
+  const Extents wide = tile_for<T>(kernels, problem.n());
+  const Index m = problem.m();
+  if (problem.n() <= wide.n || m <= wide.m || m > cpu.gemm_tuning.unpacked_rows ||
+      !has_contiguous_rows(problem.b))
+    return wide;
+  const Extents tall = tile_for<T>(kernels, wide.n - kernels.lanes / reals_in<T>);
+  return divide_up(m, tall.m) < divide_up(m, wide.m) ? tall : wide;
+}
+
 /// The last two tiles share their rows evenly: a tile of one or two would wait for its sums.
 VIEWKIT_INLINE Index next_tile_rows(Index left, Index most) {
   return left >= 2 * most ? most : left > most ? (left + 1) / 2 : left;
@@ -48,8 +62,8 @@ bool suits_dots(const GemmProblem<E, T, T>& problem, Index lanes) {
     return true;
   const Index padded = round_up(n, lanes);
   return n < 2 * lanes && has_contiguous_rows(problem.a) &&
-         k * (padded - n) >= 6 * lanes * padded && 4 * n <= 3 * padded &&
-         (!is_complex<T> || round_up(n, 4) < padded) && (problem.b.row_stride == 1 || m >= 8);
+         k * (padded - n) >= dot_overhead * lanes * greater<Index>(n, 4) && 4 * n <= 3 * padded &&
+         (problem.b.row_stride == 1 || m >= 8);
 }
 
 /// Whether the transposed product is faster.
@@ -68,7 +82,7 @@ bool suits_transposing(const GemmProblem<E, T, T>& problem, Index lanes) {
     return true;
   // A narrow C and a column-major A fill its vectors.
   return has_contiguous_columns && !has_contiguous_rows(problem.a) && 2 * n <= lanes &&
-         m >= 3 * n && k >= 4 * n;
+         (k >= 4 * n ? m >= 3 * n : !is_complex<T> && 2 * k >= lanes && m >= 8 * n);
 }
 
 template <class E, class T>
@@ -101,8 +115,9 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
   alignas(cache_line) Real staging[max_tile_rows * staging_stride];
   const bool staged = needs_staging(alpha, beta, c.block(0, 0, 1, lesser(c.columns, shape.n)));
 
-  const bool adds_in_order =
-      staged && carry && imaginary_part(alpha) == 0 && imaginary_part(beta) == 0;
+  const bool has_real_factors = imaginary_part(alpha) == 0 && imaginary_part(beta) == 0;
+  const bool adds_to_columns =
+      staged && has_real_factors && (carry || (!is_complex<T> && c.row_stride == 1 && c.rows > 2));
 
   // For an expanded B, the rows of A are contiguous, and each of their reals is a term.
   constexpr Index reals = reals_in<T>;
@@ -111,7 +126,7 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
 
   TileProduct<Real> tile;
   tile.depth = is_expanded ? 2 * a.columns : a.columns;
-  tile.alpha = staged && !adds_in_order ? 1 : real_part(alpha);
+  tile.alpha = staged && !adds_to_columns ? 1 : real_part(alpha);
   tile.beta = staged ? 0 : real_part(beta);
   tile.a_row_stride = reals * a.row_stride;
   tile.a_column_stride = is_expanded ? 1 : reals * a.column_stride;
@@ -129,6 +144,13 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
   if (length > 1 && (c.rows > shape.m || c.columns > shape.n))
     length = divide_up(looks_ahead ? 4 << 10 : 16 << 10, (step.x + step.y + step.out) * sizeof(T));
 
+  // In a lone problem it takes all the whole tiles of a row, which saves calls where k is short.
+  Index across = 1;
+  if (run.axis.extent == 1 && c.columns >= 2 * shape.n && !staged && !carry && !looks_ahead) {
+    across = c.columns / shape.n;
+    tile.run.step = {0, b.panel_stride, shape.n * c.column_stride * reals};
+  }
+
   for (Index first = 0; first < run.axis.extent; first += length) {
     const Displacement at = step * first;
     tile.run.extent = lesser(length, run.axis.extent - first);
@@ -140,13 +162,16 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
       rows = next_tile_rows(c.rows - i, shape.m);
       tile.a = parts_of(a(i, 0)) + reals * at.x;
       tile.b = b.data + reals * at.y;
-      for (Index j = 0; j < c.columns; j += shape.n, tile.b += b.panel_stride) {
+      for (Index j = 0, panels = 1; j < c.columns;
+           j += panels * shape.n, tile.b += panels * b.panel_stride) {
         const Index columns = lesser(shape.n, c.columns - j);
         tile.columns = columns * reals_in<T>;
         tile.c = staged ? staging : parts_of(c(i, j)) + reals * at.out;
+        panels = j == 0 ? across : 1;
+        if (across > 1) tile.run.extent = panels;
         if (carry) own_carry = carry->from(first * carry->run_rows + i, j * reals_in<T>);
         kernels.for_tile(rows, tile.columns, looks_ahead, kind)(tile);
-        if (adds_in_order) {
+        if (adds_to_columns) {
           kernels.add_to_columns[is_complex<T>](
               staging, staging_stride, real_part(beta),
               {parts_of(c(i, j)), rows, columns, c.row_stride * reals_in<T>,

@@ -9,15 +9,14 @@ namespace viewkit::detail::cpu {
 
 /// A lane for each problem, and a tile of `side` x `side` entries of each at a time. Up to one
 /// group of terms, it keeps the reproducible order.
-template <class Simd, class Real = typename Simd::Real>
-void multiply_interleaved(const GemmProblem<Real>& given, Index count) {
+template <class Simd, int side, class Real>
+void multiply_interleaved_tiles(const GemmProblem<Real>& given, Index count) {
   using Pack = typename Simd::Pack;
-  constexpr int side = 3;
   constexpr Index chain = chain_terms<Real>;
   const GemmProblem<Real> first = given;  // A vector store could alias the caller's.
   // Each entry is a stream of its own, and there are more than the hardware can follow.
   const auto streamed = [](auto* entry) VIEWKIT_INLINED {
-    prefetch(entry, 2 * cache_line);
+    prefetch_to_level_2(entry, 4 * cache_line);
     return entry;
   };
   const auto multiply = [&](Index i, Index j, Index problem, int lanes) VIEWKIT_INLINED {
@@ -48,12 +47,21 @@ void multiply_interleaved(const GemmProblem<Real>& given, Index count) {
       Simd::store(c, with_one_nan<Simd>(sum), lanes);
     }
   };
-  for (Index i = 0; i < first.m(); i += side) {
-    for (Index j = 0; j < first.n(); j += side) {
-      for (Index problem = 0; problem < count; problem += Simd::lanes)
+  // One vector of problems is finished at a time, so that its tiles share lines in the cache.
+  for (Index problem = 0; problem < count; problem += Simd::lanes) {
+    for (Index i = 0; i < first.m(); i += side) {
+      for (Index j = 0; j < first.n(); j += side)
         multiply(i, j, problem, static_cast<int>(lesser<Index>(Simd::lanes, count - problem)));
     }
   }
+}
+
+template <class Simd, class Real = typename Simd::Real>
+void multiply_interleaved(const GemmProblem<Real>& first, Index count) {
+  if constexpr (sizeof(typename Simd::Pack) == 64) {  // As the registers allow.
+    if (greater(first.m(), first.n()) > 3) return multiply_interleaved_tiles<Simd, 4>(first, count);
+  }
+  multiply_interleaved_tiles<Simd, 3>(first, count);
 }
 
 }  // namespace viewkit::detail::cpu

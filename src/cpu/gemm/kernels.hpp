@@ -159,7 +159,11 @@ struct GemmKernels {
   Index vectors_in(Index columns) const { return (columns + lanes - 1) >> __builtin_ctzll(lanes); }
 
   template <class T>
-  void multiply_by_dots(const GemmProblem<T>& problem) const {
+  void multiply_by_dots(const GemmProblem<T>& given) const {
+    // The kernels take columns in fours, and rows as they come.
+    const auto padded = [](Index m, Index n) { return m * round_up(n, 4); };
+    const bool transposes = 8 * padded(given.n(), given.m()) < 7 * padded(given.m(), given.n());
+    const GemmProblem<T> problem = transposes ? given.transposed() : given;
     if constexpr (is_complex<T>) {
       complex_dots(problem.template as<Unaligned<T>>());
     } else {

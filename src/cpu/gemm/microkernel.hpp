@@ -242,19 +242,24 @@ void multiply_compensated(const TileProduct<typename Simd::Real>& given) {
 }
 
 /// Adds the next wider tiles, of R + 1 rows for each R.
-template <class Simd, int V, int... R>
+template <class Simd, bool only_in_order, int V, int... R>
 constexpr void add_tiles(GemmKernels<typename Simd::Real>& kernels,
                          std::integer_sequence<int, R...> /*rows*/) {
   static_assert(V <= max_tile_vectors && sizeof...(R) <= max_tile_rows);
   kernels.vectors = V;
   kernels.rows[V - 1] = sizeof...(R);
-  ((kernels.multiply[0][V - 1][R] = multiply_tiles<Simd, R + 1, V, false>), ...);
-  ((kernels.multiply[1][V - 1][R] = multiply_tiles<Simd, R + 1, V, true>), ...);
+  if constexpr (only_in_order) {
+    ((kernels.multiply[0][V - 1][R] = multiply_carried_tiles<Simd, R + 1, V, false>), ...);
+    ((kernels.multiply[1][V - 1][R] = multiply_carried_tiles<Simd, R + 1, V, true>), ...);
+  } else {
+    ((kernels.multiply[0][V - 1][R] = multiply_tiles<Simd, R + 1, V, false>), ...);
+    ((kernels.multiply[1][V - 1][R] = multiply_tiles<Simd, R + 1, V, true>), ...);
+    ((kernels.compensated[V - 1][R] = multiply_compensated<Simd, R + 1, V>), ...);
+  }
   ((kernels.complex[0][V - 1][R] = multiply_carried_tiles<Simd, R + 1, V, true, TermKind::complex>),
    ...);
   ((kernels.complex[1][V - 1][R] = multiply_carried_tiles<Simd, R + 1, V, true, TermKind::swapped>),
    ...);
-  ((kernels.compensated[V - 1][R] = multiply_compensated<Simd, R + 1, V>), ...);
 }
 
 template <class Simd, int... R>
@@ -263,30 +268,35 @@ constexpr void add_narrow_tiles(Microkernel<typename Simd::Real>* tiles,
   ((tiles[R] = multiply_tiles<Simd, R + 1, 1, true>), ...);
 }
 
-/// `Rows` are the heights of the tallest tiles of one vector, of two, and so on.
-template <class Simd, int... Rows, int... V>
+/// `Rows` are the heights of the tallest tiles of one vector, of two, and so on. A table that is
+/// `only_in_order` lacks the kernels that no reproducible product calls.
+template <class Simd, bool only_in_order, int... Rows, int... V>
 constexpr auto make_gemm_kernels(std::integer_sequence<int, V...> /*vectors*/) {
-  GemmKernels<typename Simd::Real> kernels{Simd::lanes,
-                                           0,
-                                           {},
-                                           {},
-                                           {},
-                                           {},
-                                           {},
-                                           multiply_interleaved<Simd>,
-                                           multiply_by_dots<Simd>,
-                                           multiply_by_dots<Simd>,
-                                           multiply_transposing<Simd>,
-                                           {add_to_columns<Simd, 1>, add_to_columns<Simd, 2>},
-                                           copy_matrix<Simd>,
-                                           widen_matrix<Simd>,
-                                           {finish_run<Simd, Float16>, finish_run<Simd, BFloat16>}};
-  (add_tiles<Simd, V + 1>(kernels, std::make_integer_sequence<int, Rows>()), ...);
+  GemmKernels<typename Simd::Real> kernels{};
+  kernels.lanes = Simd::lanes;
+  (add_tiles<Simd, only_in_order, V + 1>(kernels, std::make_integer_sequence<int, Rows>()), ...);
+  kernels.multiply_interleaved = multiply_interleaved<Simd>;
+  if constexpr (!only_in_order) {
+    kernels.real_dots = multiply_by_dots<Simd>;
+    kernels.complex_dots = multiply_by_dots<Simd>;
+  }
+  kernels.multiply_transposing = multiply_transposing<Simd>;
+  kernels.add_to_columns[0] = add_to_columns<Simd, 1>;
+  kernels.add_to_columns[1] = add_to_columns<Simd, 2>;
+  kernels.copy = copy_matrix<Simd>;
+  kernels.widen = widen_matrix<Simd>;
+  kernels.finish_halves[0] = finish_run<Simd, Float16>;
+  kernels.finish_halves[1] = finish_run<Simd, BFloat16>;
   return kernels;
 }
 
 template <class Simd, int... Rows>
 inline constexpr auto gemm_kernels_for =
-    make_gemm_kernels<Simd, Rows...>(std::make_integer_sequence<int, sizeof...(Rows)>());
+    make_gemm_kernels<Simd, false, Rows...>(std::make_integer_sequence<int, sizeof...(Rows)>());
+
+/// For GemmKernels::fusing.
+template <class Simd, int... Rows>
+inline constexpr auto in_order_kernels_for =
+    make_gemm_kernels<Simd, true, Rows...>(std::make_integer_sequence<int, sizeof...(Rows)>());
 
 }  // namespace viewkit::detail::cpu

@@ -157,13 +157,7 @@ BlockedPlan plan_gemm(const GemmProblem<E, T, T>& given, int threads) {
 
   BlockedPlan plan{};
   plan.is_swapped = is_complex<T> && given.is_reproducible && is_computed_transposed(given);
-  plan.tile = tile_for<T>(kernels, size.n);
-  const bool is_flat = has_contiguous_rows(problem.b) && size.m <= tuning.unpacked_rows;
-  if (is_flat && size.n > plan.tile.n) {
-    // Each row of tiles reads all of B, so narrower ones are better if they are fewer.
-    const Extents tall = tile_for<T>(kernels, plan.tile.n - lanes);
-    if (divide_up(size.m, tall.m) < divide_up(size.m, plan.tile.m)) plan.tile = tall;
-  }
+  plan.tile = tile_for(cpu, problem);
 
   const Extents step{plan.tile.m, plan.tile.n,
                      problem.is_reproducible ? split_terms_of(problem, threads) : plan.tile.k};

@@ -59,6 +59,29 @@ void multiply_transposing(const GemmProblem<Real>& given) {
 template <class Simd, int reals, class Real = typename Simd::Real>
 void add_to_columns(const Real* products, Index row_stride, Real beta, const Matrix<Real>& given) {
   const Matrix<Real> c = given;
+  constexpr int lanes = Simd::lanes;
+  if (reals == 1 && c.row_stride == 1 && c.rows > 2) {
+    for (Index i = 0; i < c.rows; i += lanes) {
+      const auto count = static_cast<int>(lesser<Index>(lanes, c.rows - i));
+      for (Index j = 0; j < c.columns; j += lanes) {
+        const Matrix<const Real> square{products + i * row_stride + j,
+                                        lesser<Index>(lanes, c.columns - j), count, 1, row_stride};
+        typename Simd::Pack columns[lanes] = {};
+        // All are read before any is written, as in TileSums::store.
+        for_each_row_of_square<Simd>(square, [&](int e, auto column) VIEWKIT_INLINED {
+          columns[e] = beta == 0
+                           ? column
+                           : with_one_nan<Simd>(Simd::multiply_add(
+                                 Simd::broadcast(beta), Simd::load(&c(i, j + e), count), column));
+        });
+        VIEWKIT_IN_REGISTERS
+        for (int e = 0; e < lanes; ++e) {
+          if (e < square.rows) Simd::store(&c(i, j + e), columns[e], count);
+        }
+      }
+    }
+    return;
+  }
   const auto for_each_entry = [&](const auto& updated) VIEWKIT_INLINED {
     for (Index j = 0; j < c.columns; ++j) {
       for (Index i = 0; i < c.rows; ++i) {

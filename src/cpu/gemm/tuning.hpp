@@ -27,6 +27,9 @@ inline constexpr Index most_swapped_columns = 32, most_swapped_terms = 16;
 /// Up to so many terms and loads or stores of C, tiles of one column beat packing.
 inline constexpr Index most_columnwise_steps = 160;
 
+/// Adding up the lanes of a dot product and storing it takes as long as so many multiply-adds.
+inline constexpr Index dot_overhead = 10;
+
 /// What shares a product among threads. All are times, in vector multiply-adds.
 struct GemmCosts {
   Index launch;  ///< Starting a parallel region...

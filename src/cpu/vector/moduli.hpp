@@ -11,12 +11,13 @@ namespace {
 
 /// vector::strict_modulus on vectors.
 template <class Doubles, class Real, std::size_t... lane>
-VIEWKIT_INLINE auto moduli_of(const Real* parts, Index stride, std::index_sequence<lane...>) {
+VIEWKIT_INLINE auto moduli_of(const Real* parts, Index stride, std::index_sequence<lane...>,
+                              Index last = Doubles::lanes - 1) {
   using Pack = Lanes<double, Doubles::lanes>;
   using Words = Lanes<std::uint64_t, Doubles::lanes>;
   using Reals = Lanes<Real, Doubles::lanes>;
-  Pack re = widened<Doubles::lanes>(Reals{parts[lane * stride]...});
-  Pack im = widened<Doubles::lanes>(Reals{parts[lane * stride + 1]...});
+  Pack re = widened<Doubles::lanes>(Reals{parts[lesser<Index>(lane, last) * stride]...});
+  Pack im = widened<Doubles::lanes>(Reals{parts[lesser<Index>(lane, last) * stride + 1]...});
   Pack factor = Pack{} + 1;
   if constexpr (std::is_same_v<Real, double>) {  // A double holds the square of any float.
     using Range = vector::SquareRange;
@@ -48,18 +49,27 @@ void store_moduli(const Vector<const Unaligned<Complex<Real>>>& x, double* modul
   }
   for (; i + width <= size; i += width)
     Doubles::store(moduli + i, moduli_of<Doubles>(parts + 2 * i * stride, 2 * stride, lanes));
-  for (; i < size; ++i) moduli[i] = modulus(parts[2 * i * stride], parts[2 * i * stride + 1]);
+  if (i == size) return;
+  // The last number stands in for those that are missing.
+  const Real* const rest = parts + 2 * i * stride;
+  const auto count = static_cast<int>(size - i);
+  Doubles::store(moduli + i, moduli_of<Doubles>(rest, 2 * stride, lanes, count - 1), count);
+}
+
+/// The larger magnitude in each lane, by the bits. `largest` has no signs.
+template <class Pack>
+VIEWKIT_INLINE Pack larger_magnitudes(Pack largest, Pack numbers) {
+  using Integers = decltype(largest < numbers);
+  return Pack(larger(Integers(largest), Integers(without_signs(numbers, -Pack{}))));
 }
 
 template <class Simd, class Real>
 BitsOf<Real> largest_magnitude(const Matrix<const Real>& x) {
-  using Integer = std::make_signed_t<BitsOf<Real>>;
-  using Integers = Lanes<Integer, Simd::lanes>;
+  using Pack = typename Simd::Pack;
   constexpr int width = Simd::lanes;
-  Integers even = {}, odd = {};
-  const auto add = [](Integers& largest, typename Simd::Pack numbers) VIEWKIT_INLINED {
-    largest = larger(largest, Integers(numbers) & Integer{FloatFormat<Real>::sign - 1});
-  };
+  Pack even = {}, odd = {};
+  const auto add = [](Pack& largest, Pack numbers)
+                       VIEWKIT_INLINED { largest = larger_magnitudes(largest, numbers); };
   for (Index i = 0; i < x.rows; ++i) {
     const Real* const row = &x(i, 0);
     Index j = 0;
@@ -70,13 +80,34 @@ BitsOf<Real> largest_magnitude(const Matrix<const Real>& x) {
     for (; j < x.columns; j += width)
       add(even, Simd::load(row + j, static_cast<int>(lesser<Index>(width, x.columns - j))));
   }
-  return fold<Integer, width>(larger(even, odd), larger);
+  using Bits = BitsOf<Real>;
+  return fold<Bits, width>(Lanes<Bits, width>(larger_magnitudes(even, odd)), larger);
+}
+
+/// Columns are read a few at a time, each as a long run of memory.
+template <class Simd, class Real>
+void largest_magnitudes(BitsOf<Real>* largest, const Matrix<const Real>& given) {
+  constexpr Index width = Simd::lanes, depth = 8;
+  const Matrix<const Real> x = given;  // A local copy, so that stores cannot alias it.
+  const Index ahead = prefetch_distance<Real>(depth, x.rows, x.column_stride);
+  for (Index first = 0; first < x.columns; first += depth) {
+    for (Index i = 0; i < x.rows; i += width) {
+      const auto count = static_cast<int>(lesser(width, x.rows - i));
+      auto* const own = reinterpret_cast<Real*>(largest + i);
+      auto found = Simd::load(own, count);
+      for (Index j = first; j < lesser(first + depth, x.columns); ++j) {
+        prefetch(&x(i, j), ahead);
+        found = larger_magnitudes(found, Simd::load(&x(i, j), count));
+      }
+      Simd::store(own, found, count);
+    }
+  }
 }
 
 template <class Floats, class Doubles>
 inline constexpr ModuliKernels moduli_kernels_for{
-    {store_moduli<Doubles, float>, largest_magnitude<Floats>},
-    {store_moduli<Doubles, double>, largest_magnitude<Doubles>}};
+    {store_moduli<Doubles, float>, largest_magnitude<Floats>, largest_magnitudes<Floats>},
+    {store_moduli<Doubles, double>, largest_magnitude<Doubles>, largest_magnitudes<Doubles>}};
 
 }  // namespace
 }  // namespace viewkit::detail::cpu

@@ -45,7 +45,7 @@ struct CpuProductTuning {
   static constexpr Index staged_bytes_per_term = 8 << 10;
   /// From so many terms for each element on, interleaved problems are faster by way of dense
   /// copies.
-  static constexpr Index dense_reuse = 7;
+  static constexpr Index dense_reuse = 12;
   /// The copies that one thread keeps in its level 2 cache.
   static constexpr Index cached_bytes = 512 << 10;
 };

@@ -33,6 +33,8 @@ struct ModuliKernel {
   void (*run)(const Vector<const Unaligned<Complex<Real>>>& x, double* moduli);
   /// The largest magnitude_bits in a matrix with contiguous rows.
   BitsOf<Real> (*largest)(const Matrix<const Real>& x);
+  /// Raises largest[i] to that of row i, in a matrix with contiguous columns.
+  void (*largest_of_rows)(BitsOf<Real>* largest, const Matrix<const Real>& x);
 };
 
 struct ModuliKernels : ModuliKernel<float>, ModuliKernel<double> {};

@@ -68,6 +68,15 @@ struct Moduli
     if constexpr (is_complex<T>) {
       for_each_block(
           x, [&](const auto& moduli, Index i) { add_rows(OfReals(), sums + i, moduli, moduli); });
+    } else if constexpr (is_max) {
+      if (x.rows < 4 || x.row_stride == 0 || (x.column_stride == 1 && x.columns >= 32))
+        return reduce::add_rows(rule, sums, x, x);
+      const cpu::ModuliKernel<T>& kernel = cpu::moduli_kernels();
+      if (x.row_stride == 1) return kernel.largest_of_rows(&sums->bits, x);
+      reduce::WideBlock<T> block(/*is_row_major=*/false);
+      block.for_each(x, x, [&](const auto& part, const auto&, Index i) {
+        kernel.largest_of_rows(&sums[i].bits, block.of(part));
+      });
     } else {
       reduce::add_rows(rule, sums, x, x);
     }

@@ -109,7 +109,11 @@ struct Largest {
     using Result = reduce::FloatBits<Out>;
     const reduce::FloatBits<Real> parts{bits};
     if (!parts.is_finite()) return parts.is_nan() ? Result::nan() : Result::infinite(false);
-    return Result::nearest(false, parts.significand(), parts.exponent());
+    if constexpr (std::is_same_v<Out, Real>) {
+      return bit_cast<Out>(bits);
+    } else {
+      return Result::nearest(false, parts.significand(), parts.exponent());
+    }
   }
 };
 

@@ -3,8 +3,6 @@
 #include "cpu/arch/avx2/simd.hpp"
 #include "cpu/gemm/microkernel.hpp"
 #include "cpu/reduce/kernels.hpp"
-#include "cpu/vector/axpby.hpp"
-#include "cpu/vector/moduli.hpp"
 
 namespace viewkit::detail::cpu {
 
@@ -15,8 +13,6 @@ constexpr Architecture avx2{
     gemm_kernels_for<Avx2<double>, 8, 6>,
     {/*block_depth=*/256, /*block_bytes=*/512 << 10, /*block_rows=*/1024, /*unpacked_rows=*/12,
      /*unpacked_bytes=*/32 << 10, /*parts_per_thread=*/8},
-    sum_kernels_for<Avx2<float>, Avx2<double>>,
-    axpby_kernels_here,
-    moduli_kernels_for<Avx2<float>, Avx2<double>>};
+    sum_kernels_for<Avx2<float>, Avx2<double>>};
 
 }  // namespace viewkit::detail::cpu

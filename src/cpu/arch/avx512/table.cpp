@@ -3,8 +3,6 @@
 #include "cpu/arch/avx512/simd.hpp"
 #include "cpu/gemm/microkernel.hpp"
 #include "cpu/reduce/kernels.hpp"
-#include "cpu/vector/axpby.hpp"
-#include "cpu/vector/moduli.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -58,8 +56,6 @@ constexpr Architecture avx512{
     gemm_kernels<double>(),
     {/*block_depth=*/512, /*block_bytes=*/512 << 10, /*block_rows=*/1024, /*unpacked_rows=*/24,
      /*unpacked_bytes=*/64 << 10, /*parts_per_thread=*/8},
-    sum_kernels_for<Avx512<float>, Avx512<double>>,
-    axpby_kernels_here,
-    moduli_kernels_for<Avx512<float>, Avx512<double>>};
+    sum_kernels_for<Avx512<float>, Avx512<double>>};
 
 }  // namespace viewkit::detail::cpu

@@ -3,8 +3,6 @@
 #include "cpu/arch/portable/simd.hpp"
 #include "cpu/gemm/microkernel.hpp"
 #include "cpu/reduce/kernels.hpp"
-#include "cpu/vector/axpby.hpp"
-#include "cpu/vector/moduli.hpp"
 
 namespace viewkit::detail::cpu {
 namespace {
@@ -12,7 +10,7 @@ namespace {
 template <class Real>
 constexpr GemmKernels<Real> gemm_kernels() {
   GemmKernels<Real> kernels = gemm_kernels_for<Portable<Real>, 4, 4>;
-  kernels.fusing = &gemm_kernels_for<Portable<Real, true>, 4, 4>;
+  kernels.fusing = &in_order_kernels_for<Portable<Real, true>, 4, 4>;
   return kernels;
 }
 
@@ -25,8 +23,6 @@ constexpr Architecture portable{
     gemm_kernels<double>(),
     {/*block_depth=*/256, /*block_bytes=*/512 << 10, /*block_rows=*/1024, /*unpacked_rows=*/12,
      /*unpacked_bytes=*/32 << 10, /*parts_per_thread=*/8},
-    sum_kernels_for<Portable<float>, Portable<double>>,
-    axpby_kernels_here,
-    moduli_kernels_for<Portable<float>, Portable<double>>};
+    sum_kernels_for<Portable<float>, Portable<double>>};
 
 }  // namespace viewkit::detail::cpu

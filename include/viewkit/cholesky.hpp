@@ -61,6 +61,8 @@ void batched_cholesky_solve(const Ls& ls, const Bs& bs,
   viewkit::batched_cholesky_solve(detail::default_instance<Ls>(), ls, bs, arithmetic);
 }
 
+VIEWKIT_EXPLAIN_MISSING_STATUS(batched_cholesky, 1)
+
 }  // namespace viewkit
 
 #include <viewkit/detail/core/epilogue.hpp>

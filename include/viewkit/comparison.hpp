@@ -7,6 +7,7 @@
 #include <iosfwd>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include <viewkit/detail/core/macros.hpp>
@@ -31,6 +32,16 @@ struct Allowance {
 /// A negative or NaN argument throws Error.
 class Tolerance {
  public:
+  Tolerance() = default;
+
+  /// Does not compile, but says why.
+  template <class Number, std::enable_if_t<std::is_arithmetic_v<Number>, int> = 0>
+  Tolerance(Number) {
+    static_assert(sizeof(Number) == 0,
+                  "viewkit: a tolerance must name its kind: write Tolerance::absolute(x), "
+                  "Tolerance::relative(x) or Tolerance::ulps(n)");
+  }
+
   static Tolerance exact() { return {}; }
   /// |actual - expected| <= atol.
   static Tolerance absolute(double atol);

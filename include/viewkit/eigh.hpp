@@ -60,6 +60,8 @@ void batched_eigh(const As& as, const Values& values, const Vectors& vectors, co
   viewkit::batched_eigh(detail::default_instance<As>(), as, values, vectors, status, arithmetic);
 }
 
+VIEWKIT_EXPLAIN_MISSING_STATUS(batched_eigh, 2)
+
 }  // namespace viewkit
 
 #include <viewkit/detail/core/epilogue.hpp>

@@ -77,6 +77,9 @@ void batched_pseudo_inverse(const As& as, const Xs& xs, const Ranks& ranks,
   viewkit::batched_pseudo_inverse(detail::default_instance<As>(), as, xs, ranks, rcond, arithmetic);
 }
 
+VIEWKIT_EXPLAIN_MISSING(batched_least_squares, "`ranks`, with an int for each system", 3)
+VIEWKIT_EXPLAIN_MISSING(batched_pseudo_inverse, "`ranks`, with an int for each system", 2)
+
 }  // namespace viewkit
 
 #include <viewkit/detail/core/epilogue.hpp>

@@ -148,6 +148,10 @@ void batched_lu_solve(const Lus& lus, const Pivots& pivots, const Bs& bs,
                             arithmetic);
 }
 
+VIEWKIT_EXPLAIN_MISSING_STATUS(batched_solve, 2)
+VIEWKIT_EXPLAIN_MISSING_STATUS(batched_inverse, 2)
+VIEWKIT_EXPLAIN_MISSING_STATUS(batched_lu, 2)
+
 }  // namespace viewkit
 
 #include <viewkit/detail/core/epilogue.hpp>

@@ -88,6 +88,9 @@ void batched_polar(const As& as, const Qs& qs, const Ps& ps, const Status& statu
   viewkit::batched_polar(detail::default_instance<As>(), as, qs, ps, status, arithmetic);
 }
 
+VIEWKIT_EXPLAIN_MISSING_STATUS(batched_svd, 2, 4)
+VIEWKIT_EXPLAIN_MISSING_STATUS(batched_polar, 3)
+
 }  // namespace viewkit
 
 #include <viewkit/detail/core/epilogue.hpp>

@@ -48,6 +48,8 @@ void batched_triangular_solve(const As& as, const Bs& bs, const Status& status, 
                                     triangle, diagonal, arithmetic);
 }
 
+VIEWKIT_EXPLAIN_MISSING_STATUS(batched_triangular_solve, 2)
+
 }  // namespace viewkit
 
 #include <viewkit/detail/core/epilogue.hpp>

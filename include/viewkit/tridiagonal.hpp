@@ -62,6 +62,8 @@ void tridiagonal_solve(const Lower& lower, const Main& diagonal, const Upper& up
                              ends, arithmetic);
 }
 
+VIEWKIT_EXPLAIN_MISSING_STATUS(tridiagonal_solve, 4)
+
 namespace team {
 
 /// Solves one line with open ends. Overwrites the coefficients, replaces b by the solution, and

@@ -1,4 +1,7 @@
-"""Compiles each `call => message` of calls.txt, and expects that message as the first error."""
+"""Compiles each `call => message` of calls.txt, and expects that message as the first error.
+
+After `=>>` it must also be the only error.
+"""
 import json
 import re
 import shlex
@@ -14,13 +17,15 @@ entry, = [entry for entry in entries if Path(entry["file"]).resolve() == HERE / 
 
 
 def fault(line):
-    call, message = line.split(" => ")
-    flags = ["-fsyntax-only", "-Wfatal-errors", f"-DVIEWKIT_CALL={call}"]
+    call, alone, message = re.split(" =>(>?) ", line)
+    flags = ["-fsyntax-only", f"-DVIEWKIT_CALL={call}"] + ([] if alone else ["-Wfatal-errors"])
     command = shlex.split(entry["command"]) + flags
     output = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True).stderr
     first = next((line for line in output.splitlines() if "error: " in line), "it compiles")
     if "static assert" not in first or not re.search(f"viewkit:[: ]{re.escape(message)}", first):
         return f"{call}\n  expected: viewkit::{message}\n  got: {first}\n"
+    if alone and output.count("error: ") > 1:
+        return f"{call}\n  has more than one error:\n{output}"
     return ""
 
 

@@ -41,7 +41,8 @@ HostTiling::HostTiling(const Axes& axes, Index threads, const Operand& to, const
   }
 
   // A tile's other side follows the source too, or else is long.
-  constexpr Index transposed_width = 64, long_side = 8;
+  constexpr Index long_side = 8;
+  const Index transposed_width = y.element_bytes < 16 ? 64 : 32;
   Axes others = axes;
   const int finest = finest_in_source(axes);
   others.take(0);
@@ -52,7 +53,7 @@ HostTiling::HostTiling(const Axes& axes, Index threads, const Operand& to, const
   width = lesser(columns.extent, transposes ? greater(transposed_width, area / rows.extent) : area);
   height = area / width;
 
-  constexpr Index cached_bytes = 1 << 20;
+  constexpr Index cached_bytes = 8 << 20;
   Index span = 0;
   for (int d = 0; d < axes.rank; ++d) {
     const auto& [extent, step] = axes.at[d];

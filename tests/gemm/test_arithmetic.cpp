@@ -68,6 +68,22 @@ TEMPLATE_TEST_CASE("the order holds at the ends of chains and groups", "[paths]"
   }
 }
 
+TEMPLATE_TEST_CASE("and where one or two entries have many chains", "[paths]", VIEWKIT_SCALARS) {
+  using T = TestType;
+  std::mt19937 random(10);
+  for (int draw = 0; draw < 48; ++draw) {
+    const Index k =
+        (3 + draw % 8) * detail::chain_terms<T> + (draw % 5 == 0 ? 0 : drawn_side(random, 200));
+    const bool of_a = random() % 2, of_b = random() % 2;
+    const auto multiply = [&](T alpha, const Stack<T>& a, const Stack<T>& b, T beta,
+                              const Stack<T>& c) {
+      batched_gemm(alpha, conjugated_if(of_a, a), conjugated_if(of_b, b), beta, c, reproducible);
+    };
+    check_order<T>(random, {1 + draw / 24, 1 + (draw % 3 == 1), 1 + (draw % 3 == 2), k},
+                   drawn_storage(random), multiply, of_a, of_b);
+  }
+}
+
 TEMPLATE_TEST_CASE("batched_gemm has the written order on drawn shapes", "[paths]",
                    VIEWKIT_SCALARS) {
   std::mt19937 random(3);

@@ -3,6 +3,7 @@
 
 #include <viewkit/detail/copy/cpu_conversions.hpp>
 
+#include "cpu/arch/prefetch.hpp"
 #include "cpu/gemm/kernels.hpp"
 #include "cpu/gemm/simd.hpp"
 
@@ -85,8 +86,16 @@ void copy_matrix(const Matrix<const Real>& source, Real* to, Index to_row_stride
       Simd::store(to + last, Simd::load(row + last, static_cast<int>(from.columns - last)));
     }
   } else if (from.row_stride == 1) {
+    const Index square_bytes = lanes * from.column_stride * Index{sizeof(Real)};
     for (Index j = 0; j < from.columns; j += lanes) {
-      for (Index i = 0; i < from.rows; i += lanes) {
+      // Short columns that follow each other are one stream.
+      for (Index byte = 0; square_bytes <= prefetch_bytes && byte < square_bytes;
+           byte += cache_line)
+        prefetch(&from(0, j), 2 * prefetch_bytes + byte);
+      for (Index top = 0; top < from.rows; top += lanes) {
+        // The last square overlaps the one above, because not every CPU loads part of a vector
+        // fast.
+        const Index i = lesser(top, greater<Index>(from.rows - lanes, 0));
         const auto square =
             from.block(i, j, lesser(lanes, from.rows - i), lesser(lanes, from.columns - j));
         Real* const corner = to + i * to_row_stride + j;

@@ -70,7 +70,12 @@ VIEWKIT_INLINE void dot_tile(const GemmProblem<T>& problem, Index i, Index j) {
 }
 
 template <class Simd, class T>
-void multiply_by_dots(const GemmProblem<T>& problem) {
+[[gnu::noinline]] void multiply_by_dots(const GemmProblem<T>& problem) {
+  // Columns go in groups, and rows as they come.
+  const auto padded = [](Index m, Index n) { return m * round_up(n, dot_group<Simd>); };
+  if (8 * padded(problem.n(), problem.m()) < 7 * padded(problem.m(), problem.n()))
+    return multiply_by_dots<Simd>(problem.transposed());
+
   // As the registers allow.
   constexpr int tall = (sizeof(typename Simd::Pack) == 64 ? 4 : 2) / reals_in<T>;
   constexpr Index band = 16;

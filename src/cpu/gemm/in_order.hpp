@@ -62,6 +62,21 @@ VIEWKIT_INLINE bool ran_transposing([[maybe_unused]] const GemmProblem<T>& probl
   return false;
 }
 
+/// Runs a product whose few entries would leave a microkernel waiting for its sums.
+template <class T>
+VIEWKIT_INLINE bool ran_by_chains(const GemmProblem<T>& problem, bool is_swapped) {
+  if (problem.m() * problem.n() > most_entries_by_chains || problem.k() < 3 * chain_terms<T>)
+    return false;
+  const auto& kernels = architecture().gemm<RealOf<T>>();
+  if constexpr (is_complex<T>) {
+    kernels.complex_chains(
+        (is_swapped ? problem.transposed() : problem).template as<Unaligned<T>>());
+  } else {
+    kernels.real_chains(problem);
+  }
+  return true;
+}
+
 /// multiply_blocks for at most one group of terms.
 template <class T, class Real>
 void multiply_in_order(const GemmProblem<T>& problem, const Displacement& next,
@@ -69,7 +84,7 @@ void multiply_in_order(const GemmProblem<T>& problem, const Displacement& next,
                        Index sum_bytes) {
   constexpr Index chain = chain_terms<T>;
   const Index k = problem.k();
-  if (ran_transposing(problem)) return;
+  if (ran_by_chains(problem, plan.is_swapped) || ran_transposing(problem)) return;
   if (k <= plan.block.k)
     return multiply_blocks(problem, next, plan, a_buffer, b_buffer, &no_carry<Real>);
 

@@ -59,7 +59,7 @@ void multiply_interleaved_tiles(const GemmProblem<Real>& given, Index count) {
 template <class Simd, class Real = typename Simd::Real>
 void multiply_interleaved(const GemmProblem<Real>& first, Index count) {
   if constexpr (sizeof(typename Simd::Pack) == 64) {  // As the registers allow.
-    if (greater(first.m(), first.n()) > 3) return multiply_interleaved_tiles<Simd, 4>(first, count);
+    if (lesser(first.m(), first.n()) > 3) return multiply_interleaved_tiles<Simd, 4>(first, count);
   }
   multiply_interleaved_tiles<Simd, 3>(first, count);
 }

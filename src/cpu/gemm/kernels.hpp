@@ -133,6 +133,10 @@ struct GemmKernels {
   /// and a B whose terms are contiguous.
   void (*multiply_transposing)(const GemmProblem<Real>& problem);
 
+  /// These compute a reproducible problem with at most one group of terms, and very few entries.
+  void (*real_chains)(const GemmProblem<Real>& problem);
+  void (*complex_chains)(const GemmProblem<Unaligned<Complex<Real>>>& problem);
+
   /// C = products + beta C as ordered_result has it, for entries of one real and of two. `c` points
   /// to the first real of each, and `products` has contiguous rows.
   void (*add_to_columns[2])(const Real* products, Index row_stride, Real beta,
@@ -159,11 +163,7 @@ struct GemmKernels {
   Index vectors_in(Index columns) const { return (columns + lanes - 1) >> __builtin_ctzll(lanes); }
 
   template <class T>
-  void multiply_by_dots(const GemmProblem<T>& given) const {
-    // The kernels take columns in fours, and rows as they come.
-    const auto padded = [](Index m, Index n) { return m * round_up(n, 4); };
-    const bool transposes = 8 * padded(given.n(), given.m()) < 7 * padded(given.m(), given.n());
-    const GemmProblem<T> problem = transposes ? given.transposed() : given;
+  void multiply_by_dots(const GemmProblem<T>& problem) const {
     if constexpr (is_complex<T>) {
       complex_dots(problem.template as<Unaligned<T>>());
     } else {

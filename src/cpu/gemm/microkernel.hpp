@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "cpu/gemm/chains.hpp"
 #include "cpu/gemm/copy.hpp"
 #include "cpu/gemm/dots.hpp"
 #include "cpu/gemm/interleaved.hpp"
@@ -281,6 +282,8 @@ constexpr auto make_gemm_kernels(std::integer_sequence<int, V...> /*vectors*/) {
     kernels.complex_dots = multiply_by_dots<Simd>;
   }
   kernels.multiply_transposing = multiply_transposing<Simd>;
+  kernels.real_chains = multiply_by_chains<Simd>;
+  kernels.complex_chains = multiply_by_chains<Simd>;
   kernels.add_to_columns[0] = add_to_columns<Simd, 1>;
   kernels.add_to_columns[1] = add_to_columns<Simd, 2>;
   kernels.copy = copy_matrix<Simd>;

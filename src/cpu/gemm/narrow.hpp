@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "cpu/arch/prefetch.hpp"
 #include "cpu/gemm/kernels.hpp"
 #include "cpu/gemm/simd.hpp"
 
@@ -45,7 +46,10 @@ VIEWKIT_INLINE void widen_row(const From* from, Index stride, Index count, Real*
   constexpr Index lanes = Simd::lanes;
   if (stride == 1 && count >= lanes) {  // The last vector overlaps the one before.
     if (pads && count % lanes != 0) Simd::store(to + count / lanes * lanes, Simd::broadcast(0));
-    for (Index j = 0; j + lanes < count; j += lanes) widen_lanes<Simd>(from + j, to + j);
+    for (Index j = 0; j + lanes < count; j += lanes) {
+      prefetch(from + j, 2 * prefetch_bytes);
+      widen_lanes<Simd>(from + j, to + j);
+    }
     return widen_lanes<Simd>(from + count - lanes, to + count - lanes);
   }
   for (Index j = 0; j < count; j += lanes) {

@@ -27,6 +27,8 @@ inline constexpr Index most_swapped_columns = 32, most_swapped_terms = 16;
 /// Up to so many terms and loads or stores of C, tiles of one column beat packing.
 inline constexpr Index most_columnwise_steps = 160;
 
+/// A reproducible product with up to so many entries is faster one entry at a time.
+inline constexpr Index most_entries_by_chains = 2;
 /// Adding up the lanes of a dot product and storing it takes as long as so many multiply-adds.
 inline constexpr Index dot_overhead = 10;
 

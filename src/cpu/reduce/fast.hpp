@@ -61,7 +61,8 @@ class FastTotal {
   template <int count>
   VIEWKIT_INLINE void add_short_rows(Index i, Index bottom, Index begin, Index end) {
     const auto ahead = [&](const Matrix<const Real>& from) {
-      return count == 1 ? 0 : prefetch_distance<Real>(2 * count, end - begin, from.row_stride);
+      return count == 1 ? prefetch_bytes
+                        : prefetch_distance<Real>(2 * count, end - begin, from.row_stride);
     };
     const Index x_ahead = ahead(x_), y_ahead = ahead(y_);
     for (Index j = begin; i < bottom;) {
@@ -72,8 +73,8 @@ class FastTotal {
           VIEWKIT_IN_REGISTERS
           for (int c = 0; c < count; ++c) {
             const Real *const x = &x_(i + c, 0) + j, *const y = &y_(i + c, 0) + j;
-            if (count > 1) prefetch(x, x_ahead);
-            if (count > 1 && are_products) prefetch(y, y_ahead);
+            prefetch(x, x_ahead);
+            if (are_products) prefetch(y, y_ahead);
             own[c].add_from(x, y, lanes...);
           }
         };

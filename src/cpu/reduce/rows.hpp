@@ -68,10 +68,11 @@ void add_short_rows(Sum* __restrict__ sums, const RowTerms<Real>& given) {
 }
 
 template <class Simd, bool are_products, int parts, class Sum, class Real>
-[[gnu::noinline]] void add_rows_along(Sum* sums, RowTerms<Real> terms) {
+[[gnu::noinline]] void add_rows_along(Sum* sums, const RowTerms<Real>& given) {
+  const RowTerms<Real> terms = given.copied();
   const Matrix<const Real>& x = terms.x;
   if constexpr (parts == 1) {
-    if (x.columns <= chain_length) return add_short_rows<are_products, chain_length>(sums, terms);
+    if (x.columns <= chain_length) return add_short_rows<are_products, chain_length>(sums, given);
   }
   const Index ahead = prefetch_distance<Real>(4, parts * x.columns, x.row_stride);
   Index i = 0;
@@ -82,7 +83,8 @@ template <class Simd, bool are_products, int parts, class Sum, class Real>
 
 /// A lane for each sum.
 template <class Simd, bool are_products, bool shares_y, int parts, class Sum, class Real>
-[[gnu::noinline]] void add_rows_across(Sum* __restrict__ sums, RowTerms<Real> terms) {
+[[gnu::noinline]] void add_rows_across(Sum* __restrict__ sums, const RowTerms<Real>& given) {
+  const RowTerms<Real> terms = given.copied();
   using Own = Chains<Simd, are_products, parts>;
   constexpr int width = Simd::lanes;
   const Matrix<const Real>&x = terms.x, &y = are_products ? terms.y : terms.x;

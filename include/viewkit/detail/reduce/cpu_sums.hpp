@@ -19,6 +19,10 @@ struct RowTerms {
   bool conjugates = false;   ///< x, in a complex product.
   bool drops_signs = false;  ///< Of a real x that has no y.
 
+  /// As Matrix::copied.
+  VIEWKIT_INLINE RowTerms copied() const {
+    return {x.copied(), y.copied(), is_complex, conjugates, drops_signs};
+  }
   VIEWKIT_INLINE RowTerms block(Index i, Index j, Index rows, Index columns) const {
     return {x.block(i, j, rows, columns), y.data ? y.block(i, j, rows, columns) : y, is_complex,
             conjugates, drops_signs};

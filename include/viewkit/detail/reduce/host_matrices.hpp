@@ -64,7 +64,7 @@ bool stored_rows([[maybe_unused]] const Rule& rule, [[maybe_unused]] const Outpu
 }
 
 /// Adds each row with a cpu::RowsKernel. Returns false, with nothing added, for rows that are
-/// faster one at a time.
+/// faster in another way.
 template <class Rule, class Sum, class T>
 bool added_simd_rows(const Rule& rule, Sum* sums, const Matrix<const T>& x,
                      const Matrix<const T>& y) {
@@ -82,6 +82,8 @@ bool added_simd_rows(const Rule& rule, Sum* sums, const Matrix<const T>& x,
     return false;
   } else if (x.row_stride == 1 && y.row_stride <= 1) {
     add(/*is_along=*/false, 0, x, y);
+  } else if (x.columns < 8) {  // A copy would not pay.
+    return false;
   } else {
     const bool is_along = suits_row_major(x) || x.row_stride == 0;
     WideBlock<T> left(is_along), right(is_along);
@@ -114,7 +116,8 @@ void add_rows(const Rule& rule, Sum* sums, const Matrix<const T>& x, const Matri
       return conjugate_sums();
     }
     if (added_simd_rows(rule, sums, x, y)) return;
-  } else {
+  }
+  if constexpr (!Rule::has_binned_rows) {
     const bool is_along = x.rows == 1 || x.column_stride <= x.row_stride ||
                           (x.row_stride != 0 && y.column_stride <= y.row_stride);
     if (x.columns < 32 || (!is_along && sizeof(Sum) <= 2 * small_sum_bytes)) {

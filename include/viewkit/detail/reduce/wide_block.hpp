@@ -44,8 +44,10 @@ class WideBlock {
     // A transposition needs enough rows to use whole cache lines.
     const Index least_rows = x.column_stride > x.row_stride || y.column_stride > 1 ? 16 : 4;
     const Index lines = lesser(x.rows, is_row_major_ ? least_rows : most_rows);
-    const Index width =
-        lesser(x.columns, is_row_major_ ? size / 16 / lines * 16 : size / round_up(lines, 16));
+    // The hardware stops fetching one operand ahead while much more of the other is read.
+    constexpr Index longest = 1024;
+    const Index fitting = is_row_major_ ? size / 16 / lines * 16 : size / round_up(lines, 16);
+    const Index width = lesser(x.columns, lesser(fitting, longest));
     const Index height = is_row_major_ ? lesser(most_rows, size / round_up(width, 16)) : most_rows;
     for (Index i = 0, j = 0; i < x.rows && j < x.columns;) {
       const Index rows = lesser(height, x.rows - i), columns = lesser(width, x.columns - j);

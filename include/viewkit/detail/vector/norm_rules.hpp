@@ -120,8 +120,10 @@ struct Squares : reduce::SumRule<SquareSum<Part>, T> {
   // In place of those in host_matrices.hpp.
 
   /// A complex number's parts are neighbouring terms, or neighbouring rows, or else two matrices.
-  friend void add_rows(const Squares&, Sum* sums, const Matrix<const T>& x,
+  friend void add_rows(const Squares& rule, Sum* sums, const Matrix<const T>& x,
                        const Matrix<const T>&) {
+    // A trial would cost more than a few terms in a large sum.
+    if (Sum::is_binned && x.columns < 8) return reduce::add_rows(rule, sums, x, x);
     if (!is_complex<T> || x.column_stride == 1) return Host::add_rows(sums, as_reals(x));
     if (x.row_stride == 1 && x.rows > 1)
       return Host::add_rows(sums, as_reals(x.transposed()).transposed(), 2);

@@ -56,13 +56,13 @@ struct Portable {
   }
 
   static void zip(Pack& a, Pack& b) {
-    const Pack x = a;
-    const Pack y = b;
-    VIEWKIT_IN_REGISTERS
-    for (int i = 0; i < lanes; ++i) {
-      a[i] = i % 2 == 0 ? x[i / 2] : y[i / 2];
-      b[i] = i % 2 == 0 ? x[(lanes + i) / 2] : y[(lanes + i) / 2];
-    }
+    const Pack first_half = zipped<0>(a, b, std::make_index_sequence<lanes>());
+    b = zipped<lanes / 2>(a, b, std::make_index_sequence<lanes>());
+    a = first_half;
+  }
+  template <int first, std::size_t... lane>
+  VIEWKIT_INLINE static Pack zipped(Pack a, Pack b, std::index_sequence<lane...>) {
+    return Pack{(lane % 2 == 0 ? a : b)[first + lane / 2]...};
   }
 };
 

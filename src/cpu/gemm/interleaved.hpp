@@ -47,11 +47,18 @@ void multiply_interleaved_tiles(const GemmProblem<Real>& given, Index count) {
       Simd::store(c, with_one_nan<Simd>(sum), lanes);
     }
   };
-  // One vector of problems is finished at a time, so that its tiles share lines in the cache.
-  for (Index problem = 0; problem < count; problem += Simd::lanes) {
+  // One vector of problems is finished at a time, so that its tiles share lines in the cache. Thin
+  // problems share few, and where they have many entries, each should get more out of its page.
+  const Index entries = (first.m() + first.n()) * first.k();
+  const bool are_thin = lesser(first.m(), first.n()) < 2 * side && entries > 1024;
+  const Index together = (are_thin ? 8 : 1) * Simd::lanes;
+  for (Index begin = 0; begin < count; begin += together) {
+    const Index end = lesser(begin + together, count);
     for (Index i = 0; i < first.m(); i += side) {
-      for (Index j = 0; j < first.n(); j += side)
-        multiply(i, j, problem, static_cast<int>(lesser<Index>(Simd::lanes, count - problem)));
+      for (Index j = 0; j < first.n(); j += side) {
+        for (Index problem = begin; problem < end; problem += Simd::lanes)
+          multiply(i, j, problem, static_cast<int>(lesser<Index>(Simd::lanes, end - problem)));
+      }
     }
   }
 }

@@ -31,13 +31,13 @@ void copy_tile(To* to, const From* from, HostTiling::Tile tile) {
   const HostElementLoop loop{tile};
   if constexpr (std::is_same_v<To, From>) {
     loop.by_runs([&](const auto& at, Index count) { std::copy_n(from + at.y, count, to + at.x); },
-                 body);
+                 body, /*shortest=*/16);
   } else if constexpr (std::is_same_v<From, Float16> && is_blas_type<To> && !is_complex<To>) {
     loop.widen(to, &Displacement::x, from, &Displacement::y, body);
   } else if constexpr (std::is_same_v<From, float> && std::is_same_v<To, Float16>) {
     loop.by_runs([&](const auto& at,
                      Index count) { cpu::finish_halves(1, from + at.y, 0, to + at.x, count); },
-                 body);
+                 body, /*shortest=*/16);
   } else {
     body(loop);
   }

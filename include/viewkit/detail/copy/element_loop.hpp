@@ -43,10 +43,11 @@ struct HostElementLoop {
                                            : along(tile.corner, inner.step);
   }
 
-  /// Calls run(at, count) for each row if rows are contiguous and long, and else body(*this).
+  /// Calls run(at, count) for each row if rows are contiguous and have at least `shortest`
+  /// elements, and else body(*this).
   template <class Run, class Body>
-  void by_runs(const Run& run, const Body& body) const {
-    if (tile.inner.step.x != 1 || tile.inner.step.y != 1 || tile.inner.extent < 16)
+  void by_runs(const Run& run, const Body& body, Index shortest) const {
+    if (tile.inner.step.x != 1 || tile.inner.step.y != 1 || tile.inner.extent < shortest)
       return body(*this);
     for (Index i = 0; i < tile.outer.extent; ++i)
       run(tile.corner + tile.outer.step * i, tile.inner.extent);

@@ -110,9 +110,10 @@ void finish_from(const Exec& exec, const Packing& packing, const RealOf<Sum>* su
     const auto run = [&](const Displacement& at, Index count) {
       cpu::finish_halves(problem.alpha, sums + at.y, problem.beta, problem.c.data + at.x, count);
     };
-    launch_host_tiles(
-        exec, label, packing.walk, problem.c.data, sums,
-        [&](const HostTiling::Tile& tile) { HostElementLoop{tile}.by_runs(run, body); });
+    launch_host_tiles(exec, label, packing.walk, problem.c.data, sums,
+                      [&](const HostTiling::Tile& tile) {
+                        HostElementLoop{tile}.by_runs(run, body, /*shortest=*/8);
+                      });
   } else {
     launch_element_loop<greater<int>(32 / sizeof(Sum), 1)>(exec, label, packing.walk, body);
   }

@@ -53,7 +53,9 @@ void transpose_runs(Index runs, Index length, Index apart, const Real* __restric
   constexpr int lanes = Simd::lanes;
   for (Index first = 0; first < length; first += lanes) {
     const Index at = lesser(first, length - lanes);  // The last vector overlaps the one before.
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
 #pragma GCC unroll 1
     for (Index i = at; i < at + lanes; ++i) {
       for (int run = 0; run < count; ++run) {

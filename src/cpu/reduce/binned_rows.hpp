@@ -144,11 +144,13 @@ template <class Real, class Simd, class Doubles>
 VIEWKIT_INLINE Doubles roots_of(Doubles squares) {
   const Doubles roots = Simd::square_root(squares), nan = Doubles{} + __builtin_nan("");
   if constexpr (std::is_same_v<Real, double>) {
-    return (squares >= 0x1p-780) & (squares <= 0x1p780) ? roots : nan;  // As in HostSquares.
+    const auto is_in_range = (squares >= 0x1p-780) & (squares <= 0x1p780);  // As in HostSquares.
+    return is_in_range ? roots : nan;
   } else {
     // A second rounding is harmless unless the first has ended halfway between two floats.
     const auto lost = Lanes<Word, Simd::lanes>(roots) << 35;
-    return (lost != Word{1} << 63) & (roots >= 0x1p-126) ? roots : nan;
+    const auto is_harmless = (lost != Word{1} << 63) & (roots >= 0x1p-126);
+    return is_harmless ? roots : nan;
   }
 }
 

@@ -53,7 +53,8 @@ template <class T, int operands, class X, class Y, class Visit>
 
 /// Calls visit(xs, ys) for parts of x and y, or of their transposes, as Ts in contiguous rows.
 template <class T, int operands, class X, class Y, class Visit>
-VIEWKIT_INLINE void with_contiguous_rows(Matrix<const X> x, Matrix<const Y> y, const Visit& visit) {
+[[gnu::always_inline]] inline void with_contiguous_rows(Matrix<const X> x, Matrix<const Y> y,
+                                                        const Visit& visit) {
   choose_rows(x, y);
   if constexpr (std::is_same_v<X, T> && std::is_same_v<Y, T>) {
     if (x.column_stride == 1 && y.column_stride == 1) return visit(x, y);
@@ -86,8 +87,8 @@ struct PartOfSum<ComplexSum<Part>> {
 
 /// The same for a SumRule, with the SIMD kernels if they take its type.
 template <class Rule, class Sum, class X, class Y>
-VIEWKIT_INLINE void add_terms(const Rule& rule, Sum& sum, const Matrix<const X>& x,
-                              const Matrix<const Y>& y) {
+[[gnu::always_inline]] inline void add_terms(const Rule& rule, Sum& sum, const Matrix<const X>& x,
+                                             const Matrix<const Y>& y) {
   using T = typename Rule::Element;
   if constexpr (is_binned<T>) {
     using Part = typename PartOfSum<Sum>::type;

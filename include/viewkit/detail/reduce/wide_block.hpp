@@ -103,17 +103,19 @@ class WideBlock {
   template <class E>
   void copy(const Matrix<const E>& lines, Index pitch) {
     if constexpr (is_floating<E> && !is_complex<T>) {
-      return cpu::widen(any_matrix(lines), data(), pitch);
-    } else if constexpr (is_floating<E> && is_complex<E> && sizeof(E) < sizeof(T)) {
-      if (lines.column_stride == 1)
-        return cpu::widen(any_matrix(parts_as_columns(lines)), parts_of(*data()), 2 * pitch);
+      cpu::widen(any_matrix(lines), data(), pitch);
     } else if constexpr (std::is_same_v<E, T> && alignof(T) == 8 && sizeof(T) == 8) {
-      return cpu::copy_to_rows(lines.template as<const double>(), reinterpret_cast<double*>(bytes_),
-                               pitch);
-    }
-    for (Index i = 0; i < lines.rows; ++i) {
-      for (Index j = 0; j < lines.columns; ++j)
-        data()[i * pitch + j] = strictly_widened<T>(lines(i, j));
+      cpu::copy_to_rows(lines.template as<const double>(), reinterpret_cast<double*>(bytes_),
+                        pitch);
+    } else {
+      if constexpr (is_floating<E> && is_complex<E> && sizeof(E) < sizeof(T)) {
+        if (lines.column_stride == 1)
+          return cpu::widen(any_matrix(parts_as_columns(lines)), parts_of(*data()), 2 * pitch);
+      }
+      for (Index i = 0; i < lines.rows; ++i) {
+        for (Index j = 0; j < lines.columns; ++j)
+          data()[i * pitch + j] = strictly_widened<T>(lines(i, j));
+      }
     }
   }
 

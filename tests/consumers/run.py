@@ -5,6 +5,7 @@ usage: run.py SETTINGS.json [unittest's arguments]. tests/consumers/tests.cmake 
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -91,6 +92,25 @@ class Consumer(unittest.TestCase):
                        "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON")
         self.compile("all")
         self.run_tests(2)
+
+    def test_starter(self) -> None:
+        self.call(CMAKE, "--install", SETTINGS["build"], "--prefix", self.folder / "prefix")
+        starter = shutil.copytree(CHECKOUT / "examples" / "starter", self.folder / "starter")
+        self.configure(str(starter), f"-Dviewkit_ROOT={self.folder}/prefix")
+        self.compile("all")
+        fit = [*EMULATOR, self.build / "fit"]
+        output = self.call(*fit, starter / "throws.csv", "fit.npy")
+        tutorial = (CHECKOUT / "docs" / "tutorial.md").read_text()
+        for shown in re.findall(r"```text\n(.*?)```", tutorial, re.DOTALL):
+            self.assertIn(" ".join(shown.split()), output)
+        source = "".join((starter / "fit.cpp").read_text().split())
+        for shown in re.findall(r"```cpp\n(.*?)```", tutorial, re.DOTALL):
+            self.assertIn("".join(shown.split()), source)
+        self.assertTrue((self.folder / "fit.npy").exists())
+
+        (self.folder / "short.csv").write_text("0,1\n1,2\n")
+        message = self.call(*fit, "short.csv", "x.npy", succeeds=False)
+        self.assertIn("three different times", message)
 
     def test_other_kokkos(self) -> None:
         self.call(CMAKE, "--install", SETTINGS["build"], "--prefix", self.folder / "prefix")

@@ -27,8 +27,8 @@ file(CONFIGURE OUTPUT consumers.json CONTENT [[{
   "command": "@command@"
 }]] @ONLY ESCAPE_QUOTES)
 
-foreach(name IN ITEMS moved_prefix archive other_kokkos too_old without_the_libraries_of_the_programs
-                     fetch_content)
+foreach(name IN ITEMS moved_prefix archive starter other_kokkos too_old
+                     without_the_libraries_of_the_programs fetch_content)
   add_test(NAME consumer_${name}
            COMMAND ${VIEWKIT_PYTHON} ${CMAKE_CURRENT_LIST_DIR}/run.py
                    ${CMAKE_CURRENT_BINARY_DIR}/consumers.json Consumer.test_${name})

@@ -35,6 +35,7 @@ template <class Sum, class T>
 struct Moduli
     : std::conditional_t<is_complex<T>, reduce::SumRule<Sum, T>, reduce::SimdSumRule<Sum, T, 1>> {
   using Modulus = ModulusOf<T>;
+  using OfReals = Moduli<Sum, Modulus>;
   static constexpr bool is_max = std::is_same_v<Sum, Largest<Modulus>>;
   static constexpr bool drops_signs = true;
 
@@ -66,8 +67,10 @@ struct Moduli
   friend void add_rows(const Moduli& rule, Sum* sums, const Matrix<const T>& x,
                        const Matrix<const T>&) {
     if constexpr (is_complex<T>) {
-      for_each_block(
-          x, [&](const auto& moduli, Index i) { add_rows(OfReals(), sums + i, moduli, moduli); });
+      const OfReals of_reals{};
+      for_each_block(x, [&](const Matrix<const double>& moduli, Index i) {
+        add_rows(of_reals, sums + i, moduli, moduli);
+      });
     } else if constexpr (is_max) {
       if (x.rows < 4 || x.row_stride == 0 || (x.column_stride == 1 && x.columns >= 32))
         return reduce::add_rows(rule, sums, x, x);
@@ -83,8 +86,6 @@ struct Moduli
   }
 
  private:
-  using OfReals = Moduli<Sum, Modulus>;
-
   /// Calls visit(moduli, first row) for blocks of a complex x.
   template <class Visit>
   static void for_each_block(const Matrix<const T>& x, const Visit& visit) {

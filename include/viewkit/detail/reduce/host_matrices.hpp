@@ -78,13 +78,13 @@ bool added_simd_rows(const Rule& rule, Sum* sums, const Matrix<const T>& x,
     const bool shares_operand = x.row_stride == 0 || y.row_stride == 0;
     if (x.columns >= long_row && !shares_operand) return false;
     add(/*is_along=*/true, 0, x, y);
-  } else if (x.rows * reals_in<T> <= 2) {  // A vector would be mostly empty if it ran across them.
-    return false;
-  } else if (x.row_stride == 1 && y.row_stride <= 1) {
+    return true;
+  }
+  if (x.rows * reals_in<T> <= 2) return false;  // A vector across them would be mostly empty.
+  if (x.row_stride == 1 && y.row_stride <= 1) {
     add(/*is_along=*/false, 0, x, y);
-  } else if (x.columns < 8) {  // A copy would not pay.
-    return false;
   } else {
+    if (x.columns < 8) return false;  // A copy would not pay.
     const bool is_along = suits_row_major(x) || x.row_stride == 0;
     WideBlock<T> left(is_along), right(is_along);
     left.for_each(x, y, [&](const auto& xs, const auto& ys, Index i) {

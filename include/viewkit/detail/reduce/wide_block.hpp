@@ -53,9 +53,11 @@ class WideBlock {
       const Index rows = lesser(height, x.rows - i), columns = lesser(width, x.columns - j);
       visit(x.block(i, j, rows, columns), y.block(i, j, rows, columns), i);
       if (is_row_major_) {
-        if ((j += width) >= x.columns) j = 0, i += height;
+        j += width;
+        if (j >= x.columns) j = 0, i += height;
       } else {
-        if ((i += height) >= x.rows) i = 0, j += width;
+        i += height;
+        if (i >= x.rows) i = 0, j += width;
       }
     }
   }

@@ -42,13 +42,15 @@ TEMPLATE_TEST_CASE("a reproducible sum along an axis has the bits of each row's 
   constexpr auto how = Summation::reproducible;
   std::mt19937_64 random(1);
   std::mt19937 layouts(1);
-  for (int round = 0; round < 70; ++round) {
-    const auto columns = static_cast<Index>(round == 0 ? 17000 : 1 + random() % (2 << round % 7));
-    const auto rows = static_cast<Index>(round == 0 ? 5 : 1 + random() % (round == 1 ? 1200 : 70));
+  for (int round = 0; round < 80; ++round) {
+    const bool tame = round >= 40;
+    const int shape = round % 40;
+    const auto columns = static_cast<Index>(shape == 0 ? 17000 : 1 + random() % (2 << shape % 7));
+    const auto rows = static_cast<Index>(shape == 0 ? 5 : 1 + random() % (shape == 1 ? 1200 : 70));
     CAPTURE(round, rows, columns);
     Array<T, 2> x({rows, columns}, layouts), y({rows, columns}, layouts);
-    x.set(hard_rows<T>(random, rows, columns, /*tame=*/round % 2 == 1));
-    y.set(hard_rows<T>(random, rows, columns, /*tame=*/round % 2 == 1));
+    x.set(hard_rows<T>(random, rows, columns, tame));
+    y.set(hard_rows<T>(random, rows, columns, tame));
     const Array<T, 1> out({rows}, layouts);
     const Array<Real, 1> norms({rows}, layouts);
 

@@ -141,12 +141,16 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
   const bool looks_ahead = run.ahead.pace[2] > 0;
   Index length = run.axis.extent;
   const Displacement& step = run.axis.step;
-  if (length > 1 && (c.rows > shape.m || c.columns > shape.n))
-    length = divide_up(looks_ahead ? 4 << 10 : 16 << 10, (step.x + step.y + step.out) * sizeof(T));
+  const bool bursts = run.c_burst > 0;
+  if (length > 1 && (bursts || c.rows > shape.m || c.columns > shape.n)) {
+    const Index bytes = bursts ? 1 << 10 : looks_ahead ? 4 << 10 : 16 << 10;
+    length = divide_up(bytes, (step.x + step.y + step.out) * sizeof(T));
+  }
 
   // In a lone problem it takes all the whole tiles of a row, which saves calls where k is short.
   Index across = 1;
-  if (run.axis.extent == 1 && c.columns >= 2 * shape.n && !staged && !carry && !looks_ahead) {
+  if (run.axis.extent == 1 && c.columns >= 2 * shape.n && !staged && !carry && !looks_ahead &&
+      !bursts) {
     across = c.columns / shape.n;
     tile.run.step = {0, b.panel_stride, shape.n * c.column_stride * reals};
   }
@@ -170,6 +174,7 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
         panels = j == 0 ? across : 1;
         if (across > 1) tile.run.extent = panels;
         if (carry) own_carry = carry->from(first * carry->run_rows + i, j * reals_in<T>);
+        if (bursts) tile.ahead.ask_for_c(run.c_burst * tile.depth * tile.run.extent);
         kernels.for_tile(rows, tile.columns, looks_ahead, kind)(tile);
         if (adds_to_columns) {
           kernels.add_to_columns[is_complex<T>](

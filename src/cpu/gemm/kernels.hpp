@@ -23,6 +23,15 @@ VIEWKIT_INLINE bool has_contiguous_rows(const Matrix<T>& matrix) {
 struct Lookahead {
   std::uintptr_t first[3];  ///< In A, B and C.
   Index pace[3];            ///< In bytes; 0 in C if there is nothing to ask for.
+
+  /// Asks for so many bytes at once, and moves on.
+  VIEWKIT_INLINE void ask_for_c(Index bytes) {
+    for (Index byte = 0; byte < bytes; byte += cache_line) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      __builtin_prefetch(reinterpret_cast<const void*>(first[2] + byte), 1);
+    }
+    first[2] += bytes;
+  }
 };
 
 /// Contiguous rows of sums, if there are any.

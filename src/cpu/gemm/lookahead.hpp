@@ -10,6 +10,9 @@ struct Run {
   Axis axis;
   Lookahead ahead = {};       ///< For the first tile of the first member.
   bool is_shared_out = true;  ///< Whether each tile goes on from where the one before has stopped.
+  /// Where terms are too few to ask for C a line at a time, each tile first asks for so many bytes
+  /// for each of its terms.
+  Index c_burst = 0;
 };
 
 /// Whether a run is too long for the caches to hold.
@@ -32,8 +35,10 @@ Run looking_along(const Axis& axis, const void* a, const void* b, const T* c, In
                          (bytes == 0 ? 0 : greater(bytes, least_distance));
     run.ahead.pace[s] = static_cast<Index>(lesser<float>(bytes * share + 1, 4 * cache_line));
   }
-  // A microkernel would skip lines of C, which keeps the hardware from following it.
-  if (run.ahead.pace[2] > 2 * cache_line) run.ahead = {};
+  if (run.ahead.pace[2] > 2 * cache_line) {
+    run.c_burst = static_cast<Index>(steps[2] * Index{sizeof(T)} * share) + 1;
+    for (Index& pace : run.ahead.pace) pace = 0;
+  }
   return run;
 }
 

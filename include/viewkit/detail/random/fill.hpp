@@ -173,8 +173,10 @@ Generator prepared_for(const Generator& generator) {
 }
 
 template <class Exec, class T, class Generator = Constant<T>>
-void write_values(const Exec& exec, const Strided<T>& view, const Generator& generator,
-                  Position offset) {
+void write_values(const Exec& exec, Strided<T> view, const Generator& generator, Position offset) {
+  // A constant does not depend on positions, so it can follow memory in any layout.
+  if constexpr (std::is_same_v<Generator, Constant<T>>)
+    view.shape = view.shape.in_memory_order_of(view.shape);
   if (view.shape.size() != 0)
     FillKernel<T, Generator>(view, generator, offset, !runs_on_host<Exec>).launch(exec);
 }

@@ -13,7 +13,7 @@ namespace {
 using ComplexFloat = Kokkos::complex<float>;
 using ComplexDouble = Kokkos::complex<double>;
 
-constexpr Index m = 261, n = 301, k = 601;
+constexpr Index m = 261, n = 301, k = 1501;
 
 template <class T>
 struct Product {
@@ -122,7 +122,7 @@ TEMPLATE_TEST_CASE("emulation is within twice the error of a plain loop", "[spli
     P::set(p.b, [&](Index h, Index) { return h == 7 ? 0 : p.uniform(); });
   }
 
-  constexpr Index stride = 23;
+  constexpr Index stride = 59;
   std::vector<ReferenceEntry> entries;
   long double plain = 0;
   for (Index e = 0; e < m * n; e += stride) {
@@ -136,7 +136,7 @@ TEMPLATE_TEST_CASE("emulation is within twice the error of a plain loop", "[spli
     for (Index e = 0; e < m * n; e += stride)
       worst = std::max(worst, entries[e / stride].error_of(widen(c(e / n, e % n))));
     CAPTURE(worst / P::eps, plain / P::eps);
-    CHECK(worst <= std::max(2 * plain, P::eps));
+    CHECK(worst <= 2 * plain);
   });
 }
 

@@ -71,6 +71,20 @@ TEST_CASE("every call that does not block can be captured, cold or warm") {
   }
 }
 
+TEST_CASE("a product by residues can be captured, and checks its input anew in each replay") {
+  if (!has_gemm_path<double>(GemmPath::split)) SKIP("emulation needs compute capability 8.0");
+  const Instance instance;
+  const Exec& exec = instance.exec();
+  const Kokkos::View<double**> a("a", 300, 300), c("c", 300, 300);
+  Kokkos::fence();
+  const Replay replay(exec, [&] { gemm(exec, 1, a, a, 0, c, GemmPath::split); });
+  for (const double value : {2.0, double{INFINITY}, 3.0}) {
+    fill(exec, a, constant(value));
+    replay.on(exec);
+    CHECK(compare(exec, c, 300 * value * value).ok());
+  }
+}
+
 TEST_CASE("the cooperative kernel for long lines can be captured") {
   const Instance instance;
   const Exec& exec = instance.exec();

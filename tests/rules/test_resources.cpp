@@ -52,6 +52,9 @@ TEST_CASE("running out of device memory throws, and leaves the library usable") 
   const auto strip = Kokkos::subview(a, std::pair(0, 8), Kokkos::ALL);
   const auto large = ones(2048, 2048), product = ones(2048, 2048);
   gemm(1, large, large, 0, product);  // Loads the kernels, which takes memory too.
+  const Kokkos::View<double**> doubles("doubles", 1024, 1024), squared("squared", 1024, 1024);
+  fill(doubles, constant(1));
+  gemm(1, doubles, doubles, 0, squared);
   gemm(1, a, transposed(a), 0, c, GemmPath::reduce);
 
   std::vector<void*> hoard;
@@ -61,11 +64,15 @@ TEST_CASE("running out of device memory throws, and leaves the library usable") 
   cudaGetLastError();
   CHECK_THROWS_AS(gemm(1, strip, transposed(strip), 0, corner, GemmPath::reduce), Error);
   CHECK_THROWS_AS(to_device(host), std::exception);
-  if (has_gemm_path<float>(GemmPath::split))
+  const bool emulates = has_gemm_path<float>(GemmPath::split);
+  if (emulates) {
     CHECK_NOTHROW(gemm(2, large, large, 0, product, GemmPath::split));
+    CHECK_NOTHROW(gemm(2, doubles, doubles, 0, squared, GemmPath::split));
+  }
   for (void* block : hoard) cudaFree(block);
 
-  if (has_gemm_path<float>(GemmPath::split)) CHECK(compare(product, 4096).ok());
+  CHECK(compare(product, emulates ? 4096 : 2048).ok());
+  CHECK(compare(squared, emulates ? 2048 : 1024).ok());
   gemm(2, strip, transposed(strip), 0, corner, GemmPath::reduce);
   CHECK(compare(corner, 8192).ok());
   CHECK(sum(to_device(host)) == 0);

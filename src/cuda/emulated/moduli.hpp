@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <viewkit/detail/backend/intrinsics.hpp>
 #include <viewkit/detail/core/complex.hpp>
 #include <viewkit/detail/core/number.hpp>
 
@@ -25,8 +26,7 @@ struct Modulus {
 
   /// For an x below 2^31.
   VIEWKIT_INLINE std::uint32_t reduce(std::uint32_t x) const {
-    const auto quotient = static_cast<std::uint32_t>(std::uint64_t{x} * reciprocal >> 32);
-    const std::uint32_t rest = x - quotient * value;
+    const std::uint32_t rest = x - multiply_high(x, reciprocal) * value;
     return lesser(rest, rest - value);
   }
 };

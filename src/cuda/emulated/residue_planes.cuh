@@ -12,6 +12,7 @@
 #include "cuda/emulated/balance.cuh"
 #include "cuda/emulated/moduli.hpp"
 #include "cuda/emulated/verdicts.cuh"
+#include "cuda/gemm/kernel.hpp"
 
 namespace viewkit::detail::cuda {
 
@@ -36,7 +37,7 @@ template <class T>
 struct ResiduePlanes {
   using System = ResidueSystem<T>;
   static constexpr int reals = reals_in<T>;
-  static constexpr int band_rows = 16;  ///< A block's, in both passes.
+  static constexpr int band_rows = survey_band_rows;  ///< A block's, in both passes.
   static constexpr int survey_threads = 32 * band_rows;
   static constexpr int thread_terms = 8;
   static constexpr int line_threads = line_bytes / thread_terms;

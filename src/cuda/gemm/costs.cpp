@@ -237,6 +237,10 @@ Work work_of(const GemmRequest& r, const Launch& given, const Gpu& gpu) {
   w[partial_byte] = byte * (given.workspace_bytes - given.copy_bytes);
   w[copy_launch] = given.copy_bytes > 0;
   w[copied_byte] = byte * given.copy_bytes;
+  if (kernel.is_int8()) {  // Its first pass has a block for each band of rows, which may be few.
+    const double bands = 1.0 * (r.m + r.n) / survey_band_rows;
+    w[copied_byte] += byte * inputs * greater(gpu.multiprocessors / bands - 1, 0.0);
+  }
   return work;
 }
 

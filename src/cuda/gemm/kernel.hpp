@@ -28,6 +28,9 @@ struct Emulation {
   Index most_terms = 0;
 };
 
+/// The rows of A or B^T that one block turns into residues.
+inline constexpr int survey_band_rows = 16;
+
 struct Kernel {
   std::string name;  ///< Finds its costs in a tuning table.
   Family family;

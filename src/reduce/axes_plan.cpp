@@ -22,7 +22,10 @@ void shape_batch(AxesPlan& plan, const Reduced& problem, const AxesKernelTraits&
                  const AxesTuning& tuning) {
   const Index terms = problem.reduced.size();
   const Index short_bytes = problem.runs_along_memory() ? tuning.short_along : tuning.short_across;
-  if (kernel.has_small_sums && kernel.packet > 1 && terms * kernel.element_bytes < short_bytes &&
+  const bool are_many = !problem.runs_along_memory() &&
+                        problem.kept.size() >= tuning.many_outputs * kernel.multiprocessors;
+  if (kernel.has_small_sums && kernel.packet > 1 &&
+      (terms * kernel.element_bytes < short_bytes || are_many) &&
       !takes_whole_rows(problem, kernel, tuning)) {
     const bool is_deep = kernel.form == AxesForm::matrix_vector && terms > tuning.few_terms;
     plan.width = kernel.packet;
@@ -42,6 +45,13 @@ void form_groups(AxesPlan& plan, const Axes& kept) {
   plan.output_count = kept.size();
 }
 
+/// The fewest outputs that a team can take: one, or a sector of neighbouring ones.
+Index narrowest_tile(const Reduced& problem) { return problem.runs_along_memory() ? 1 : 8; }
+
+bool stays_uncut(const Reduced& problem, Index batches, const AxesTuning& tuning) {
+  return batches <= tuning.uncut_batches * axes_team_threads / narrowest_tile(problem);
+}
+
 /// How many bits of a thread's rank choose among the terms of an output, which are `batches`.
 int term_bits_for(const AxesPlan& plan, const Reduced& problem, Index batches,
                   const AxesKernelTraits& kernel, const AxesTuning& tuning) {
@@ -52,6 +62,8 @@ int term_bits_for(const AxesPlan& plan, const Reduced& problem, Index batches,
                            : kernel.has_small_sums ? tuning.fast_batches
                                                    : tuning.reproducible_batches;
     bits = bits_for(lesser(divide_up(batches, per_lane), tuning.lanes_along));
+    if (plan.width > 1 && problem.reduced.size() * kernel.element_bytes % 64 == 0)
+      bits = greater(bits, 1);  // Against bank conflicts, as above.
   }
   const auto tiles = [&] { return divide_up(plan.group_count, axes_team_threads >> bits); };
   const auto raise_while = [&](Index fewest_groups, const auto& is_wanted) {
@@ -68,6 +80,9 @@ int term_bits_for(const AxesPlan& plan, const Reduced& problem, Index batches,
     return 5 * tiles() * (axes_team_threads >> bits) > 6 * plan.group_count;
   };
   raise_while(is_along ? 1 : tuning.fewest_lanes_across, wastes_threads);
+  const Index fewest_tiles =
+      stays_uncut(problem, batches, tuning) ? kernel.multiprocessors : tuning.fewest_tiles;
+  raise_while(narrowest_tile(problem), [&] { return tiles() < fewest_tiles; });
   return bits;
 }
 
@@ -108,7 +123,8 @@ AxesPlan plan_axes(const Reduced& problem, const AxesKernelTraits& kernel,
   const Index run_batches = divide_up(plan.steps.extent, plan.depth);
 
   const bool is_along = problem.runs_along_memory();
-  const int term_bits = term_bits_for(plan, problem, plan.run_count * run_batches, kernel, tuning);
+  const Index batches = plan.run_count * run_batches;
+  const int term_bits = term_bits_for(plan, problem, batches, kernel, tuning);
   const int group_bits = team_bits - term_bits;
   plan.group_lanes = {is_along ? term_bits : 0, group_bits};
   plan.term_lanes = {is_along ? 0 : group_bits, term_bits};
@@ -119,7 +135,8 @@ AxesPlan plan_axes(const Reduced& problem, const AxesKernelTraits& kernel,
   plan.run_lanes = step_axis == 0 ? outer : inner;
 
   plan.tiles = divide_up(plan.group_count, plan.group_lanes.count());
-  cut_into_parts(plan, run_batches, kernel, tuning);
+  plan.run_parts = plan.step_parts = 1;
+  if (!stays_uncut(problem, batches, tuning)) cut_into_parts(plan, run_batches, kernel, tuning);
   plan.stride = plan.steps.step * plan.step_lanes.count();
   plan.batch_stride = plan.stride * (Index{plan.depth} * (plan.step_parts - 1) + 1);
   return plan;

@@ -157,6 +157,8 @@ TEST_CASE("the GPU's kernel under any plan") {
     tuning.short_along = 1 << random() % 14;
     tuning.short_across = 1 << random() % 14;
     tuning.longest_whole_row = 1 << random() % 14;
+    tuning.uncut_batches = random() % 2 * 8;
+    tuning.fewest_tiles = random() % 5;
     reduce::device_axes(
         Exec(), "test", reduce::Products<reduce::FloatSum, float>(),
         reduce::problem_along(draw.axes, detail::shape_of(out.view), x.view, y.view),

@@ -221,7 +221,8 @@ void launch_axes(const Exec& exec, const char* label, const Rule& rule,
 template <AxesForm form = AxesForm::any, class Exec, class Rule, class X, class Y, class Results>
 void device_axes(const Exec& exec, const char* label, const Rule& rule,
                  const AxesProblem<X, Y>& problem, const Results& results, Index multiprocessors,
-                 const AxesTuning& tuning = {}) {
+                 const AxesTuning& tuning = form == AxesForm::matrix_vector ? matrix_vector_tuning
+                                                                            : AxesTuning()) {
   constexpr bool is_small = sizeof(typename Rule::Sum) <= small_sum_bytes;
   // The operand with the most bytes to load: the matrix, or else the wider type.
   using T = std::conditional_t<form == AxesForm::matrix_vector || sizeof(X) >= sizeof(Y), X, Y>;

@@ -66,6 +66,8 @@ struct AxesTuning {
   /// With fewer bytes of terms than this for each output, a thread takes several outputs.
   Index short_along = 1024;
   Index short_across = 96;
+  /// So it does if outputs are neighbours, and there are this many for each multiprocessor.
+  double many_outputs = 1e18;
   /// With up to so many terms, it loads only four of each at once.
   Index few_terms = 8;
   /// The bytes of neighbouring terms that are best left to one thread, which joins nothing.
@@ -97,6 +99,27 @@ struct AxesTuning {
   Index teams_in_parts = 2;
   /// The fewest batches that a thread has in a part.
   Index part_batches = 2;
+
+  /// Joining parts takes microseconds. So a tile is not cut if its threads would have up to so many
+  /// batches, with the fewest outputs that a team can take.
+  Index uncut_batches = 0;
+  /// Fewer tiles than this are made narrower, which leaves each one fewer parts to join.
+  Index fewest_tiles = 0;
 };
+
+/// Several outputs of a thread share their loads of the vector, which pays for longer rows.
+/// Measured on an NVIDIA H200.
+inline constexpr AxesTuning matrix_vector_tuning = [] {
+  AxesTuning tuning;
+  tuning.short_along = 8192;
+  tuning.many_outputs = 512;
+  tuning.lanes_along = 16;
+  tuning.lanes_across = 32;
+  tuning.tiles_along = 1.5;
+  tuning.outputs_along = 2;
+  tuning.uncut_batches = 8;
+  tuning.fewest_tiles = 3;
+  return tuning;
+}();
 
 }  // namespace viewkit::detail::reduce

@@ -14,8 +14,8 @@
 namespace viewkit::test {
 namespace {
 
-template <class T, class A, class C>
-auto mixed_batch(T alpha, const Stack<A>& as, const Stack<A>& bs, T beta, const Stack<C>& cs) {
+template <class T, class A, class B, class C>
+auto mixed_batch(T alpha, const Stack<A>& as, const Stack<B>& bs, T beta, const Stack<C>& cs) {
   const auto step = [](const auto& x) { return static_cast<Index>(x.stride(0)); };
   return detail::MixedBatch<T, C>{
       detail::mixed_problem(alpha, detail::operand_of(first_of(as)),
@@ -23,9 +23,17 @@ auto mixed_batch(T alpha, const Stack<A>& as, const Stack<A>& bs, T beta, const 
       {1, {{static_cast<Index>(cs.extent(0)), {step(as), step(bs), step(cs)}}}}};
 }
 
+cuda::LoadedKernels narrow_kernels(cuda::Family family) {
+  cuda::LoadedKernels loaded = loaded_kernels<detail::AnyNumber, float>();
+  auto& rows = loaded.rows;
+  const auto is_other = [&](const auto& row) { return row.kernel->family != family; };
+  rows.erase(std::remove_if(rows.begin(), rows.end(), is_other), rows.end());
+  return loaded;
+}
+
 template <class Operand, class C>
 void check_tensor_plans(std::mt19937& random, const MixedCase& given) {
-  const cuda::LoadedKernels loaded = loaded_kernels<detail::AnyNumber, float>();
+  const cuda::LoadedKernels loaded = narrow_kernels(cuda::Family::tensor);
   const std::mt19937 start = random;
   // Each turn draws the same operands again, for the next plan.
   for (std::size_t turn = 0, turns = 1; turn < turns; turn += 1 + turn % 5) {
@@ -55,6 +63,31 @@ TEST_CASE("every plan for the 16-bit tensor cores is right", "[kernels]") {
   }
   if (loaded_kernels<detail::AnyNumber, float>().rows[0].occupancy.threads == 0)
     SKIP("the wgmma kernels, which need machine code for Hopper");
+}
+
+template <class A, class B, class C>
+void check_staged_plans(std::mt19937& random) {
+  const cuda::LoadedKernels all = narrow_kernels(cuda::Family::staged);
+  REQUIRE(!all.rows.empty());
+  for (const auto& row : all.rows) {
+    CAPTURE(row.kernel->name);
+    for (int draw = 0; draw < 12; ++draw) {
+      const MixedCase given{drawn_side(random, 150), drawn_side(random, 40), drawn_side(random, 40),
+                            drawn_side(random, 200)};
+      MixedProducts<A, B, C>(random, given).check([&](const auto&... arguments) {
+        run_picked(mixed_batch(arguments...), Arithmetic::native, {all.gpu, {row}},
+                   [&](const auto& launches) { return launches[random() % launches.size()]; });
+      });
+    }
+  }
+}
+
+TEST_CASE("the staged kernels read and write 16-bit types as they are", "[kernels]") {
+  std::mt19937 random(3);
+  check_staged_plans<Float16, Float16, Float16>(random);
+  check_staged_plans<BFloat16, Float16, float>(random);
+  check_staged_plans<BFloat16, BFloat16, BFloat16>(random);
+  check_staged_plans<float, Float16, float>(random);
 }
 
 TEST_CASE("every kernel for float into double is right", "[kernels]") {

@@ -48,6 +48,39 @@ TEMPLATE_TEST_CASE("batched_gemm is exact on drawn shapes", "[paths]", float, do
   }
 }
 
+TEMPLATE_TEST_CASE("interleaved matrices of several cache blocks are exact", "[paths]", float,
+                   double) {
+  std::mt19937 random(8);
+  const Index shapes[][4] = {{150, 44, 12, 61}, {70, 130, 11, 29}, {19, 9, 170, 20},
+                             {67, 47, 1, 106},  {5, 2, 420, 13},   {130, 82, 24, 1},
+                             {9, 90, 100, 15},  {3, 200, 190, 9},  {17, 5, 6, 700}};
+  for (const auto& [count, m, n, k] : shapes) {
+    CAPTURE(count, m, n, k);
+    check_batch<TestType>(random, count, m, n, k, Storage::column_major,
+                          [](const auto&... arguments) { batched_gemm(arguments...); });
+  }
+}
+
+TEST_CASE("a reproducible batch has the same bits whether or not it is interleaved", "[paths]") {
+  for (const Index k : {9, 100, 512, 513}) {
+    for (const Index n : {2, 21}) {
+      CAPTURE(n, k);
+      const auto product = [&](auto layout) {
+        const Kokkos::View<float***, decltype(layout)> as("as", 70, 45, k), bs("bs", 70, k, n),
+            cs("cs", 70, 45, n);
+        fill(as, uniform(-1.0, 1.0, 1));
+        fill(bs, uniform(-1.0, 1.0, 2));
+        fill(cs, uniform(-1.0, 1.0, 3));
+        batched_gemm(0.3f, as, bs, 0.7f, cs, Arithmetic::reproducible);
+        return cs;
+      };
+      CHECK(
+          compare(product(Kokkos::LayoutLeft()), product(Kokkos::LayoutRight()), Tolerance::exact())
+              .ok());
+    }
+  }
+}
+
 TEMPLATE_TEST_CASE_SIG("interleaved products go to the lanes of a warp of any width", "",
                        ((int warp_size), warp_size), 32, 64) {
   const auto multiply = [](const auto&... arguments) {

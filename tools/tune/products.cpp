@@ -103,7 +103,7 @@ Product draw(Random& random, const Device& device, double scale, const std::stri
   const GemmMethod method{"viewkit-tune", arithmetic,
                           is_large ? GemmPath::split : GemmPath::automatic};
   for (;;) {
-    auto kind = static_cast<Kind>(random() % (sizeof(E) == 2 ? 4 : 6));
+    auto kind = static_cast<Kind>(random() % 6);
     if (is_emulated) kind = static_cast<Kind>(random() % 2);
     if (kind == Kind::shared_matrix && !one_in(random, 3)) continue;
     const double most_bytes = std::sqrt(scale) * Device::buffer_bytes;
@@ -156,13 +156,13 @@ std::vector<const cuda::Planner*> all_planners() {
 }
 
 Product draw_product(Random& random, const Device& device, double scale) {
-  const auto lot = random() % 35;  // Types with more kernels get more.
+  const auto lot = random() % 41;  // Types with more kernels get more.
   if (lot < 11) return draw_plain<float>(random, device, scale);
   if (lot < 22) return draw_plain<double>(random, device, scale);
   if (lot < 26) return draw_plain<Complex<float>>(random, device, scale);
   if (lot < 30) return draw_plain<Complex<double>>(random, device, scale);
-  if (lot < 32) return draw<AnyNumber, float, Float16, Float16>(random, device, scale, "hgemm");
-  if (lot < 34) return draw<AnyNumber, float, BFloat16>(random, device, scale, "hgemm");
+  if (lot < 35) return draw<AnyNumber, float, Float16, Float16>(random, device, scale, "hgemm");
+  if (lot < 40) return draw<AnyNumber, float, BFloat16>(random, device, scale, "hgemm");
   return draw<float, double>(random, device, scale, "dgemm of floats");
 }
 

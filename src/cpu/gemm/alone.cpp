@@ -146,6 +146,14 @@ void multiply_alone(const GemmProblem<AnyNumber, T, T>& first, const Axis& line)
   multiply_one_by_one<false>(first, line, architecture());
 }
 
+template <class T>
+void multiply_interleaved_blocks(const GemmProblem<T>& first, Index count, char* workspace) {
+  const GemmKernels<T>& kernels = architecture().gemm<T>().in_order_if(first.is_reproducible);
+  kernels.multiply_interleaved_blocks(first, count, workspace);
+}
+
+template void multiply_interleaved_blocks(const GemmProblem<float>&, Index, char*);
+template void multiply_interleaved_blocks(const GemmProblem<double>&, Index, char*);
 template void multiply_alone(const GemmProblem<AnyNumber, float, float>&, const Axis&);
 template void multiply_alone(const GemmProblem<AnyNumber, double, double>&, const Axis&);
 template void multiply_alone(const GemmProblem<float>&, const Axis&);

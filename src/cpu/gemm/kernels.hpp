@@ -133,6 +133,8 @@ struct GemmKernels {
 
   /// Computes `count` problems whose entries each follow the same entry of the one before.
   void (*multiply_interleaved)(const GemmProblem<Real>& first, Index count);
+  /// See cpu_plan.hpp.
+  void (*multiply_interleaved_blocks)(const GemmProblem<Real>& first, Index count, char* workspace);
 
   /// Computes a problem in which the terms of A and of B are contiguous, as dot products.
   void (*real_dots)(const GemmProblem<Real>& problem);

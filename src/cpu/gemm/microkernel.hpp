@@ -6,7 +6,7 @@
 #include "cpu/gemm/chains.hpp"
 #include "cpu/gemm/copy.hpp"
 #include "cpu/gemm/dots.hpp"
-#include "cpu/gemm/interleaved.hpp"
+#include "cpu/gemm/interleaved_blocks.hpp"
 #include "cpu/gemm/narrow.hpp"
 #include "cpu/gemm/transposing.hpp"
 
@@ -277,6 +277,7 @@ constexpr auto make_gemm_kernels(std::integer_sequence<int, V...> /*vectors*/) {
   kernels.lanes = Simd::lanes;
   (add_tiles<Simd, only_in_order, V + 1>(kernels, std::make_integer_sequence<int, Rows>()), ...);
   kernels.multiply_interleaved = multiply_interleaved<Simd>;
+  kernels.multiply_interleaved_blocks = multiply_interleaved_blocks<Simd>;
   if constexpr (!only_in_order) {
     kernels.real_dots = multiply_by_dots<Simd>;
     kernels.complex_dots = multiply_by_dots<Simd>;

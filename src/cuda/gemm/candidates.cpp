@@ -106,8 +106,8 @@ struct Candidates {
       return;
 
     const Index term_bytes =
-        request.a.bytes * ((request.a.step == 0 ? 1 : box.problems) * box.rows +
-                           (request.b.step == 0 ? 1 : box.problems) * box.columns);
+        staged_bytes(request) * ((request.a.step == 0 ? 1 : box.problems) * box.rows +
+                                 (request.b.step == 0 ? 1 : box.problems) * box.columns);
     for (const Index stage_bytes : {8 << 10, 20 << 10, 48 << 10}) {
       const int terms = equal_part(request.k, stage_bytes / term_bytes);
       const bool is_whole = terms == request.k;
@@ -119,11 +119,12 @@ struct Candidates {
   }
 
   void offer_staged() const {
+    const int element_bytes = has_narrow_types(request) ? request.a.bytes : request.sum_bytes;
     for (int threads = 64; threads <= kernel.most_threads; threads *= 2) {
       for (const int passes : {1, 2, 4}) {
         if (!request.is_interleaved) offer_boxes(1, threads, passes);
         for (int bytes = 32; request.is_interleaved && bytes <= 128; bytes *= 2)
-          offer_boxes(bytes / request.sum_bytes, threads, passes);
+          offer_boxes(bytes / element_bytes, threads, passes);
       }
     }
   }
@@ -175,6 +176,7 @@ bool suits(const GemmRequest& r, const Kernel& kernel, const Occupancy& occupanc
   const bool can_emulate = fits_one_emulated_launch(r);
   if (kernel.is_emulated()) return can_emulate && r.k <= kernel.emulation.most_terms;
   if (can_emulate && r.path == GemmPath::split) return false;
+  if (kernel.family == Family::tensor) return suits_tensor_cores(r);
   const bool has_totals = kernel.bytes_with_totals > 0;
   if (!r.is_reproducible()) return !has_totals;
   return occupancy.has_chains_in(kernel) && (has_totals || r.k <= r.chain_terms);

@@ -19,6 +19,11 @@ void launch_gemm(const GemmBatch<Operand, T, Result>& batch,
                  cudaStream_t stream) {
   T* const partials = reinterpret_cast<T*>(workspace + launch.copy_bytes);
   if constexpr (std::is_same_v<Operand, AnyNumber>) {
+    if (const auto* const staging = std::get_if<Staging>(&launch.geometry)) {
+      const auto bytes = with_c_in_bytes(batch);
+      return launch_dependent(launch.kernel->entry, launch.blocks, launch.threads,
+                              launch.shared_bytes, stream, {&bytes, staging});
+    }
     const auto& tasks = std::get<TensorSchedule>(launch.geometry);
     launch_halves(batch.first.a, batch.first.b, TensorResult::of(batch), request, launch, workspace,
                   stream);

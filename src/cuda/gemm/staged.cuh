@@ -48,8 +48,8 @@ class StagedTile {
   }
 
   /// Updates the box of C in shared memory.
-  __device__ __forceinline__ void finish(const Staging& plan,
-                                         const GemmProblem<Operand, T, T>& problem) const {
+  template <class Problem>
+  __device__ __forceinline__ void finish(const Staging& plan, const Problem& problem) const {
 #pragma unroll
     for (int y = 0; y < height; ++y) {
 #pragma unroll
@@ -59,9 +59,10 @@ class StagedTile {
         Entries entries = {};
         if (problem.reads_c()) entries = load_shared<Entries>(target);
 #pragma unroll
-        for (int e = 0; e < across; ++e)
-          problem.finish_in_order(entries.at[e],
-                                  conjugate_if(problem.conjugate_b, sums_[y][x + e]));
+        for (int e = 0; e < across; ++e) {
+          const T sum = conjugate_if(problem.conjugate_b, sums_[y][x + e]);
+          entries.at[e] = ordered_result(problem.alpha, sum, problem.beta, entries.at[e]);
+        }
         store_shared(target, entries);
       }
     }
@@ -86,10 +87,28 @@ class StagedTile {
   T sums_[height][width] = {};
 };
 
+__device__ inline const void* address_of(const void* data) { return data; }
+__device__ inline const void* address_of(const AnyPointer& data) { return data.bytes; }
+
+/// Where the operands' types are known only at run time, so is that of C, which counts in bytes.
+template <class Operand, class T>
+using StagedBatch =
+    GemmBatch<Operand, T, std::conditional_t<std::is_same_v<Operand, AnyNumber>, char, T>>;
+
+template <class Result>
+StagedBatch<AnyNumber, float> with_c_in_bytes(const GemmBatch<AnyNumber, float, Result>& batch) {
+  const auto& p = batch.first;
+  StagedBatch<AnyNumber, float> bytes{{p.alpha, p.a, p.b, p.beta, p.c.template as<char>()},
+                                      batch.axes};
+  for (Axis& axis : bytes.axes.at) axis.step.out *= sizeof(Result);
+  return bytes;
+}
+
 template <class Operand, class T, class Tile, int most_threads, int resident>
 __global__ void __launch_bounds__(most_threads, resident)
-    multiply_staged(const __grid_constant__ GemmBatch<Operand, T, T> batch,
+    multiply_staged(const __grid_constant__ StagedBatch<Operand, T> batch,
                     const __grid_constant__ Staging plan) {
+  using CopyOfC = BoxCopy<std::conditional_t<std::is_same_v<Operand, AnyNumber>, AnyNumber, T>>;
   extern __shared__ int4 shared_memory[];
   const std::uint32_t shared = shared_address(shared_memory);
 
@@ -98,8 +117,8 @@ __global__ void __launch_bounds__(most_threads, resident)
   const auto problem = corner.line == 0 ? batch.first : batch[corner.line * batch.line().extent];
   const int k = static_cast<int>(problem.k());
 
-  BoxCopy<const Operand> a(plan.a, problem.a.data, corner, shared),
-      b(plan.b, problem.b.data, corner, shared);
+  BoxCopy<Operand> a(plan.a, address_of(problem.a.data), corner, shared),
+      b(plan.b, address_of(problem.b.data), corner, shared);
   const auto load_terms = [&](int first, int stage) {
     const int missing = greater(0, first + box.terms - k);
     a.load(plan.a, stage, missing);
@@ -107,7 +126,7 @@ __global__ void __launch_bounds__(most_threads, resident)
     commit_copies();
   };
   const auto load_c = [&] {
-    BoxCopy<T>(plan.c, problem.c.data, corner, shared).load(plan.c, 0, 0);
+    CopyOfC(plan.c, problem.c.data, corner, shared).load(plan.c, 0, 0);
     commit_copies();
   };
   // a conj(b) is conj(conj(a) b), so only A is conjugated here.
@@ -141,23 +160,25 @@ __global__ void __launch_bounds__(most_threads, resident)
     }
   }
   __syncthreads();
-  BoxCopy<T>(plan.c, problem.c.data, corner, shared).store(plan.c);
+  CopyOfC(plan.c, problem.c.data, corner, shared).store(plan.c);
 }
 
 template <class T, int height, int width, int side, int most_threads, int resident,
           class Operand = T>
 Kernel staged() {
-  using Tile = StagedTile<Operand, T, height, width, side>;
-  return {gemm_name<T> + (" staged " + sides_text({height * side, width * side})) +
-              (side > 1 ? " quad" : ""),
-          Family::staged,
-          fma_unit<T>,
-          reinterpret_cast<const void*>(multiply_staged<Operand, T, Tile, most_threads, resident>),
-          height * side,
-          width * side,
-          1,
-          side * side,
-          most_threads};
+  constexpr bool converts = std::is_same_v<Operand, AnyNumber>;
+  using Tile = StagedTile<std::conditional_t<converts, T, Operand>, T, height, width, side>;
+  return {
+      (converts ? "hgemm" : gemm_name<T>)+(" staged " + sides_text({height * side, width * side})) +
+          (side > 1 ? " quad" : ""),
+      Family::staged,
+      fma_unit<T>,
+      reinterpret_cast<const void*>(multiply_staged<Operand, T, Tile, most_threads, resident>),
+      height * side,
+      width * side,
+      1,
+      side * side,
+      most_threads};
 }
 
 }  // namespace viewkit::detail::cuda

@@ -18,7 +18,10 @@ Sweep sweep(Dimension dimension, Index extent, int size, int pitch, Index stride
 
 /// Threads go along the dimensions in the order of global memory, and loop over what is left. The
 /// loop with most turns is innermost.
-void share_out(OperandBox& box, std::array<Sweep, 3> sweeps, int threads) {
+void share_out(OperandBox& box, const GemmOperand& operand, std::array<Sweep, 3> sweeps,
+               int threads) {
+  box.type = operand.type;
+  for (Sweep& sweep : sweeps) sweep.stride *= operand.bytes;
   std::sort(sweeps.begin(), sweeps.end(),
             [](const Sweep& x, const Sweep& y) { return x.stride < y.stride; });
   box.threads = 1;
@@ -49,7 +52,7 @@ Staging stage(const GemmRequest& request, const Kernel& kernel, const Box& box, 
 
   // Each operand is a stack of matrices with rows that a thread reads `run` elements at a time.
   const auto bytes_in = [&](const OperandBox& operand) {
-    return static_cast<int>(&operand == &plan.c ? request.sum_bytes : request.a.bytes);
+    return &operand == &plan.c ? request.sum_bytes : staged_bytes(request);
   };
   int end = 0;
   const auto place = [&](OperandBox& operand, int problems, int rows, int columns, int run) {
@@ -71,34 +74,31 @@ Staging stage(const GemmRequest& request, const Kernel& kernel, const Box& box, 
   place(plan.c, box.problems, box.rows, box.columns, kernel.columns);
   plan.shared_bytes = greater(plan.shared_bytes, end);
 
-  const auto problems = [&](int size, const OperandBox& operand, Index stride) {
-    return sweep(Dimension::problems, request.problems, size, operand.problem_pitch,
-                 stride * bytes_in(operand));
+  // Each sweep has a pitch in shared memory, and a stride in global memory.
+  const auto problems = [&](int size, int pitch, Index stride) {
+    return sweep(Dimension::problems, request.problems, size, pitch, stride);
   };
-  const auto rows = [&](const OperandBox& operand, int pitch, Index stride) {
-    return sweep(Dimension::rows, request.m, box.rows, pitch, stride * bytes_in(operand));
+  const auto rows = [&](int pitch, Index stride) {
+    return sweep(Dimension::rows, request.m, box.rows, pitch, stride);
   };
-  const auto columns = [&](const OperandBox& operand, Index stride) {
-    const int element = bytes_in(operand);
-    return sweep(Dimension::columns, request.n, box.columns, element, stride * element);
+  const auto columns = [&](int pitch, Index stride) {
+    return sweep(Dimension::columns, request.n, box.columns, pitch, stride);
   };
-  const auto terms = [&](const OperandBox& operand, Index stride) {
-    return sweep(Dimension::terms, request.k, box.terms, operand.row_pitch,
-                 stride * bytes_in(operand));
+  const auto terms = [&](int pitch, Index stride) {
+    return sweep(Dimension::terms, request.k, box.terms, pitch, stride);
   };
-  share_out(plan.a,
-            {problems(a_problems, plan.a, request.a.step),
-             rows(plan.a, bytes_in(plan.a), request.a.row_stride),
-             terms(plan.a, request.a.column_stride)},
+  const GemmOperand &a = request.a, &b = request.b, &c = request.c;
+  share_out(plan.a, a,
+            {problems(a_problems, plan.a.problem_pitch, a.step),
+             rows(bytes_in(plan.a), a.row_stride), terms(plan.a.row_pitch, a.column_stride)},
             threads);
-  share_out(plan.b,
-            {problems(b_problems, plan.b, request.b.step), terms(plan.b, request.b.row_stride),
-             columns(plan.b, request.b.column_stride)},
+  share_out(plan.b, b,
+            {problems(b_problems, plan.b.problem_pitch, b.step),
+             terms(plan.b.row_pitch, b.row_stride), columns(bytes_in(plan.b), b.column_stride)},
             threads);
-  share_out(plan.c,
-            {problems(box.problems, plan.c, request.c.step),
-             rows(plan.c, plan.c.row_pitch, request.c.row_stride),
-             columns(plan.c, request.c.column_stride)},
+  share_out(plan.c, c,
+            {problems(box.problems, plan.c.problem_pitch, c.step),
+             rows(plan.c.row_pitch, c.row_stride), columns(bytes_in(plan.c), c.column_stride)},
             threads);
   return plan;
 }

@@ -2,6 +2,8 @@
 // chosen at run time, so one kernel fits every shape and layout with next to no padding.
 #pragma once
 
+#include <viewkit/detail/gemm/plan.hpp>
+
 #include "cuda/gemm/box.hpp"
 #include "cuda/gemm/kernel.hpp"
 
@@ -30,6 +32,7 @@ struct OperandBox {
   int problem_pitch;  ///< 0 if the problems share the operand.
   int row_pitch;      ///< A is held transposed, so a row is a term of A or B.
   int threads;        ///< Those that copy.
+  NumberType type;    ///< Of the elements in global memory.
   Index next_terms;   ///< In global memory, from the box to the next one along k.
   Sweep sweeps[3];    ///< The innermost first.
 };
@@ -49,6 +52,11 @@ struct Staging {
   int stage_bytes;  ///< Where k takes several boxes, two copies of A and B lie this far apart.
   bool c_overlays;  ///< Whether C reuses the shared memory of A and B.
 };
+
+/// Of an element of A or B in shared memory.
+inline int staged_bytes(const GemmRequest& request) {
+  return has_narrow_types(request) ? request.sum_bytes : request.a.bytes;
+}
 
 /// The sides of `box` are multiples of the kernel's tile. If it has fewer terms than k, there must
 /// be threads for all its tiles.

@@ -37,6 +37,11 @@ std::vector<Kernel> kernels_for() {
         halves<WgmmaPipeline<64, 128, 8>>(),
         halves<WgmmaPipeline<64, 64, 6, 2>>(),
         halves<MmaPipeline>(),
+        staged<T, 4, 4, 2, 256, 4, E>(),
+        staged<T, 4, 4, 1, 256, 4, E>(),
+        staged<T, 2, 2, 1, 256, 6, E>(),
+        staged<T, 4, 1, 1, 256, 6, E>(),
+        staged<T, 1, 4, 1, 256, 6, E>(),
     });
   } else if constexpr (std::is_same_v<T, float>) {
     add({

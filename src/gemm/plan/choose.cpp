@@ -3,6 +3,7 @@
 #include <viewkit/detail/gemm/plan.hpp>
 
 #include <cmath>
+#include <optional>
 
 namespace viewkit::detail {
 namespace {
@@ -117,11 +118,6 @@ GemmPlan by_way_of_copies(const GemmRequest& r, const Machine& machine) {
   return bounded(plan, r, terms, limit, bytes_of);
 }
 
-/// Whether the problems of a line lie between each other's entries in this operand.
-bool is_interleaved(const GemmRequest& r, const GemmOperand& x) {
-  return r.problems > 1 && x.step != 0 && x.step <= lesser(x.row_stride, x.column_stride);
-}
-
 /// Route::deinterleave, and about what the request for its dense product will be.
 struct DenseDetour {
   GemmPlan plan{Route::deinterleave};
@@ -164,9 +160,11 @@ struct DenseDetour {
   }
 };
 
-bool suits_gemv(const GemmRequest& r) {
+bool suits_gemv(const GemmRequest& r, const Machine& machine) {
+  const bool is_large =
+      r.n * r.k >= least_gemv_entries || (!machine.is_cpu && r.k >= long_gemv_terms);
   return r.count() == 1 && r.m == 1 && !r.is_mixed && !r.is_reproducible() && !r.conjugates_a &&
-         r.k >= least_gemv_terms && r.n * r.k >= least_gemv_entries;
+         r.k >= least_gemv_terms && is_large;
 }
 
 /// In plain Kokkos, for any type on any backend.
@@ -208,6 +206,10 @@ GemmPlan choose_for_cpu(const GemmRequest& r, const Machine& machine) {
       return detour.within(r, greater(machine.threads * Tuning::cached_bytes, line));
     }
   }
+  if (has_lanes && !r.is_mixed && r.a.step == 1 && r.b.step == 1 && r.c.step == 1 &&
+      r.m * r.k + r.k * r.n + r.m * r.n > Tuning::streamed_entries &&
+      r.k <= (r.is_reproducible() ? r.chain_terms : longest_chain))
+    return {Route::cpu_interleaved};
 
   // Packing goes line by line, and a plain copy through all the memory of a piece at once.
   const bool is_worth_packing =
@@ -230,7 +232,7 @@ GemmPlan choose_for_cpu(const GemmRequest& r, const Machine& machine) {
   if (r.is_reproducible() && r.k > r.group_terms())
     return with_partial_sums({Route::cpu_blocked}, r, r.group_terms());
   if (r.k > longest_product) return in_passes(r, longest_product);
-  return {suits_gemv(r) ? Route::gemv : Route::cpu_blocked};
+  return {suits_gemv(r, machine) ? Route::gemv : Route::cpu_blocked};
 }
 
 /// About the time that a 16-bit product takes by way of floats.
@@ -239,6 +241,23 @@ double widened_nanoseconds(const GemmRequest& r, const KernelLaunch& launch) {
   return widening_nanoseconds +
          launch.byte_nanoseconds *
              (widening_passes * bytes + 1.0 * r.c_elements() * r.k / float_terms_per_byte);
+}
+
+/// The way through dense or wider copies, if one is faster than `launch`.
+std::optional<GemmPlan> faster_with_copies(const KernelLaunch& launch, const GemmRequest& r,
+                                           const Machine& machine) {
+  const double widened = has_narrow_types(r) ? widened_nanoseconds(r, launch) : INFINITY;
+  const double least = lesser(launch.nanoseconds, widened);
+  if (const DenseDetour detour(r); detour.is_possible()) {
+    const double copying =
+        detour_nanoseconds + detour_passes * launch.byte_nanoseconds *
+                                 (detour.bytes(r) + r.reads_c * r.c.bytes * r.c_elements());
+    if (copying < least &&
+        copying + machine.fastest_launch(detour.dense, machine.device)->nanoseconds < least)
+      return detour.within(r, most_copied_bytes);
+  }
+  if (widened < launch.nanoseconds) return by_way_of_copies(r, machine);
+  return std::nullopt;
 }
 
 /// The emulated kernels take one problem of a limited size. Such pieces, if they beat `plan`.
@@ -262,18 +281,15 @@ GemmPlan in_emulated_pieces(GemmPlan plan, const GemmRequest& r, const Machine& 
 }
 
 GemmPlan choose_for_cuda(const GemmRequest& r, const Machine& machine) {
-  const bool is_free = r.is_mixed && !r.is_reproducible() && r.path != GemmPath::split;
-  const bool has_halves =
-      is_free && r.sum_type == NumberType::float32 && r.a.bytes == 2 && r.a.type == r.b.type;
-  const bool has_floats = is_free && r.sum_type == NumberType::float64 &&
+  const bool is_free = r.is_mixed && r.path != GemmPath::split;
+  const bool has_halves = is_free && suits_tensor_cores(r);
+  // Otherwise narrow types have only the staged kernels, with one chain for each entry.
+  const bool is_narrow_chain = is_free && has_narrow_types(r) &&
+                               r.k <= (r.is_reproducible() ? r.chain_terms : longest_chain);
+  const bool has_floats = is_free && !r.is_reproducible() && r.sum_type == NumberType::float64 &&
                           r.a.type == NumberType::float32 && r.b.type == NumberType::float32;
-  if (r.is_mixed ? !has_halves && !has_floats : !r.is_aligned()) return choose_portable(r, machine);
-  const DenseDetour detour(r);
-  if (has_halves && (r.is_interleaved || detour.bytes(r) > 0)) {
-    const bool fills_tiles = lesser(lesser(r.m, r.n), r.k) >= least_tensor_side;
-    return fills_tiles && detour.is_possible() ? detour.within(r, most_copied_bytes)
-                                               : by_way_of_copies(r, machine);
-  }
+  if (r.is_mixed ? !has_halves && !is_narrow_chain && !has_floats : !r.is_aligned())
+    return choose_portable(r, machine);
 
   if (r.is_reproducible()) {
     // The kernels for interleaved problems have one chain for each entry. The others keep the sums
@@ -289,26 +305,17 @@ GemmPlan choose_for_cuda(const GemmRequest& r, const Machine& machine) {
   const Index terms =
       r.is_reproducible() ? r.k : lesser(longest_product, terms_to_copy(r.k, copy_bytes(r)));
   if (terms < r.k && r.rounds_c()) return staged_epilogue(r, machine);  // C is rounded only once.
-  if (terms >= r.k && suits_gemv(r) && (r.path != GemmPath::split || r.k < least_emulated_terms))
+  if (terms >= r.k && suits_gemv(r, machine) &&
+      (r.path != GemmPath::split || r.k < least_emulated_terms))
     return {Route::gemv};
   // Each tile counts for some bytes, which keeps the numbers of a grid within an int.
   GemmPlan plan = bounded({Route::cuda}, r, terms, most_copied_bytes, [&](const GemmRequest& p) {
     const Index tiles = p.count() * divide_up(p.m, 64) * divide_up(p.n, 64);
-    return greater(copy_bytes(p), has_halves ? 64 * tiles : tiles);
+    return greater(copy_bytes(p), has_narrow_types(r) ? 64 * tiles : tiles);
   });
   if (plan.route == Route::pieces) return plan;
   plan.launch = machine.fastest_launch(r, machine.device);
-  if (has_halves && widened_nanoseconds(r, *plan.launch) < plan.launch->nanoseconds)
-    return by_way_of_copies(r, machine);
-  if (detour.is_possible()) {
-    const double copying =
-        detour_nanoseconds + detour_passes * plan.launch->byte_nanoseconds *
-                                 (detour.bytes(r) + r.reads_c * r.c.bytes * r.c_elements());
-    if (copying < plan.launch->nanoseconds &&
-        copying + machine.fastest_launch(detour.dense, machine.device)->nanoseconds <
-            plan.launch->nanoseconds)
-      return detour.within(r, most_copied_bytes);
-  }
+  if (const auto copying = faster_with_copies(*plan.launch, r, machine)) return *copying;
   return may_emulate(r) ? in_emulated_pieces(plan, r, machine) : plan;
 }
 

@@ -23,22 +23,6 @@ void run_workers(const Exec& exec, void (*step)(Job&, Index), Job& job) {
   if (!Backend<Exec>::is_synchronous) fence(exec, "viewkit::gemm");
 }
 
-/// A worker takes a stretch of the batch.
-template <class Batch>
-struct CpuBatchKernel {
-  const Batch* batch;
-  Index share;
-
-  void operator()(Index worker) const {
-    const Axis& line = batch->line();
-    for_each_stretch(worker * share, lesser((worker + 1) * share, batch->count()), line.extent,
-                     line.extent, [&](Index outer, Index first, Index count) {
-                       cpu::multiply_alone((*batch)[outer * line.extent + first],
-                                           {count, line.step});
-                     });
-  }
-};
-
 template <class E, class T>
 double cpu_cycles(const GemmProblem<E, T, T>& p) {
   const bool is_row_major = p.has_row_major_c();
@@ -75,17 +59,40 @@ auto for_cpu(const Work<E, T, T>& work) {
   }
 }
 
+/// Shares a batch among threads, and calls multiply(worker, first problem, line) for its stretches.
+template <class Exec, class Batch, class Multiply>
+void share_batch(const Exec& exec, const char* label, const Batch& batch, Index least_share,
+                 const Multiply& multiply) {
+  const double worth = cpu_cycles(batch.first) * batch.count() / CpuProductTuning::worker_cycles;
+  const auto workers = static_cast<Index>(lesser<double>(concurrency_of(exec), worth + 1));
+  const Index share = round_up(divide_up(batch.count(), workers), least_share);
+  const Axis& line = batch.line();
+  launch_range(exec, label, divide_up(batch.count(), share), [&](Index worker) {
+    for_each_stretch(worker * share, lesser((worker + 1) * share, batch.count()), line.extent,
+                     line.extent, [&](Index outer, Index first, Index count) {
+                       multiply(worker, batch[outer * line.extent + first], Axis{count, line.step});
+                     });
+  });
+  if (!Backend<Exec>::is_synchronous) fence(exec, label);
+}
+
 // `T` is a BLAS type, `E` is as in GemmJob, and C is row-major or close to it.
 
 template <class Exec, class E, class T>
-void gemm_cpu_direct(const Exec& exec, const char* label, const GemmBatch<E, T, T>& given) {
-  const auto batch = for_cpu(given);
-  const double worth = cpu_cycles(batch.first) * batch.count() / CpuProductTuning::worker_cycles;
-  const auto workers = static_cast<Index>(lesser<double>(concurrency_of(exec), worth + 1));
-  const Index share = divide_up(batch.count(), workers);
-  launch_range(exec, label, divide_up(batch.count(), share),
-               CpuBatchKernel<decltype(batch)>{&batch, share});
-  if (!Backend<Exec>::is_synchronous) fence(exec, label);
+void gemm_cpu_direct(const Exec& exec, const char* label, const GemmBatch<E, T, T>& batch) {
+  share_batch(exec, label, for_cpu(batch), 1,
+              [](Index, const auto& first, const Axis& line) { cpu::multiply_alone(first, line); });
+}
+
+template <class Exec, class T>
+void gemm_cpu_interleaved(const Exec& exec, const char* label, const GemmBatch<T>& batch) {
+  constexpr Index bytes = cpu::interleaved_workspace_bytes;
+  const Workspace workspace(exec, concurrency_of(exec) * bytes);
+  char* const memory = workspace.template data<char>();
+  share_batch(exec, label, batch, 64 / sizeof(T),
+              [&](Index worker, const GemmProblem<T>& first, const Axis& line) {
+                cpu::multiply_interleaved_blocks(first, line.extent, memory + worker * bytes);
+              });
 }
 
 template <class Exec, class Problem>

@@ -88,6 +88,12 @@ void multiply_any_layout(const GemmProblem<T>& problem) {
   }
 }
 
+/// Computes `count` real problems whose entries each follow the same entry of the one before. The
+/// workspace is aligned to 64 bytes. A reproducible problem has at most one chain of terms.
+template <class T>
+void multiply_interleaved_blocks(const GemmProblem<T>& first, Index count, char* workspace);
+inline constexpr Index interleaved_workspace_bytes = 512 << 10;
+
 /// serial::gemm on floats or doubles. Any extent may be 0, and so may alpha.
 template <class T>
 void multiply_in_kernel(const GemmProblem<T>& problem);

@@ -69,6 +69,9 @@ void run_kernel(const Exec& exec, const GemmMethod& method,
   if constexpr (has_tuned_kernels<Exec, Operand, T, Result> && runs_on_host<Exec>) {
     if (plan.route == Route::cpu_direct) return gemm_cpu_direct(exec, label, batch);
     if (plan.route == Route::cpu_blocked) return gemm_cpu(exec, p);
+    if constexpr (std::is_floating_point_v<Operand>) {
+      if (plan.route == Route::cpu_interleaved) return gemm_cpu_interleaved(exec, label, batch);
+    }
   } else if constexpr (has_tuned_kernels<Exec, Operand, T, Result>) {
     if (plan.route == Route::cuda)
       return run_on_cuda(exec, method, label, batch, request, *plan.launch);

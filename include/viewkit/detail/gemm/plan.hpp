@@ -23,9 +23,10 @@ enum class Route {
   // These end in a kernel.
   scale,  ///< C = beta C.
   gemv,
-  cpu_direct,   ///< Each product on one thread, without workspace.
-  cpu_blocked,  ///< Threads share one product, in cache blocks.
-  cuda,         ///< A row of src/cuda/gemm/table.cuh.
+  cpu_direct,       ///< Each product on one thread, without workspace.
+  cpu_blocked,      ///< Threads share one product, in cache blocks.
+  cpu_interleaved,  ///< A lane for each product, in cache blocks.
+  cuda,             ///< A row of src/cuda/gemm/table.cuh.
   small_products,
   tiled,
   reduce,
@@ -82,6 +83,26 @@ inline std::array<Index, 2> emulated_terms(const GemmRequest& r) {
   const Index split = most_split_terms / r.sum_reals;
   return {r.sum_bytes == 4 * r.sum_reals ? split : most_residue_terms,
           r.sum_type == NumberType::float32 ? split : most_residue_terms};
+}
+
+/// Whether the sums are floats, and A, B or C has 16-bit elements.
+inline bool has_narrow_types(const GemmRequest& r) {
+  return r.is_mixed && r.sum_type == NumberType::float32;
+}
+
+/// Whether the problems of a line lie between each other's entries in this operand.
+inline bool is_interleaved(const GemmRequest& r, const GemmOperand& x) {
+  return r.problems > 1 && x.step != 0 && x.step <= lesser(x.row_stride, x.column_stride);
+}
+
+/// Whether 16-bit tensor cores can take the operands as they are, or after realigning them.
+inline bool suits_tensor_cores(const GemmRequest& r) {
+  const auto is_dense = [&](const GemmOperand& x, Index entries) {
+    return entries == 1 || !is_interleaved(r, x);
+  };
+  return has_narrow_types(r) && !r.is_reproducible() && r.a.bytes == 2 && r.a.type == r.b.type &&
+         !r.is_interleaved && is_dense(r.a, r.m * r.k) && is_dense(r.b, r.k * r.n) &&
+         is_dense(r.c, r.m * r.n);
 }
 
 /// One clause of explain_gemm.

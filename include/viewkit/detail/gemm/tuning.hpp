@@ -46,6 +46,8 @@ struct CpuProductTuning {
   /// From so many terms for each element on, interleaved problems are faster by way of dense
   /// copies.
   static constexpr Index dense_reuse = 12;
+  /// Interleaved problems with more entries than this are multiplied in cache blocks.
+  static constexpr Index streamed_entries = 700;
   /// The copies that one thread keeps in its level 2 cache.
   static constexpr Index cached_bytes = 512 << 10;
 };
@@ -90,8 +92,6 @@ inline constexpr Index narrow_lines = 32;
 inline constexpr double widening_nanoseconds = 16e3;
 inline constexpr double widening_passes = 6.5;
 inline constexpr double float_terms_per_byte = 4;
-/// Interleaved 16-bit matrices with a shorter side are widened, and not made dense.
-inline constexpr Index least_tensor_side = 16;
 
 /// With fewer terms, a plain loop's rounding error is too small to hide the bits that emulation
 /// drops.
@@ -106,5 +106,7 @@ inline constexpr Index most_residue_terms = 8192;  ///< On int8.
 /// With a matrix of this size, a product with a vector goes to gemv.
 inline constexpr Index least_gemv_entries = 1 << 21;
 inline constexpr Index least_gemv_terms = 16;
+/// On a GPU it also does with so many terms, for which split-K would take a second launch.
+inline constexpr Index long_gemv_terms = 1024;
 
 }  // namespace viewkit::detail

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(viewkit VERSION 0.2.0 LANGUAGES CXX
+project(viewkit VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Dense kernels and everyday tools for Kokkos Views")
 
 include(GNUInstallDirs)

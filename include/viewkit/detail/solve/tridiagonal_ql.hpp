@@ -69,7 +69,7 @@ template <class Crew, class T, class Integer>
 VIEWKIT_INLINE void form_tridiagonal_q(const Crew& crew, const Matrix<T, Integer>& z) {
   const auto n = static_cast<int>(z.rows);
   repeat(crew, 0, n, [&](int step) VIEWKIT_INLINED {
-    const int k = n - 1 - step, size = step + 1;
+    const int k = n - 1 - step, size = n - k;
     crew.for_each(size, [&](int i) VIEWKIT_INLINED { z(k, k + i) = z(k + i, k) = T(i == 0); });
     crew.sync();
     if (k > 0) {

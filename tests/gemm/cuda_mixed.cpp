@@ -23,24 +23,20 @@ auto mixed_batch(T alpha, const Stack<A>& as, const Stack<B>& bs, T beta, const 
       {1, {{static_cast<Index>(cs.extent(0)), {step(as), step(bs), step(cs)}}}}};
 }
 
-cuda::LoadedKernels narrow_kernels(cuda::Family family) {
-  cuda::LoadedKernels loaded = loaded_kernels<detail::AnyNumber, float>();
-  auto& rows = loaded.rows;
-  const auto is_other = [&](const auto& row) { return row.kernel->family != family; };
-  rows.erase(std::remove_if(rows.begin(), rows.end(), is_other), rows.end());
-  return loaded;
-}
-
 template <class Operand, class C>
 void check_tensor_plans(std::mt19937& random, const MixedCase& given) {
-  const cuda::LoadedKernels loaded = narrow_kernels(cuda::Family::tensor);
+  const cuda::LoadedKernels loaded = loaded_kernels<detail::AnyNumber, float>();
   const std::mt19937 start = random;
   // Each turn draws the same operands again, for the next plan.
   for (std::size_t turn = 0, turns = 1; turn < turns; turn += 1 + turn % 5) {
     random = start;
     MixedProducts<Operand, Operand, C>(random, given).check([&](const auto&... arguments) {
       run_picked(mixed_batch(arguments...), Arithmetic::native, loaded, [&](const auto& launches) {
-        turns = launches.size();
+        // The tensor kernels come first. They take no interleaved operands.
+        turns = std::count_if(launches.begin(), launches.end(), [](const cuda::Launch& one) {
+          return one.kernel->family == cuda::Family::tensor;
+        });
+        if (turns == 0) return launches[0];
         cuda::Launch launch = launches[(turn + given.k) % turns];
         launch.blocks = std::min<Index>(launch.blocks, 4);  // So that each takes several tasks.
         return launch;
@@ -67,9 +63,10 @@ TEST_CASE("every plan for the 16-bit tensor cores is right", "[kernels]") {
 
 template <class A, class B, class C>
 void check_staged_plans(std::mt19937& random) {
-  const cuda::LoadedKernels all = narrow_kernels(cuda::Family::staged);
-  REQUIRE(!all.rows.empty());
+  const cuda::LoadedKernels all = loaded_kernels<detail::AnyNumber, float>();
+  REQUIRE(all.rows.back().kernel->family == cuda::Family::staged);
   for (const auto& row : all.rows) {
+    if (row.kernel->family != cuda::Family::staged) continue;
     CAPTURE(row.kernel->name);
     for (int draw = 0; draw < 12; ++draw) {
       const MixedCase given{drawn_side(random, 150), drawn_side(random, 40), drawn_side(random, 40),

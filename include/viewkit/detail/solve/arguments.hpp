@@ -152,7 +152,7 @@ class BatchedCall : Call<Exec> {
   Operand unchecked(const Argument<View>& argument) const {
     using Element = KernelElementOf<View>;
     const Shape all = shape_of(argument.view);
-    const int d = shape.rank;
+    const int d = greater(shape.rank, 0);  // GCC 14 would warn of a negative one.
     const auto extent = [&](int e) { return e < all.rank ? all.extents[e] : 1; };
     const auto stride = [&](int e) { return e < all.rank ? all.strides[e] : 1; };
     if (greater(extent(d), extent(d + 1)) > most_side)

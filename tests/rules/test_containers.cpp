@@ -53,7 +53,7 @@ struct AsOffsetView {
 #ifdef KOKKOS_ENABLE_IMPL_MDSPAN
 struct AsMdspan {
   template <class View>
-  static auto of(const View& view) {
+  static auto of(View view) {  // In Kokkos 4.6, to_mdspan is not const.
     return view.to_mdspan();
   }
 };

@@ -16,6 +16,9 @@ constexpr std::size_t most_known_requests = 1024;
 /// Emulation has to promise this gain. Back to back it runs slower than in the tuner's short
 /// bursts, and on some input its check fails.
 constexpr double emulation_margin = 1.1;
+/// The host's time for its four or more launches, which the tuner does not see. It overlaps the
+/// GPU's, and joins it as the bounds of the cost model do.
+constexpr double emulation_host_nanoseconds = 18e3;
 
 std::string_view bytes_of(const GemmRequest& request) {
   static_assert(std::has_unique_object_representations_v<GemmRequest>);
@@ -67,7 +70,9 @@ Launch LoadedKernels::fastest(const GemmRequest& request) const {
     if (!row.costs) continue;
     for_each_candidate(request, *row.kernel, gpu, row.occupancy, [&](Launch& launch) {
       launch.nanoseconds = Prediction(work_of(request, launch, gpu), *row.costs).nanoseconds;
-      if (launch.is_emulated) launch.nanoseconds *= emulation_margin;
+      if (launch.is_emulated)
+        launch.nanoseconds =
+            emulation_margin * std::hypot(launch.nanoseconds, emulation_host_nanoseconds);
       if (!best || launch.nanoseconds < best->nanoseconds) best = launch;
     });
   }

@@ -177,13 +177,23 @@ TEMPLATE_TEST_CASE("a GPU with 99 KiB of shared memory still has large tiles", "
                    Complex<float>, Complex<double>) {
   Gpu small = h100;
   small.shared_bytes = 99 << 10;
-  const auto tile_bytes = [&](Arithmetic arithmetic) {
-    const Kernel& kernel = *large_launch<TestType>(small, arithmetic).kernel;
+  const auto tile_bytes = [](const Kernel& kernel) {
     return kernel.rows * kernel.columns * sizeof(TestType);
   };
-  CHECK(tile_bytes(Arithmetic::native) >= 32 << 10);
+  CHECK(tile_bytes(*large_launch<TestType>(small).kernel) >= 32 << 10);
+
+  // With its totals, a large reproducible tile may leave room for only one block, and need not win.
   small.compute_capability = 80;  // Whose tensor cores may not keep the order.
-  CHECK(tile_bytes(Arithmetic::reproducible) >= 16 << 10);
+  std::mt19937 random;
+  const auto request =
+      request_for<TestType, TestType>({1, 4096, 4096, 4096}, Arithmetic::reproducible);
+  std::size_t largest = 0;
+  for (const auto& row : described<TestType, TestType>(small, random).rows) {
+    for_each_candidate(request, *row.kernel, small, row.occupancy, [&](const Launch&) {
+      largest = std::max(largest, tile_bytes(*row.kernel));
+    });
+  }
+  CHECK(largest >= 16 << 10);
 }
 
 TEST_CASE("the rates of a GPU's units decide on emulation, and not its minor version") {

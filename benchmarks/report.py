@@ -42,20 +42,20 @@ def cells_of(results: list[dict[str, Any]], table: Table, row: Row) -> list[str]
 
 
 def markdown_of(table: Table) -> str:
-    results = json.loads((DOCS / f"performance-{table.device}.json").read_text())["rows"]
+    results = json.loads((DOCS / f"performance-{table.run()}.json").read_text())["rows"]
     lines = [["Case", "Peer", *table.columns], ["---"] * (2 + len(table.columns))]
     for row in table.rows:
         cells = cells_of(results, table, row)
         if any(cells):
             lines.append([row.label, row.peer, *cells])
         else:
-            print(f"The {table.device} run lacks {row.label} against {row.peer}", file=sys.stderr)
+            print(f"The {table.run()} run lacks {row.label} against {row.peer}", file=sys.stderr)
     return "".join("| " + " | ".join(line) + " |\n" for line in lines)
 
 
-def filter_for(device: str) -> str:
-    patterns = [row.pattern(device, "(" + "|".join(row.elements) + ")")
-                for table in TABLES.values() if table.device == device for row in table.rows]
+def filter_for(run: str) -> str:
+    patterns = [row.pattern(table.device, "(" + "|".join(row.elements) + ")")
+                for table in TABLES.values() if table.run() == run for row in table.rows]
     return "|".join(dict.fromkeys(patterns))
 
 

@@ -27,6 +27,11 @@ class Table:
     rows: list[Row]
     columns: tuple[str, ...] = ("Float, mean", "Float, lowest", "Double, mean", "Double, lowest")
     shows_lowest: bool = True
+    on_gpu_machine: bool = False
+
+    def run(self) -> str:
+        """Names the JSON file that has its cases."""
+        return "gpu" if self.on_gpu_machine else self.device
 
 
 def emulated(label: str, peer: str, topic: str, contender: str, case: str) -> Row:
@@ -105,4 +110,6 @@ TABLES = {
     "emulated": Table("gpu", EMULATED, ("Float", "Double", "Complex float", "Complex double"),
                       shows_lowest=False),
     "cpu": Table("cpu", CPU),
+    "mkl": Table("cpu", [Row("`gemm`, drawn sides up to 4000", "MKL", "drawn gemm", "BLAS")],
+                 on_gpu_machine=True),
 }

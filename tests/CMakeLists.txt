@@ -79,8 +79,3 @@ file(GLOB scripts CONFIGURE_DEPENDS */tests.cmake)
 foreach(script IN LISTS scripts)
   include(${script})
 endforeach()
-
-# Without optimisation, ROCm 5 keeps instructions of other GPUs in a reduction, and fails on them.
-if(Kokkos_ENABLE_HIP)
-  target_compile_options(viewkit_test_compatibility PRIVATE -O1)
-endif()

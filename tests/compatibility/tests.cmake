@@ -7,7 +7,10 @@ file(GLOB sources CONFIGURE_DEPENDS ${release}/*.cpp)
 viewkit_add_program(viewkit_test_compatibility tests/test_compatibility ${sources})
 target_link_libraries(viewkit_test_compatibility PRIVATE viewkit::catch2)
 target_compile_definitions(viewkit_test_compatibility PRIVATE VIEWKIT_SAVED_FILES="${release}/files")
-target_compile_options(viewkit_test_compatibility PRIVATE -O0)
+# Without optimisation, ROCm 5 keeps instructions of other GPUs in a reduction, and fails on them.
+if(NOT Kokkos_ENABLE_HIP)
+  target_compile_options(viewkit_test_compatibility PRIVATE -O0)
+endif()
 # headers.cpp must be the first to include each header, which a precompiled one would prevent too.
 set_target_properties(viewkit_test_compatibility PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 DISABLE_PRECOMPILE_HEADERS ON)

@@ -54,6 +54,21 @@ void add_curand(std::vector<Contender>& contenders, T* data, std::size_t size, b
 }
 #endif
 
+/// Kokkos has no fill for normal numbers. This takes a state for a few at a time, as its fill does.
+template <class T>
+struct KokkosNormal {
+  static constexpr std::size_t run = 128;
+
+  T* data;
+  Kokkos::Random_XorShift64_Pool<Exec> pool;
+
+  KOKKOS_FUNCTION void operator()(std::size_t number) const {
+    auto state = pool.get_state();
+    for (std::size_t i = 0; i < run; ++i) data[number * run + i] = static_cast<T>(state.normal());
+    pool.free_state(state);
+  }
+};
+
 template <class View, class Generator>
 void race_fill(Bench& bench, const std::string& name, const Generator& generator,
                std::size_t columns) {
@@ -66,7 +81,11 @@ void race_fill(Bench& bench, const std::string& name, const Generator& generator
   std::vector<Contender> contenders = {{"viewkit", [&] { fill(matrix, generator); }}};
   const Kokkos::View<T*> flat(matrix.data(), matrix.size());
   const Kokkos::Random_XorShift64_Pool<Exec> pool(1);
-  if (!is_normal) {
+  if (is_normal) {
+    const KokkosNormal<T> kernel{flat.data(), pool};
+    const Kokkos::RangePolicy<Exec> runs(0, flat.size() / KokkosNormal<T>::run);
+    contenders.push_back({"Kokkos normal", [=] { Kokkos::parallel_for(runs, kernel); }});
+  } else {
     contenders.push_back({"Kokkos::fill_random", [&] { Kokkos::fill_random(flat, pool, 0, 1); }});
   }
 #ifdef KOKKOS_ENABLE_CUDA

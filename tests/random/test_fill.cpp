@@ -190,6 +190,31 @@ TEST_CASE("uniform integers have no bias and no overflow") {
   CHECK(std::set(bytes.begin(), bytes.end()).size() == 256);
 }
 
+TEMPLATE_TEST_CASE("Views of several blocks get the values of their positions in any layout", "",
+                   float, Kokkos::complex<double>, viewkit::detail::Float16) {
+  std::mt19937 random(2);
+  for (int round = 0; round < 40; ++round) {
+    std::size_t extents[] = {1 + random() % 3, 1 + random() % 20, 100 + random() % 600};
+    std::shuffle(extents, extents + 3, random);
+    int order[] = {0, 1, 2};
+    std::shuffle(order, order + 3, random);
+    // The counter of Philox gets a second word on the way.
+    const std::int64_t offset = (std::int64_t{sizeof(TestType) <= 4 ? 4 : 2} << 32) - random() % 99;
+    CAPTURE(round, extents, order, offset);
+    const Kokkos::View<TestType***, Kokkos::LayoutStride> view(
+        "view", Kokkos::LayoutStride::order_dimensions(3, order, extents));
+    const auto generator = normal(1, 2, round);
+    viewkit::fill(view, generator, offset);
+
+    const Kokkos::View<TestType***, Kokkos::LayoutRight> dense("dense", extents[0], extents[1],
+                                                               extents[2]);
+    viewkit::copy(dense, view);
+    const int size = static_cast<int>(view.size());
+    REQUIRE(fingerprint(values_of(dense)) ==
+            fingerprint(filled<TestType>(generator, size, offset)));
+  }
+}
+
 TEMPLATE_TEST_CASE("16-bit numbers have the host's bits at every scale", "",
                    viewkit::detail::Float16, viewkit::detail::BFloat16) {
   for (const double scale : {1e-39, 3e-7, 1e-4, 0.7, 2000.0}) {

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include <viewkit/detail/random/cpu_samplers.hpp>
 #include <viewkit/detail/reduce/cpu_sums.hpp>
 #include <viewkit/detail/solve/cpu_solves.hpp>
 #include <viewkit/detail/vector/cpu_vectors.hpp>
@@ -40,10 +41,11 @@ struct VectorKernels {
 };
 
 // These are apart from the tables, so that only programs which call them link them.
+extern const Samplers avx512_samplers, avx2_samplers, portable_samplers;
 extern const SolveKernels avx512_solves, avx2_solves, portable_solves;
 extern const VectorKernels avx512_vectors, avx2_vectors, portable_vectors;
 
-/// The `solves` or the `vectors` that go with architecture().
+/// The `samplers`, the `solves` or the `vectors` that go with architecture().
 #ifdef __x86_64__
 #define VIEWKIT_FOR_THIS_CPU(kernels)                                   \
   (architecture().name == std::string_view("avx512") ? avx512_##kernels \

@@ -1,65 +1,17 @@
-// The random generators. Each says how N numbers of one type are made from a RandomStream;
-// RandomGenerator applies that to every member of an element. No result here may ever change.
+// How N numbers of one type are made from a RandomStream. No result here may ever change. Needs no
+// Kokkos.
+//
+// A distribution has a `purpose`, `sample(stream, first, numbers)`, and `problem<Number>()`, which
+// says why it cannot make such numbers, or is null.
 #pragma once
 
 #include <cstdint>
 
-#include <viewkit/detail/core/fail.hpp>
 #include <viewkit/detail/core/half.hpp>
 #include <viewkit/detail/random/box_muller.hpp>
 #include <viewkit/detail/random/philox.hpp>
-#include <viewkit/element.hpp>
 
 namespace viewkit::detail {
-
-/// Calls `update(member, numbers)` for each innermost member, with its N values in an array.
-template <class T, int N, class Update>
-KOKKOS_FORCEINLINE_FUNCTION void update_members(T (&elements)[N], const Update& update) {
-  std::uint32_t member = 0;
-  const auto visitor = [&](auto& first, auto&... rest) {
-    using Number = std::remove_reference_t<decltype(first)>;
-    static_assert(is_number<Number>,
-                  "viewkit::fill: the elements of `view` must be bool, integers, half, float or "
-                  "double, or be made of them through viewkit::Members");
-    Number numbers[N] = {first, rest...};
-    update(member++, numbers);
-    const Number* next = numbers;
-    first = *next;
-    ((rest = *++next), ...);
-  };
-  if constexpr (N == 1) {
-    for_each_leaf(visitor, elements[0]);
-  } else {
-    for_each_leaf(visitor, elements[0], elements[1], elements[2], elements[3]);
-  }
-}
-
-/// A Distribution has a `purpose`, `sample(stream, first, numbers)`, and `problem<Number>()`, which
-/// says why it cannot make such numbers, or is null.
-template <class Distribution>
-struct RandomGenerator {
-  Distribution distribution;
-  PhiloxKey seed;
-
-  template <class T, int N>
-  KOKKOS_FORCEINLINE_FUNCTION void generate(Position first, T (&elements)[N]) const {
-    update_members(elements, [&](std::uint32_t member, auto& numbers) {
-      distribution.sample(RandomStream{seed, Distribution::purpose, member}, first, numbers);
-    });
-  }
-
-  template <class T>
-  KOKKOS_FUNCTION const char* problem() const {
-    const char* found = nullptr;
-    const T element{};
-    for_each_leaf(
-        [&](const auto& number) {
-          if (!found) found = distribution.template problem<std::decay_t<decltype(number)>>();
-        },
-        element);
-    return found;
-  }
-};
 
 /// Integers are equally likely. A floating-point value is one of the evenly spaced numbers in
 /// [low, high) that are as close together as its type allows at the larger bound: no step rounds.
@@ -67,7 +19,7 @@ class Uniform {
  public:
   static constexpr Purpose purpose = Purpose::uniform;
 
-  KOKKOS_INLINE_FUNCTION Uniform(const ExactNumber& low, const ExactNumber& high)
+  VIEWKIT_FUNCTION Uniform(const ExactNumber& low, const ExactNumber& high)
       : low_(low),
         high_(high),
         bfloats_(make_grid<BFloat16>()),
@@ -75,9 +27,8 @@ class Uniform {
         floats_(make_grid<float>()),
         doubles_(make_grid<double>()) {}
 
-  template <class T, int N>
-  KOKKOS_FORCEINLINE_FUNCTION void sample(const RandomStream& stream, Position first,
-                                          T (&numbers)[N]) const {
+  template <class Stream, class T, int N>
+  VIEWKIT_INLINE void sample(const Stream& stream, Position first, T (&numbers)[N]) const {
     using Word = WordOf<T>;
     Word words[N];
     stream.read(first, words);
@@ -103,7 +54,7 @@ class Uniform {
   }
 
   template <class T>
-  KOKKOS_FUNCTION const char* problem() const {
+  VIEWKIT_FUNCTION const char* problem() const {
     constexpr const char* empty = "uniform's [low, high) holds no value of the element type";
     constexpr const char* wide = "uniform's [low, high) reaches outside the element type's range";
     if constexpr (is_float<T>) {
@@ -131,12 +82,12 @@ class Uniform {
     int exponent;
   };
 
-  KOKKOS_INLINE_FUNCTION int larger_log2() const {
+  VIEWKIT_FUNCTION int larger_log2() const {
     return greater(low_.ceiling_log2(), high_.ceiling_log2());
   }
 
   template <class T>
-  KOKKOS_INLINE_FUNCTION Grid make_grid() const {
+  VIEWKIT_FUNCTION Grid make_grid() const {
     const int exponent = greater(larger_log2() - float_digits<T>, FloatFormat<T>::min_exponent);
     const auto first = static_cast<Index>(low_.ceiling(exponent));
     return {first, static_cast<Index>(high_.ceiling(exponent)) - first, exponent};
@@ -145,8 +96,8 @@ class Uniform {
   /// One of 0 ... last without bias: a word that would favour some results is drawn again. Up to
   /// 64 bits this is Lemire's multiplication, which seldom needs that.
   template <class Word>
-  KOKKOS_FORCEINLINE_FUNCTION static Word up_to(Word last, Word word, const RandomStream& stream,
-                                                Position position) {
+  VIEWKIT_INLINE static Word up_to(Word last, Word word, const RandomStream& stream,
+                                   Position position) {
     const Word count = last + 1;
     if (count == 0) return word;
     for (std::uint32_t draw = 1;; word = stream.word<Word>(position, draw++)) {
@@ -174,15 +125,14 @@ class Normal {
  public:
   static constexpr Purpose purpose = Purpose::normal;
 
-  KOKKOS_INLINE_FUNCTION Normal(const ExactNumber& mean, const ExactNumber& deviation)
+  VIEWKIT_FUNCTION Normal(const ExactNumber& mean, const ExactNumber& deviation)
       : exponent_(greater(mean.ceiling_log2(), deviation.ceiling_log2() + 4) - 61),
         mean_(static_cast<Index>(mean.ceiling(exponent_))),
         reach_(static_cast<Index>(deviation.ceiling(exponent_ - 4))),
         negative_deviation_(deviation.negative) {}
 
   template <class T, int N>
-  KOKKOS_FORCEINLINE_FUNCTION void sample(const RandomStream& stream, Position first,
-                                          T (&numbers)[N]) const {
+  VIEWKIT_INLINE void sample(const RandomStream& stream, Position first, T (&numbers)[N]) const {
     static_assert(is_float<T>, "viewkit::fill: `normal` needs floating-point elements");
     using Word = WordOf<T>;
     Word words[N == 1 ? 2 : N];
@@ -200,20 +150,37 @@ class Normal {
   }
 
   template <class T>
-  KOKKOS_FUNCTION const char* problem() const {
+  VIEWKIT_FUNCTION const char* problem() const {
     if (negative_deviation_) return "normal's deviation is negative";
     const auto bound = ExactNumber::of(greater(mean_, -mean_) + reach_ - reach_ / 4);
     const bool fits = bound.ceiling_log2() + exponent_ < FloatFormat<T>::max_exponent;
     return fits ? nullptr : "normal's values would reach outside the element type's range";
   }
 
+  /// `sample` for the magnitudes of NormalPairs that a SIMD kernel has made. A sign is 0 or ~0.
+  template <class T, int N, class Word = WordOf<T>>
+  VIEWKIT_INLINE void scale(const Word (&magnitudes)[N], const Word (&signs)[N],
+                            T (&numbers)[N]) const {
+    Index units[N];
+    for (int i = 0; i < N; ++i) {
+      const Index sign = static_cast<std::make_signed_t<Word>>(signs[i]);
+      units[i] = mean_ + ((distance_of(magnitudes[i]) ^ sign) - sign);  // No branch to mispredict.
+    }
+    from_counts(units, exponent_, numbers);
+  }
+
  private:
   template <class Word>
-  KOKKOS_FORCEINLINE_FUNCTION Index in_units(Word magnitude, bool negative) const {
+  VIEWKIT_INLINE Index distance_of(Word magnitude) const {
     const auto reach = static_cast<std::uint64_t>(reach_);
     std::uint64_t product = multiply_high(magnitude, static_cast<Word>(reach));
     if constexpr (sizeof(Word) == 4) product += magnitude * (reach >> 32);
-    const auto distance = static_cast<Index>(product);
+    return static_cast<Index>(product);
+  }
+
+  template <class Word>
+  VIEWKIT_INLINE Index in_units(Word magnitude, bool negative) const {
+    const Index distance = distance_of(magnitude);
     return negative ? mean_ - distance : mean_ + distance;
   }
 
@@ -232,8 +199,7 @@ struct RandomBits {
   int entropy_reduction;
 
   template <class T, int N>
-  KOKKOS_FORCEINLINE_FUNCTION void sample(const RandomStream& stream, Position first,
-                                          T (&numbers)[N]) const {
+  VIEWKIT_INLINE void sample(const RandomStream& stream, Position first, T (&numbers)[N]) const {
     using Word = WordOf<T>;
     const auto below = [](int bit) {
       return bit < bit_count<Word> ? ~(~Word{0} << bit) : ~Word{0};
@@ -259,7 +225,7 @@ struct RandomBits {
   }
 
   template <class T>
-  KOKKOS_FUNCTION const char* problem() const {
+  VIEWKIT_FUNCTION const char* problem() const {
     if (begin_bit < 0 || begin_bit > end_bit) return "random_bits needs 0 <= begin_bit <= end_bit";
     const bool known = entropy_reduction >= -1 && entropy_reduction <= max_entropy_reduction;
     return known ? nullptr : "random_bits needs an entropy_reduction from -1 to 255";
@@ -270,8 +236,7 @@ struct RandomSign {
   static constexpr Purpose purpose = Purpose::sign;
 
   template <class T, int N>
-  KOKKOS_FORCEINLINE_FUNCTION void sample(const RandomStream& stream, Position first,
-                                          T (&numbers)[N]) const {
+  VIEWKIT_INLINE void sample(const RandomStream& stream, Position first, T (&numbers)[N]) const {
     static_assert(is_float<T> || is_signed_integer<T>,
                   "viewkit::fill: `random_sign` needs signed elements");
     std::uint32_t words[N];
@@ -281,36 +246,8 @@ struct RandomSign {
   }
 
   template <class T>
-  KOKKOS_FUNCTION const char* problem() const {
+  VIEWKIT_FUNCTION const char* problem() const {
     return nullptr;
-  }
-};
-
-template <class Generator>
-struct WithSignedZeros {
-  Generator generator;
-  std::uint64_t seed;
-
-  template <class T, int N>
-  KOKKOS_FORCEINLINE_FUNCTION void generate(Position first, T (&elements)[N]) const {
-    generator.generate(first, elements);
-    update_members(elements, [&](std::uint32_t member, auto& numbers) {
-      using Number = std::remove_reference_t<decltype(numbers[0])>;
-      using Bits = BitsOf<Number>;
-      std::uint32_t words[N];
-      RandomStream{seed, Purpose::zeros, member}.read(first, words);
-      VIEWKIT_UNROLL
-      for (int i = 0; i < N; ++i) {
-        const std::uint32_t lot = words[i] >> 24;  // 0 draws +0 and 1 draws -0.
-        const Bits zero = is_float<Number> ? static_cast<Bits>(lot) << (bit_count<Number> - 1) : 0;
-        numbers[i] = bit_cast<Number>(lot < 2 ? zero : bit_cast<Bits>(numbers[i]));
-      }
-    });
-  }
-
-  template <class T>
-  KOKKOS_FUNCTION const char* problem() const {
-    return generator.template problem<T>();
   }
 };
 

@@ -1,9 +1,8 @@
 // Numbers taken apart and put together in integer arithmetic, which is out of reach of
-// -ffast-math, FMA contraction, flush-to-zero modes and the maths library.
+// -ffast-math, FMA contraction, flush-to-zero modes and the maths library. Needs no Kokkos.
 #pragma once
 
 #include <viewkit/detail/backend/intrinsics.hpp>
-#include <viewkit/detail/kokkos/compat.hpp>
 
 namespace viewkit::detail {
 
@@ -15,7 +14,7 @@ struct ExactNumber {
   bool negative = false;
 
   template <class T>
-  KOKKOS_INLINE_FUNCTION static ExactNumber of(const T& value) {
+  VIEWKIT_FUNCTION static ExactNumber of(const T& value) {
     if constexpr (is_signed_integer<T>) {
       const auto bits = static_cast<Uint128>(static_cast<Int128>(value));
       return {value < 0 ? -bits : bits, 0, value < 0};
@@ -34,12 +33,12 @@ struct ExactNumber {
   }
 
   /// The least n with magnitude <= 2^n; for zero, less than for any other number.
-  KOKKOS_INLINE_FUNCTION int ceiling_log2() const {
+  VIEWKIT_FUNCTION int ceiling_log2() const {
     return magnitude == 0 ? -2048 : bit_width(magnitude - 1) + exponent;
   }
 
   /// The least integer not below this number / 2^unit, modulo 2^128.
-  KOKKOS_INLINE_FUNCTION Uint128 ceiling(int unit) const {
+  VIEWKIT_FUNCTION Uint128 ceiling(int unit) const {
     const int shift = exponent - unit;
     Uint128 count = 0;
     if (shift >= 0) {
@@ -54,7 +53,7 @@ struct ExactNumber {
 
 /// value × 2^exponent by integer arithmetic, for a factor that a processor might flush to zero.
 template <class T>
-KOKKOS_INLINE_FUNCTION T scaled_far_down(T value, int exponent) {
+VIEWKIT_FUNCTION T scaled_far_down(T value, int exponent) {
   using Bits = BitsOf<T>;
   constexpr int fraction_bits = float_digits<T> - 1;
   const Bits sign = bit_cast<Bits>(value) & FloatFormat<T>::sign;
@@ -68,8 +67,7 @@ KOKKOS_INLINE_FUNCTION T scaled_far_down(T value, int exponent) {
 /// numbers = counts × 2^exponent, which must be finite. Converting a count is the only step that
 /// rounds, except that a subnormal result is cut towards zero. 16-bit types go by way of float.
 template <class T, class Integer, int N>
-KOKKOS_FORCEINLINE_FUNCTION void from_counts(const Integer (&counts)[N], int exponent,
-                                             T (&numbers)[N]) {
+VIEWKIT_INLINE void from_counts(const Integer (&counts)[N], int exponent, T (&numbers)[N]) {
   using Real = std::conditional_t<sizeof(T) == 2, float, T>;
   const int biased = exponent + FloatFormat<Real>::max_exponent - 1;
   if (biased > 0) {

@@ -5,7 +5,7 @@
 
 #include <viewkit/detail/backend/backend.hpp>
 #include <viewkit/detail/core/packet.hpp>
-#include <viewkit/detail/random/generators.hpp>
+#include <viewkit/detail/random/host_fill.hpp>
 
 namespace viewkit::detail {
 
@@ -177,8 +177,12 @@ void write_values(const Exec& exec, Strided<T> view, const Generator& generator,
   // A constant does not depend on positions, so it can follow memory in any layout.
   if constexpr (std::is_same_v<Generator, Constant<T>>)
     view.shape = view.shape.in_memory_order_of(view.shape);
-  if (view.shape.size() != 0)
+  if (view.shape.size() == 0) return;
+  if constexpr (runs_on_host<Exec> && has_simd_sampler<T, Generator>) {
+    fill_by_blocks(exec, view, generator, offset);
+  } else {
     FillKernel<T, Generator>(view, generator, offset, !runs_on_host<Exec>).launch(exec);
+  }
 }
 
 VIEWKIT_FOR_SCALARS(extern template, write_values)

@@ -1,5 +1,5 @@
 // Where random bits come from, and which of them belong to which position. Users pin generated
-// values in their tests, so nothing here may ever change a result.
+// values in their tests, so nothing here may ever change a result. Needs no Kokkos.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +21,7 @@ struct PhiloxKey {
   std::uint32_t of_round[rounds][2] = {};
 
   PhiloxKey() = default;
-  KOKKOS_FORCEINLINE_FUNCTION constexpr PhiloxKey(std::uint64_t seed) {
+  VIEWKIT_INLINE constexpr PhiloxKey(std::uint64_t seed) {
     VIEWKIT_UNROLL
     for (int round = 0; round < rounds; ++round) {
       of_round[round][0] = static_cast<std::uint32_t>(seed) + round * 0x9E3779B9U;
@@ -30,16 +30,29 @@ struct PhiloxKey {
   }
 };
 
-/// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, SC11): turns a counter into 128 random bits.
-KOKKOS_FORCEINLINE_FUNCTION void philox(std::uint32_t (&x)[4], const PhiloxKey& key) {
+template <class Word>
+struct WideProduct {
+  Word high;
+  Word low;
+};
+
+VIEWKIT_INLINE WideProduct<std::uint32_t> multiply_wide(std::uint32_t a, std::uint32_t b) {
+  const std::uint64_t product = std::uint64_t{a} * b;
+  return {static_cast<std::uint32_t>(product >> 32), static_cast<std::uint32_t>(product)};
+}
+
+/// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, SC11): turns a counter into 128 random bits. A
+/// Word has 32 bits, or is a SIMD vector of such words.
+template <class Word>
+VIEWKIT_INLINE void philox(Word (&x)[4], const PhiloxKey& key) {
   VIEWKIT_UNROLL
   for (int round = 0; round < PhiloxKey::rounds; ++round) {
-    const std::uint64_t product0 = std::uint64_t{0xD2511F53} * x[0];
-    const std::uint64_t product1 = std::uint64_t{0xCD9E8D57} * x[2];
-    x[0] = static_cast<std::uint32_t>(product1 >> 32) ^ x[1] ^ key.of_round[round][0];
-    x[1] = static_cast<std::uint32_t>(product1);
-    x[2] = static_cast<std::uint32_t>(product0 >> 32) ^ x[3] ^ key.of_round[round][1];
-    x[3] = static_cast<std::uint32_t>(product0);
+    const WideProduct<Word> product0 = multiply_wide(0xD2511F53, x[0]);
+    const WideProduct<Word> product1 = multiply_wide(0xCD9E8D57, x[2]);
+    x[0] = product1.high ^ x[1] ^ key.of_round[round][0];
+    x[1] = product1.low;
+    x[2] = product0.high ^ x[3] ^ key.of_round[round][1];
+    x[3] = product0.low;
   }
 }
 
@@ -58,18 +71,20 @@ struct RandomStream {
   Purpose purpose;
   std::uint32_t member;  ///< Which innermost member of the element.
 
+  VIEWKIT_INLINE std::uint32_t last_of_counter(std::uint32_t draw) const {
+    return static_cast<std::uint32_t>(purpose) << 24 | draw;
+  }
+
   /// The words of N positions from `first`, a multiple of N. Each `draw` gives fresh ones.
   template <class Word, int N>
-  KOKKOS_FORCEINLINE_FUNCTION void read(Position first, Word (&words)[N],
-                                        std::uint32_t draw = 0) const {
+  VIEWKIT_INLINE void read(Position first, Word (&words)[N], std::uint32_t draw = 0) const {
     constexpr int parts = sizeof(Word) / 4;
     constexpr int per_block = 4 / parts;
     VIEWKIT_UNROLL
     for (int i = 0; i < N; i += per_block) {
       const Position block = first / per_block + i / per_block;
       std::uint32_t x[4] = {static_cast<std::uint32_t>(block),
-                            static_cast<std::uint32_t>(block >> 32), member,
-                            static_cast<std::uint32_t>(purpose) << 24 | draw};
+                            static_cast<std::uint32_t>(block >> 32), member, last_of_counter(draw)};
       philox(x, seed);
       VIEWKIT_UNROLL
       for (int k = 0; k < per_block; ++k) {
@@ -85,7 +100,7 @@ struct RandomStream {
   }
 
   template <class Word>
-  KOKKOS_FORCEINLINE_FUNCTION Word word(Position position, std::uint32_t draw = 0) const {
+  VIEWKIT_INLINE Word word(Position position, std::uint32_t draw = 0) const {
     Word words[1];
     read(position, words, draw);
     return words[0];

@@ -8,7 +8,9 @@ file(GLOB avx512 CONFIGURE_DEPENDS arch/avx512/*.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Every CPU with AVX2 has F16C.
   set_source_files_properties(${avx2} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-mf16c")
-  set_source_files_properties(${avx512} PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mavx512vl;-mfma")
+  # Every CPU with AVX-512 VL and DQ has BW.
+  set_source_files_properties(${avx512} PROPERTIES
+    COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mavx512vl;-mavx512bw;-mfma")
 else()
   list(REMOVE_ITEM sources ${avx2} ${avx512})
 endif()

@@ -23,6 +23,23 @@ struct FloatWords {
   using Upper [[gnu::vector_size(2 * lanes)]] = std::uint16_t;
 };
 
+/// Copies the first `count` of a vector's elements. It is one masked load or store where the CPU
+/// has that for their size. With `pads`, zeros follow them.
+template <int lanes, bool pads, class T>
+VIEWKIT_INLINE void copy_some(const T* __restrict__ from, T* __restrict__ to, int count) {
+  using Word [[gnu::may_alias]] = BitsOf<T>;
+  const auto* const source = reinterpret_cast<const Word*>(from);
+  auto* const target = reinterpret_cast<Word*>(to);
+#pragma GCC unroll 1
+  for (Word lane = 0; lane < lanes; ++lane) {
+    if (lane < static_cast<Word>(count)) {
+      target[lane] = source[lane];
+    } else if (pads) {
+      target[lane] = 0;
+    }
+  }
+}
+
 /// One vector.
 template <class Simd, class From, class Real>
 VIEWKIT_INLINE void widen_lanes(const From* __restrict__ from, Real* __restrict__ to) {
@@ -53,12 +70,16 @@ VIEWKIT_INLINE void widen_row(const From* from, Index stride, Index count, Real*
     return widen_lanes<Simd>(from + count - lanes, to + count - lanes);
   }
   for (Index j = 0; j < count; j += lanes) {
+    const auto some = static_cast<int>(lesser(lanes, count - j));
     From gathered[lanes] = {};
-    for (Index e = 0; e < lesser(lanes, count - j); ++e) gathered[e] = from[(j + e) * stride];
+    if (stride == 1) {
+      copy_some<lanes, true>(from, gathered, some);
+    } else {
+      for (Index e = 0; e < some; ++e) gathered[e] = from[(j + e) * stride];
+    }
     Real wide[lanes];
     widen_lanes<Simd>(gathered, wide);
-    Simd::store(to + j, Simd::load(wide),
-                static_cast<int>(pads ? lanes : lesser(lanes, count - j)));
+    Simd::store(to + j, Simd::load(wide), pads ? Simd::lanes : some);
   }
 }
 
@@ -112,12 +133,13 @@ void finish_run([[maybe_unused]] Real alpha, [[maybe_unused]] const Real* sums,
     for (; count >= lanes; count -= lanes, sums += lanes, c += lanes)
       finish_lanes<Simd>(alpha, sums, beta, c);
     if (count == 0) return;
-    float last_sums[lanes] = {};
+    const auto rest = static_cast<int>(count);
+    float last_sums[lanes];
     Half last[lanes] = {};
-    std::memcpy(last_sums, sums, count * sizeof(float));
-    if (beta != 0) std::memcpy(last, c, count * sizeof(Half));
+    Simd::store(last_sums, Simd::load(sums, rest));
+    if (beta != 0) copy_some<lanes, true>(c, last, rest);
     finish_lanes<Simd>(alpha, last_sums, beta, last);
-    std::memcpy(c, last, count * sizeof(Half));
+    copy_some<lanes, false>(last, c, rest);
   }
 }
 

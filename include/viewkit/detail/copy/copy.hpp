@@ -37,7 +37,7 @@ void copy_tile(To* to, const From* from, HostTiling::Tile tile) {
   } else if constexpr (std::is_same_v<From, float> && std::is_same_v<To, Float16>) {
     loop.by_runs([&](const auto& at,
                      Index count) { cpu::finish_halves(1, from + at.y, 0, to + at.x, count); },
-                 body, /*shortest=*/16);
+                 body, /*shortest=*/4);
   } else {
     body(loop);
   }

@@ -4,7 +4,7 @@
 
 #include <viewkit/detail/solve/crew.hpp>
 
-#include "cpu/gemm/simd.hpp"
+#include "cpu/reduce/simd.hpp"
 
 namespace viewkit::detail::cpu {
 
@@ -51,6 +51,9 @@ struct LaneVector {
                                            LaneComplex otherwise) {
     return {choose(condition, chosen.re, otherwise.re), choose(condition, chosen.im, otherwise.im)};
   }
+  VIEWKIT_INLINE friend LaneVector greater(LaneVector a, LaneVector b) {
+    return choose(a < b, b, a);
+  }
   VIEWKIT_INLINE friend LaneVector absolute(LaneVector x) {
     return bit_cast<LaneVector>(x.magnitude());
   }
@@ -91,8 +94,8 @@ struct LaneVector {
   }
 
   VIEWKIT_INLINE friend solve::Reciprocal<LaneComplex> reciprocal_of(LaneComplex x) {
-    if (solve::any_lane(!solve::is_square_in_range<Real>(solve::stored_exponent(x))))
-      return reciprocals_one_by_one(x);
+    const Integers is_in_range = solve::is_square_in_range<Real>(solve::stored_exponent(x));
+    if (solve::any_lane(!is_in_range)) return scaled_reciprocal(x, is_in_range);
     return {1, solve::times_real(solve::conjugate(x), 1 / solve::squared_modulus(x))};
   }
 
@@ -114,16 +117,18 @@ struct LaneVector {
   }
 
  private:
-  [[gnu::noinline]] static solve::Reciprocal<LaneComplex> reciprocals_one_by_one(LaneComplex x) {
-    solve::Reciprocal<LaneComplex> all{};
-    for (int lane = 0; lane < Simd::lanes; ++lane) {
-      const auto [scale, rest] =
-          solve::reciprocal_of(Complex<Real>(x.re.pack[lane], x.im.pack[lane]));
-      all.scale.pack[lane] = scale;
-      all.rest.re.pack[lane] = rest.re;
-      all.rest.im.pack[lane] = rest.im;
-    }
-    return all;
+  /// solve::reciprocal_of where a square would be out of range. The other lanes get factors of 1.
+  [[gnu::noinline]] static solve::Reciprocal<LaneComplex> scaled_reciprocal(LaneComplex x,
+                                                                            Integers is_in_range) {
+    constexpr int least = 2 - Format::max_exponent;
+    const Integers bits = larger_part_bits(x), exponent = solve::exponent_of<Real>(bits);
+    const Integers shift = ((exponent < least) & Format::digits) | ((exponent > -least - 4) & -4);
+    const Integers to_one = ~is_in_range & (1 - greater(exponent, Integers{} + least));
+    const LaneComplex y = solve::times_real(x, solve::two_to<LaneVector>(to_one));
+    const LaneComplex inverse =
+        solve::times_real(solve::conjugate(y), 1 / choose(bits == 0, 1, solve::squared_modulus(y)));
+    return {solve::two_to<LaneVector>(shift),
+            solve::times_real(inverse, solve::two_to<LaneVector>(to_one - shift))};
   }
 
   template <class T>
@@ -141,15 +146,19 @@ struct LaneVector {
   /// `x` is a copy, so that stores cannot alias it.
   template <class T>
   VIEWKIT_INLINE static void exchange_all(const Matrix<T> x, int k, Integers others) {
+    // The rows that some lane names, found as the bits of a word for each stretch of rows.
+    using Word = BitsOf<Real>;
+    using Words = Lanes<Word, Simd::lanes>;
+    constexpr int bits = bit_count<Word>;
     Integer rows[Simd::lanes];
     int count = 0;
-    std::uint64_t seen[solve::CpuTuning::most_lane_side / 64 + 1] = {};
-    seen[k / 64] = std::uint64_t{1} << k % 64;
-    for (int lane = 0; lane < Simd::lanes; ++lane) {
-      const auto row = static_cast<unsigned>(rows[count] = others[lane]);
-      count += (seen[row / 64] >> row % 64 & 1) == 0;
-      seen[row / 64] |= std::uint64_t{1} << row % 64;
+    for (int first = 0; first < x.rows; first += bits) {
+      const auto places = Words(others - first);
+      const Words named = places < bits && others != k ? (Words{} + 1) << places % bits : Words{};
+      for (Word left = fold<Word, Simd::lanes>(named, either); left != 0; left &= left - 1)
+        rows[count++] = first + __builtin_ctzll(left);
     }
+    if (count == 0) return;
     Index j = 0;
     for (; j + 4 <= x.columns; j += 4)
       exchange<4>(x.block(0, j, x.rows, 4), k, others, rows, count);
@@ -182,3 +191,20 @@ using LaneNumber =
     std::conditional_t<is_complex<T>, typename LaneVector<Simd>::LaneComplex, LaneVector<Simd>>;
 
 }  // namespace viewkit::detail::cpu
+
+namespace viewkit::detail::solve {
+
+template <class Simd>
+struct ArgMax<cpu::LaneVector<Simd>> {
+  using Integers = typename cpu::LaneVector<Simd>::Integers;
+
+  Integers value = {};
+  Integers index = {};
+
+  VIEWKIT_INLINE void update(Integers other_value, int other_index) {
+    index = other_value > value ? Integers{} + other_index : index;
+    value = greater(value, other_value);
+  }
+};
+
+}  // namespace viewkit::detail::solve

@@ -120,10 +120,12 @@ VIEWKIT_INLINE void record_failure(Status& status, int step, const Truth& is_goo
   status = is_good || status != 0 ? status : step + 1;
 }
 
-/// The unbiased exponent in some magnitude_bits. All subnormal numbers have the same one.
-template <class Real, class Format = FloatFormat<Real>>
-VIEWKIT_INLINE int exponent_of(BitsOf<Real> bits) {
-  return static_cast<int>(bits >> (Format::digits - 1)) - (Format::max_exponent - 1);
+/// The unbiased exponent in some magnitude_bits, or in a SIMD vector of them. All subnormal numbers
+/// have the same one.
+template <class Real, class Bits, class Format = FloatFormat<Real>>
+VIEWKIT_INLINE auto exponent_of(Bits bits) {
+  return static_cast<decltype((bits != 0) + 0)>(bits >> (Format::digits - 1)) -
+         (Format::max_exponent - 1);
 }
 
 /// 2^exponent, which must be a normal number.
@@ -220,5 +222,9 @@ struct ArgMax {
     }
   }
 };
+
+/// The type of the bits that order numbers by their size.
+template <class Real>
+using Magnitude = decltype(ArgMax<Real>::value);
 
 }  // namespace viewkit::detail::solve

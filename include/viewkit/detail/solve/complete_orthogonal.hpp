@@ -6,8 +6,12 @@
 //
 // No workspace is needed. Once a reflection has been applied, the entry below the diagonal in its
 // column holds that step's pivot.
+//
+// With a SIMD lane for each matrix, all lanes take the steps of a matrix of full rank. A lane whose
+// rank is in doubt gets the status `needs_fallback`, and the others get the bits of a lone matrix.
 #pragma once
 
+#include <viewkit/detail/solve/batch.hpp>
 #include <viewkit/detail/solve/lu.hpp>
 #include <viewkit/detail/solve/reflector.hpp>
 #include <viewkit/detail/solve/scaling.hpp>
@@ -24,44 +28,61 @@ template <class T, class Integer, class Real = RealOf<T>>
 class CompleteOrthogonal {
  public:
   using Entries = Matrix<T, Integer>;
+  using Count = CountOf<T>;
+
+  /// The status where `triangulate` has failed.
+  VIEWKIT_INLINE static Count failure() { return Count{} + (has_lanes<T> ? needs_fallback : -1); }
 
   VIEWKIT_INLINE explicit CompleteOrthogonal(const Entries& a)
       : a_(a), m_(static_cast<int>(a.rows)), n_(static_cast<int>(a.columns)) {}
 
   VIEWKIT_INLINE int rank() const { return rank_; }
+  VIEWKIT_INLINE Count status() const { return is_doubtful_ ? failure() : Count{} + rank_; }
   /// A is multiplied by this power of two.
-  VIEWKIT_INLINE int exponent() const { return exponent_; }
+  VIEWKIT_INLINE Count exponent() const { return exponent_; }
 
-  /// Finds R and the rank, and turns B into Q^H B. False if A is not finite.
+  /// Finds R and the rank, and turns B into Q^H B. False if A is not finite, or no lane is left.
   ///
   /// After each step, one thread calls note(k, first, pivot). `first` is the diagonal entry before
   /// the reflection.
   template <class Crew, class Note>
   VIEWKIT_INLINE bool triangulate(const Crew& crew, const Entries& b, double rcond,
                                   const Note& note) {
-    const BitsOf<Real> largest = largest_in(crew, a_);
-    if (largest >= Format::infinity) return false;
+    const Magnitude<Real> largest = largest_in(crew, a_);
+    if constexpr (has_lanes<T>) {
+      is_doubtful_ = !is_positive(bit_cast<Real>(largest));
+    } else if (largest >= Format::infinity) {
+      return false;
+    }
     exponent_ = Scaling<Real>::exponent_for(largest);
     const Real largest_entry = Scaling<Real>(exponent_).of(bit_cast<Real>(largest));
     Best longest = scale_columns(crew, a_, [&](int) { return exponent_; });
 
-    const Real ratio = rcond < 0 ? rounding_in<Real>(m_, n_) : static_cast<Real>(rcond);
-    const Real underflow = power_of_two<Real>(2 * Format::digits - Format::max_exponent);
+    const Real ratio = rcond < 0 ? rounding_in<Scalar>(m_, n_) : static_cast<Scalar>(rcond);
+    const Real underflow = power_of_two<Scalar>(2 * Format::digits - Format::max_exponent);
     // Squared lengths. Between these two, a column is judged by its own length.
     const Real surely_counts = greater(bit_cast<Real>(longest.value) * ratio * ratio, underflow);
     const Real negligible =
         rcond < 0 ? greater(squared_modulus(largest_entry * ratio), underflow) : surely_counts;
 
-    for (; rank_ < lesser(m_, n_) && bit_cast<Real>(longest.value) > negligible; ++rank_) {
-      if (bit_cast<Real>(longest.value) <= surely_counts) {
-        longest = clear_rounding_errors(crew, ratio);
-        if (bit_cast<Real>(longest.value) <= negligible) break;
-      }
+    for (; rank_ < lesser(m_, n_); ++rank_) {
       const int k = rank_;
-      last_pivot_ = k + longest.index;
-      if (last_pivot_ != k) {
-        crew.for_each(m_, [&](int i) { swap_values(a_(i, k), a_(i, last_pivot_)); });
-        crew.sync();
+      if constexpr (has_lanes<T>) {
+        is_doubtful_ |= !(greater(surely_counts, negligible) < bit_cast<Real>(longest.value));
+        if (!any_lane(!is_doubtful_)) return false;
+        last_pivot_ = k + longest.index;
+        exchange_rows(a_.transposed(), k, last_pivot_);
+      } else {
+        if (!(bit_cast<Real>(longest.value) > negligible)) break;
+        if (bit_cast<Real>(longest.value) <= surely_counts) {
+          longest = clear_rounding_errors(crew, ratio);
+          if (bit_cast<Real>(longest.value) <= negligible) break;
+        }
+        last_pivot_ = k + longest.index;
+        if (last_pivot_ != k) {
+          crew.for_each(m_, [&](int i) { swap_values(a_(i, k), a_(i, last_pivot_)); });
+          crew.sync();
+        }
       }
       const T first = a_(k, k);
       const Real beta = Reflector<T>::beta(first, square_root(bit_cast<Real>(longest.value)));
@@ -79,7 +100,7 @@ class CompleteOrthogonal {
   }
 
   /// Stores the pivot of step k. One thread calls it, once reflection k has been applied.
-  VIEWKIT_INLINE void keep_pivot(int k, int pivot) const {
+  VIEWKIT_INLINE void keep_pivot(int k, Count pivot) const {
     if (k + 1 < m_) a_(k + 1, k) = as_entry<T>(pivot);
   }
 
@@ -103,7 +124,8 @@ class CompleteOrthogonal {
 
  private:
   using Best = ArgMax<Real>;
-  using Format = FloatFormat<Real>;
+  using Scalar = ScalarOf<T>;
+  using Format = FloatFormat<Scalar>;
 
   /// The part of a row of R that lies in the dependent columns.
   VIEWKIT_INLINE Entries tail(int i) const { return a_.block(i, rank_, 1, n_ - rank_); }
@@ -153,9 +175,10 @@ class CompleteOrthogonal {
   Entries a_;
   int m_;
   int n_;
-  int exponent_ = 0;
+  Count exponent_ = {};
   int rank_ = 0;
-  int last_pivot_ = 0;  // The last row has no entry below it.
+  Count last_pivot_ = {};  // The last row has no entry below it.
+  TruthOf<T> is_doubtful_ = {};
 };
 
 }  // namespace viewkit::detail::solve

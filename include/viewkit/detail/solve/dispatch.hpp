@@ -49,8 +49,9 @@ void run_on_host(const Exec& exec, const char* label, const Batch<Algorithm>& ba
                        (lesser(batch.at[0].rows, batch.at[0].columns) + 1);
   const double worth = 1 + terms / CpuTuning::worker_terms;
   const auto workers = static_cast<Index>(lesser<double>(concurrency_of(exec), worth));
-  cpu::RunRange<Algorithm> run =
+  const cpu::RunRange<Algorithm> one_by_one =
       is_reproducible ? run_strictly<Algorithm> : run_serially<Algorithm>;
+  cpu::RunRange<Algorithm> run = one_by_one;
   Index share = divide_up(count, workers), worker_bytes = round_up(elements * sizeof(T), 64);
 
   using Kernels = cpu::RealSolveKernels<RealOf<T>>;
@@ -58,10 +59,10 @@ void run_on_host(const Exec& exec, const char* label, const Batch<Algorithm>& ba
   if constexpr (Kernels::InLanes::template has<Plain>) {
     const auto& kernels = std::get<Kernels>(cpu::solve_kernels());
     const Index bytes = lane_elements(batch) * kernels.lanes * Index{sizeof(T)};
-    // The lanes find a pseudo-inverse by another method.
-    const bool keeps_order = kernels.has_fma && !std::is_same_v<Algorithm, PseudoInverse<T>>;
-    if (bytes > 0 && (keeps_order || !is_reproducible) &&
-        2 * lesser(share, batch.shape.run_length()) >= kernels.lanes) {
+    const bool needs_all_lanes = std::is_same_v<Algorithm, LeastSquares<RealOf<T>>> &&
+                                 !is_reproducible && elements > CpuTuning::most_half_empty_elements;
+    if (bytes > 0 && (kernels.has_fma || !is_reproducible) &&
+        lesser(share, batch.shape.run_length()) >= kernels.lanes / (needs_all_lanes ? 1 : 2)) {
       run = run_lane_kernel<Plain>;
       share = round_up(share, kernels.lanes);
       worker_bytes = round_up(bytes, 64);
@@ -76,10 +77,11 @@ void run_on_host(const Exec& exec, const char* label, const Batch<Algorithm>& ba
 
   const auto solve_range = [&](const BatchRange& range, void* workspace) {
     run(batch, range, workspace);
-    if constexpr (std::is_same_v<Algorithm, PseudoInverse<T>>) {
+    if constexpr (std::is_same_v<Algorithm, LeastSquares<T>> ||
+                  std::is_same_v<Algorithm, PseudoInverse<T>>) {
       const auto ranks = batch.status.template run<int>(batch.shape, range.run);
       for (Index i = range.first; i < range.first + range.count; ++i) {
-        if (ranks[i](0, 0) == needs_fallback) run_serially(batch, {range.run, i, 1}, workspace);
+        if (ranks[i](0, 0) == needs_fallback) one_by_one(batch, {range.run, i, 1}, workspace);
       }
     }
   };
@@ -107,6 +109,8 @@ void run_batch(const Exec& exec, const char* label, const Batch<Algorithm>& give
   batch.merge_axes();
   const bool is_reproducible = arithmetic == Arithmetic::reproducible;
   if constexpr (runs_on_host<Exec>) {
+    if constexpr (std::is_same_v<Algorithm, PseudoInverse<typename Algorithm::Scalar>>)
+      batch.algorithm.always_pivots = is_reproducible;
     run_on_host(exec, label, batch, is_reproducible);
   } else {
     is_reproducible ? run_on_gpu(exec, label, strict(batch)) : run_on_gpu(exec, label, batch);

@@ -88,12 +88,12 @@ VIEWKIT_INLINE Matrix<RealOf<T>, Integer> real_parts(const Matrix<T, Integer>& x
 
 /// Stores an integer in the bits of a matrix entry. as_count reads it back.
 template <class T>
-VIEWKIT_INLINE T as_entry(int count) {
-  return bit_cast<RealOf<T>>(static_cast<BitsOf<RealOf<T>>>(count));
+VIEWKIT_INLINE T as_entry(CountOf<T> count) {
+  return bit_cast<RealOf<T>>(static_cast<Magnitude<RealOf<T>>>(count));
 }
 template <class T>
-VIEWKIT_INLINE int as_count(const T& entry) {
-  return static_cast<int>(bit_cast<BitsOf<RealOf<T>>>(real_part(entry)));
+VIEWKIT_INLINE CountOf<T> as_count(const T& entry) {
+  return static_cast<CountOf<T>>(bit_cast<Magnitude<RealOf<T>>>(real_part(entry)));
 }
 
 }  // namespace viewkit::detail::solve

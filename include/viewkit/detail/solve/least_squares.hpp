@@ -9,31 +9,32 @@ namespace viewkit::detail::solve {
 
 /// Overwrites A and B. Q is applied to B as it arises.
 template <class Crew, class T, class Integer, class Real = RealOf<T>>
-VIEWKIT_INLINE int least_squares(const Crew& crew, const Matrix<T, Integer>& a,
-                                 const Matrix<T, Integer>& b, const Matrix<T, Integer>& x,
-                                 double rcond) {
+VIEWKIT_INLINE CountOf<T> least_squares(const Crew& crew, const Matrix<T, Integer>& a,
+                                        const Matrix<T, Integer>& b, const Matrix<T, Integer>& x,
+                                        double rcond) {
   if (a.rows == 0 || a.columns == 0) {
     for_each_entry(crew, x, [&](Integer i, Integer j) { x(i, j) = T(0); });
-    return 0;
+    return CountOf<T>{};
   }
   // Each column of B has its own exponent, kept in the first row of X and later in that of B.
   for_each_tile(crew, b.rows, b.columns, [&](const auto& lanes, int j, auto width) VIEWKIT_INLINED {
-    BitsOf<Real> largest[decltype(width)::value];
+    Magnitude<Real> largest[decltype(width)::value];
     Real squares[decltype(width)::value];
     find_largest(lanes, b, j, largest);
     const auto scaling_of = [&](int s) VIEWKIT_INLINED {
-      const int exponent = Scaling<Real>::exponent_for(largest[s]);
-      if (lanes.rank == 0) x(0, j + s) = static_cast<Real>(exponent);
+      const CountOf<T> exponent = Scaling<Real>::exponent_for(largest[s]);
+      if (lanes.rank == 0) x(0, j + s) = as_entry<T>(exponent);
       return Scaling<Real>(exponent);
     };
     scale_tile(lanes, b, j, scaling_of, squares);
   });
 
   CompleteOrthogonal<T, Integer> factors(a);
-  if (!factors.triangulate(crew, b, rcond,
-                           [&](int k, const T&, int pivot) { factors.keep_pivot(k, pivot); })) {
+  if (!factors.triangulate(crew, b, rcond, [&](int k, const T&, CountOf<T> pivot) {
+        factors.keep_pivot(k, pivot);
+      })) {
     fill_nan_if_failed(crew, x, 1);
-    return -1;
+    return factors.failure();
   }
   for_each_entry(crew, x.block(0, 0, greater(factors.rank(), 1), x.columns),
                  [&](Integer i, Integer j) {
@@ -41,35 +42,34 @@ VIEWKIT_INLINE int least_squares(const Crew& crew, const Matrix<T, Integer>& a,
                    x(i, j) = b(i, j);
                  });
   factors.solve(crew, x);
-  scale_columns(crew, x,
-                [&](int j) { return factors.exponent() - static_cast<int>(real_part(b(0, j))); });
-  return factors.rank();
+  scale_columns(crew, x, [&](int j) { return factors.exponent() - as_count(b(0, j)); });
+  return factors.status();
 }
 
 /// Overwrites A. The rows of Q^H are formed in X, from the last reflection to the first.
 template <class Crew, class T, class Integer>
-VIEWKIT_INLINE int pseudo_inverse(const Crew& crew, const Matrix<T, Integer>& given_a,
-                                  const Matrix<T, Integer>& given_x, double rcond) {
+VIEWKIT_INLINE CountOf<T> pseudo_inverse(const Crew& crew, const Matrix<T, Integer>& given_a,
+                                         const Matrix<T, Integer>& given_x, double rcond) {
   const bool is_wide = given_a.rows < given_a.columns;
   const auto a = is_wide ? given_a.transposed() : given_a;
   const auto x = is_wide ? given_x.transposed() : given_x, q = x.transposed();
   const auto m = static_cast<int>(a.rows);
-  if (a.columns == 0) return 0;
+  if (a.columns == 0) return CountOf<T>{};
 
   CompleteOrthogonal<T, Integer> factors(a);
-  const auto note = [&](int k, const T& first, int pivot) {
+  const auto note = [&](int k, const T& first, CountOf<T> pivot) {
     q(0, k) = first;
     if (m > 1) q(1, k) = as_entry<T>(pivot);
   };
   if (!factors.triangulate(crew, a.block(0, 0, m, 0), rcond, note)) {
     fill_nan_if_failed(crew, x, 1);
-    return -1;
+    return factors.failure();
   }
 
   for (int k = factors.rank() - 1; k >= 0; --k) {
     const auto used = Reflector<T>::onto(real_part(a(k, k)), q(0, k));
     const Reflector<T> transposed{conjugate_if(true, used.head), used.tau};
-    const int pivot = m > 1 ? as_count(q(1, k)) : 0;
+    const CountOf<T> pivot = m > 1 ? as_count(q(1, k)) : CountOf<T>{};
     crew.sync();
     crew.for_each(m, [&](int i) { q(i, k) = i > k ? conjugate_if(true, a(i, k)) : T(0); });
     crew.sync();
@@ -85,10 +85,10 @@ VIEWKIT_INLINE int pseudo_inverse(const Crew& crew, const Matrix<T, Integer>& gi
   crew.sync();
   factors.solve(crew, x);
   scale_columns(crew, x, [&](int) { return factors.exponent(); });
-  return factors.rank();
+  return factors.status();
 }
 
-/// The pseudo-inverse of a tall matrix without pivoting, so that it can run in SIMD lanes. Its norm
+/// The pseudo-inverse of a tall matrix without pivoting, which is faster in SIMD lanes. Its norm
 /// bounds the least singular value, and so shows whether the rank is certainly full.
 template <class Crew, class T, class Integer, class Real = RealOf<T>>
 VIEWKIT_INLINE CountOf<T> pseudo_inverse_of_full_rank(const Crew& crew, const Matrix<T, Integer>& a,
@@ -137,7 +137,7 @@ struct LeastSquares : Elements<T, T, T> {
   }
 
   template <class Crew, class A>
-  VIEWKIT_INLINE int run(const Crew& crew, const A& a, const A& b, const A& x) const {
+  VIEWKIT_INLINE auto run(const Crew& crew, const A& a, const A& b, const A& x) const {
     return least_squares(crew, a, b, x, rcond);
   }
 };
@@ -147,6 +147,7 @@ struct PseudoInverse : Elements<T, T, T> {
   static constexpr int effort = 5;
 
   double rcond;
+  bool always_pivots = false;  ///< So that lanes have the bits of a lone matrix.
 
   static Batch<PseudoInverse> batch(const BatchShape& shape, const Operand& a, const Operand& x,
                                     const Operand& ranks, double rcond) {
@@ -163,10 +164,9 @@ struct PseudoInverse : Elements<T, T, T> {
                           const Matrix<Number, Integer>& x,
                           [[maybe_unused]] const Matrix<Number, Integer>& taus) const {
     if constexpr (has_lanes<Number>) {
-      return pseudo_inverse_of_full_rank(crew, a, x, taus, rcond);
-    } else {
-      return pseudo_inverse(crew, a, x, rcond);
+      if (!always_pivots) return pseudo_inverse_of_full_rank(crew, a, x, taus, rcond);
     }
+    return pseudo_inverse(crew, a, x, rcond);
   }
 };
 

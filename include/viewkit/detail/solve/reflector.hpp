@@ -63,7 +63,7 @@ struct Reflector {
   /// Reflects the columns of x, and syncs.
   template <class Crew, class V, class Integer>
   VIEWKIT_INLINE void reflect(const Crew& crew, const V& v, const Matrix<T, Integer>& x) const {
-    if (ArgMax<ScalarOf<T>> unused; ran_on_simd<Crew>(v, x, /*measures=*/false, unused)) return;
+    if (ArgMax<Real> unused; ran_on_simd<Crew>(v, x, /*measures=*/false, unused)) return;
     for_each_tile(crew, x.rows, x.columns,
                   [&](const auto& lanes, int j, auto width) VIEWKIT_INLINED {
                     Real squares[decltype(width)::value];
@@ -87,7 +87,8 @@ struct Reflector {
           lanes, v, is_other ? others.block(0, j - count, x.rows, 1) : x.block(0, j, x.rows, 1), 0,
           squares);
       VIEWKIT_UNROLL
-      for (const Real square : squares) best.update(is_other ? 0 : abs1_bits(square), j++);
+      for (const Real square : squares)
+        best.update(is_other ? Magnitude<Real>{} : abs1_bits(square), j++);
     };
     return argmax_of_tiles<ArgMax<Real>>(crew, x.rows, count + (Crew::is_solo ? 0 : others.columns),
                                          take);
@@ -98,7 +99,7 @@ struct Reflector {
   VIEWKIT_INLINE bool ran_on_simd([[maybe_unused]] const V& v,
                                   [[maybe_unused]] const Matrix<T, Integer>& x,
                                   [[maybe_unused]] bool measures,
-                                  [[maybe_unused]] ArgMax<ScalarOf<T>>& longest) const {
+                                  [[maybe_unused]] ArgMax<Real>& longest) const {
 #if !VIEWKIT_ON_DEVICE
     if constexpr (Crew::is_solo && std::is_floating_point_v<T> && std::is_same_v<Integer, Index>) {
       const bool by_rows = x.column_stride == 1 && x.columns >= CpuTuning::least_reflected_columns;

@@ -9,18 +9,21 @@ namespace viewkit::detail::solve {
 /// Multiplies by a power of two that may itself be out of range.
 template <class Real>
 class Scaling {
+  using Count = CountOf<Real>;
+  static constexpr int max_exponent = FloatFormat<ScalarOf<Real>>::max_exponent;
+
  public:
   /// The exponent that scales a largest entry to where sums of squares have the most headroom.
-  VIEWKIT_INLINE static int exponent_for(BitsOf<Real> largest) {
-    return FloatFormat<Real>::max_exponent / 4 - exponent_of<Real>(largest);
+  VIEWKIT_INLINE static Count exponent_for(Magnitude<Real> largest) {
+    return max_exponent / 4 - exponent_of<ScalarOf<Real>>(largest);
   }
 
   Scaling() = default;
-  VIEWKIT_INLINE explicit Scaling(int exponent) {
-    constexpr int most = 2 * (FloatFormat<Real>::max_exponent - 2);
+  VIEWKIT_INLINE explicit Scaling(Count exponent) {
+    const Count most = Count{} + 2 * (max_exponent - 2);
     exponent = greater(-most, lesser(exponent, most));
-    first_ = power_of_two<Real>(exponent / 2);
-    second_ = power_of_two<Real>(exponent - exponent / 2);
+    first_ = two_to<Real>(exponent / 2);
+    second_ = two_to<Real>(exponent - exponent / 2);
   }
 
   template <class T>
@@ -36,7 +39,7 @@ class Scaling {
 /// The magnitude_bits of the largest part in each of a tile's columns.
 template <int width, class Lanes, class X, class Bits>
 VIEWKIT_INLINE void find_largest(const Lanes& lanes, const X& x, int j, Bits (&largest)[width]) {
-  unrolled(0, width, [&](int s) VIEWKIT_INLINED { largest[s] = 0; });
+  unrolled(0, width, [&](int s) VIEWKIT_INLINED { largest[s] = Bits{}; });
   VIEWKIT_UNROLL_BY(4)
   for (int i = lanes.rank; i < x.rows; i += lanes.size) {
     unrolled(0, width, [&](int s) VIEWKIT_INLINED {
@@ -50,9 +53,9 @@ VIEWKIT_INLINE void find_largest(const Lanes& lanes, const X& x, int j, Bits (&l
 
 /// The magnitude_bits of the largest part in a matrix. Ends with a sync.
 template <class Crew, class T, class Integer, class Real = RealOf<T>>
-VIEWKIT_INLINE BitsOf<Real> largest_in(const Crew& crew, const Matrix<T, Integer>& x) {
+VIEWKIT_INLINE Magnitude<Real> largest_in(const Crew& crew, const Matrix<T, Integer>& x) {
   const auto search = [&](const auto& lanes, int j, auto width, auto& best) VIEWKIT_INLINED {
-    BitsOf<Real> largest[decltype(width)::value];
+    Magnitude<Real> largest[decltype(width)::value];
     find_largest(lanes, x, j, largest);
     VIEWKIT_UNROLL
     for (const auto bits : largest) best.update(bits, 0);

@@ -42,6 +42,8 @@ struct CpuTuning {
   static constexpr Index most_lane_side = 192;
   /// The same limit for the other algorithms, in entries over all operands.
   static constexpr Index most_lane_elements = 40000;
+  /// Real least squares of more entries gains too little from lanes to leave half of them empty.
+  static constexpr Index most_half_empty_elements = 1024;
   /// Up to this n, the next matrices are fetched during the arithmetic.
   static constexpr Index most_prefetched_side = 64;
   /// This many right-hand sides are solved for together.

@@ -86,11 +86,8 @@ bool added_simd_rows(const Rule& rule, Sum* sums, const Matrix<const T>& x,
   } else {
     if (x.columns < 8) return false;  // A copy would not pay.
     const bool is_along = suits_row_major(x) || x.row_stride == 0;
-    WideBlock<T> left(is_along), right(is_along);
-    left.for_each(x, y, [&](const auto& xs, const auto& ys, Index i) {
-      const Matrix<const T> first = left.of(xs);
-      add(is_along, i, first, Rule::operands == 2 ? right.of(ys) : first);
-    });
+    with_copied_blocks<T, Rule::operands>(
+        x, y, is_along, [&](const auto& xs, const auto& ys, Index i) { add(is_along, i, xs, ys); });
   }
   return true;
 }

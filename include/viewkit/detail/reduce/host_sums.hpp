@@ -41,13 +41,14 @@ void choose_rows(Matrix<const X>& x, Matrix<const Y>& y) {
     x = x.transposed(), y = y.transposed();
 }
 
+/// Calls visit(xs, ys, first row) for blocks of x and y, as Ts in contiguous rows or columns.
 template <class T, int operands, class X, class Y, class Visit>
-[[gnu::noinline]] void with_copied_rows(const Matrix<const X>& x, const Matrix<const Y>& y,
-                                        const Visit& visit) {
-  WideBlock<T> left(/*is_row_major=*/true), right(/*is_row_major=*/true);
-  left.for_each(x, y, [&](const auto& xs, const auto& ys, Index) {
+[[gnu::noinline]] void with_copied_blocks(const Matrix<const X>& x, const Matrix<const Y>& y,
+                                          bool is_row_major, const Visit& visit) {
+  WideBlock<T> left(is_row_major), right(is_row_major);
+  left.for_each(x, y, [&](const auto& xs, const auto& ys, Index i) {
     const Matrix<const T> first = left.of(xs);
-    visit(first, operands == 2 ? right.of(ys) : first);
+    visit(first, operands == 2 ? right.of(ys) : first, i);
   });
 }
 
@@ -59,7 +60,8 @@ template <class T, int operands, class X, class Y, class Visit>
   if constexpr (std::is_same_v<X, T> && std::is_same_v<Y, T>) {
     if (x.column_stride == 1 && y.column_stride == 1) return visit(x, y);
   }
-  with_copied_rows<T, operands>(x, y, visit);
+  with_copied_blocks<T, operands>(x, y, /*is_row_major=*/true,
+                                  [&](const auto& xs, const auto& ys, Index) { visit(xs, ys); });
 }
 
 /// Adds all terms one by one. For a rule with one operand, y is x.

@@ -76,10 +76,10 @@ struct Moduli
         return reduce::add_rows(rule, sums, x, x);
       const cpu::ModuliKernel<T>& kernel = cpu::moduli_kernels();
       if (x.row_stride == 1) return kernel.largest_of_rows(&sums->bits, x);
-      reduce::WideBlock<T> block(/*is_row_major=*/false);
-      block.for_each(x, x, [&](const auto& part, const auto&, Index i) {
-        kernel.largest_of_rows(&sums[i].bits, block.of(part));
-      });
+      reduce::with_copied_blocks<T, 1>(x, x, /*is_row_major=*/false,
+                                       [&](const auto& block, const auto&, Index i) {
+                                         kernel.largest_of_rows(&sums[i].bits, block);
+                                       });
     } else {
       reduce::add_rows(rule, sums, x, x);
     }
@@ -114,8 +114,9 @@ struct Squares : reduce::SumRule<SquareSum<Part>, T> {
   void add_all(Sum& sum, Matrix<const T> x, Matrix<const T> same) const {
     reduce::choose_rows(x, same);
     if (!is_complex<T> || x.column_stride == 1) return Host::add_all(sum, as_reals(x));
-    reduce::with_copied_rows<T, 1>(
-        x, x, [&](const auto& rows, const auto&) { Host::add_all(sum, as_reals(rows)); });
+    reduce::with_copied_blocks<T, 1>(
+        x, x, /*is_row_major=*/true,
+        [&](const auto& rows, const auto&, Index) { Host::add_all(sum, as_reals(rows)); });
   }
 
   // In place of those in host_matrices.hpp.

@@ -27,8 +27,7 @@ void update(const Matrix<T>& c, T alpha, const Real* terms, Index row_stride, T 
 template <class T, class Real>
 VIEWKIT_INLINE Extents tile_for(const GemmKernels<Real>& kernels, Index columns) {
   const Index all = kernels.vectors_in(columns * reals_in<T>);
-  const Index vectors =
-      all <= kernels.vectors ? all : divide_up(all, divide_up(all, kernels.vectors));
+  const Index vectors = all <= kernels.vectors ? all : equal_part(all, kernels.vectors);
   return {kernels.rows[vectors - 1], vectors * kernels.lanes / reals_in<T>, cache_line / sizeof(T)};
 }
 

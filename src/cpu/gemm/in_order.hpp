@@ -26,11 +26,10 @@ struct CarryPlan {
     const Index entries = bytes / Index{sizeof(T)} / greater(buffers(), 1);
     if (buffers() > 0) {
       const Index most = greater(static_cast<Index>(std::sqrt(entries)), entries / 2 / rows);
-      columns =
-          lesser(columns, round_up(divide_up(columns, divide_up(columns, most)), plan.tile.n));
+      columns = lesser(columns, round_up(equal_part(columns, most), plan.tile.n));
     }
     row_stride = packed_row_stride<T>(columns);
-    if (buffers() > 0) rows = divide_up(rows, divide_up(rows, entries / row_stride));
+    if (buffers() > 0) rows = equal_part(rows, entries / row_stride);
   }
 
   /// Enough for a part of that size in one piece, unless it is very large.

@@ -22,7 +22,7 @@ class InterleavedBlocks {
   InterleavedBlocks(const GemmProblem<Real>& first, Index count, char* workspace)
       : first_(first),
         count_(count),
-        run_(equal_part(count, most_run, lanes)),
+        run_(part_in_units(count, most_run, lanes)),
         packs_(lesser(first.m(), first.n()) > side),
         block_(choose_block()),
         a_(reinterpret_cast<Pack*>(workspace)),
@@ -66,23 +66,23 @@ class InterleavedBlocks {
     }
   };
 
-  static Index equal_part(Index size, Index most, Index unit) {
-    return round_up(divide_up(size, divide_up(size, most / unit * unit)), unit);
+  static Index part_in_units(Index size, Index most, Index unit) {
+    return round_up(equal_part(size, most / unit * unit), unit);
   }
 
   /// Shallow, so that much of C fits. Operands that stay in place must keep to few pages.
   Extents choose_block() const {
     constexpr Index runs = interleaved_workspace_bytes / (most_run * sizeof(Real));
     const Index m = first_.m(), n = first_.n(), k = first_.k(), depth = packs_ ? 14 : 6;
-    const Index terms = k <= 2 * depth ? k : equal_part(k, depth, 1);
+    const Index terms = k <= 2 * depth ? k : equal_part(k, depth);
     // Where k has several blocks, the sums wait in the workspace too.
     const auto longest_beside = [&](Index other) {
       return (runs - other * terms) / (terms + (terms < k ? other : 0));
     };
     Index square = side;
     while (square < lesser(m, n) && longest_beside(square + side) >= square + side) square += side;
-    const Index shorter = equal_part(lesser(m, n), square, side);
-    const Index longer = equal_part(greater(m, n), longest_beside(shorter), side);
+    const Index shorter = part_in_units(lesser(m, n), square, side);
+    const Index longer = part_in_units(greater(m, n), longest_beside(shorter), side);
     return {m > n ? longer : shorter, m > n ? shorter : longer, terms};
   }
 

@@ -6,9 +6,9 @@
 namespace viewkit::detail::cuda {
 namespace {
 
-/// The length of the fewest equal parts that keep to `limit`.
-int equal_part(Index size, Index limit) {
-  return static_cast<int>(divide_up(size, divide_up(size, greater<Index>(limit, 1))));
+/// The side of the fewest equal boxes that keep to `limit`, which may be 0.
+int box_side(Index size, Index limit) {
+  return static_cast<int>(equal_part(size, greater<Index>(limit, 1)));
 }
 
 /// How many splits one thread adds up, if it should take about `wanted`.
@@ -53,9 +53,9 @@ struct Candidates {
   /// At most `tiles` tiles of one C, down and across, as near to a square as its sides allow.
   std::pair<int, int> patch_of(int tiles) const {
     const Index square = std::lround(std::sqrt(1.0 * tiles * kernel.rows / kernel.columns));
-    const int width = equal_part(across, lesser<Index>(tiles, greater(square, tiles / down)));
-    const int height = equal_part(down, tiles / width);
-    return {height, equal_part(across, tiles / height)};
+    const int width = box_side(across, lesser<Index>(tiles, greater(square, tiles / down)));
+    const int height = box_side(down, tiles / width);
+    return {height, box_side(across, tiles / height)};
   }
 
   void offer_tiled() const {
@@ -100,7 +100,7 @@ struct Candidates {
     const int tiles = threads * passes / kernel.tile_threads / together;
     if (tiles == 0) return;
     const auto [height, width] = patch_of(tiles);
-    Box box{together * equal_part(divide_up(request.problems, together), tiles / (height * width)),
+    Box box{together * box_side(divide_up(request.problems, together), tiles / (height * width)),
             height * kernel.rows, width * kernel.columns, 0};
     if (box.problems * height * width * kernel.tile_threads <= threads * passes / 2 && passes > 1)
       return;
@@ -109,7 +109,7 @@ struct Candidates {
         staged_bytes(request) * ((request.a.step == 0 ? 1 : box.problems) * box.rows +
                                  (request.b.step == 0 ? 1 : box.problems) * box.columns);
     for (const Index stage_bytes : {8 << 10, 20 << 10, 48 << 10}) {
-      const int terms = equal_part(request.k, stage_bytes / term_bytes);
+      const int terms = box_side(request.k, stage_bytes / term_bytes);
       const bool is_whole = terms == request.k;
       if (terms == box.terms || (!is_whole && (passes > 1 || terms < 4))) continue;
       box.terms = terms;

@@ -20,7 +20,7 @@ constexpr double multicast_share = 0.8;  // What a load counts for if two blocks
 struct Side {
   Index extent;
   Index box;
-  Index used = divide_up(extent, divide_up(extent, box));  ///< Of an average box.
+  Index used = equal_part(extent, box);  ///< Of an average box.
 };
 
 /// The memory that one box of an operand touches.

@@ -15,7 +15,7 @@ void Solver::plan(const SolveTraits& traits, int device, const SolveTuning& tuni
     return;
 
   const Index fitting = tuning.dense_bytes / (a.rows * a.columns * a.element_bytes);
-  part_count_ = round_up(divide_up(count, divide_up(count, fitting)), relayout_side);
+  part_count_ = round_up(equal_part(count, fitting), relayout_side);
   dense_ = a;
   dense_.row_stride = a.columns;
   dense_.column_stride = 1;

@@ -12,6 +12,11 @@ bool covers(const GemmPiece& piece, const GemmRequest& r) {
   return piece.count >= r.count() && piece.m >= r.m && piece.n >= r.n && piece.k >= r.k;
 }
 
+/// Whether a kernel may add all terms of an entry one after another.
+bool is_one_chain(const GemmRequest& r) {
+  return r.k <= (r.is_reproducible() ? r.chain_terms : longest_chain);
+}
+
 GemmPlan one_by_one(const GemmRequest& r) { return {Route::pieces, {1, r.m, r.n, r.k}}; }
 
 GemmPlan in_passes(const GemmRequest& r, Index terms) {
@@ -56,7 +61,7 @@ GemmPlan bounded(const GemmPlan& plan, const GemmRequest& r, Index terms, Index 
 Index terms_to_copy(Index k, Index bytes) {
   if (bytes <= most_copied_bytes) return k;
   const Index most = greater(least_copied_terms, k / divide_up(bytes, most_copied_bytes));
-  return round_up(divide_up(k, divide_up(k, most)), 128);
+  return round_up(equal_part(k, most), 128);
 }
 
 /// With few terms, the passes over a copy are most of the work, so a CPU keeps it in its caches.
@@ -207,8 +212,7 @@ GemmPlan choose_for_cpu(const GemmRequest& r, const Machine& machine) {
     }
   }
   if (has_lanes && !r.is_mixed && r.a.step == 1 && r.b.step == 1 && r.c.step == 1 &&
-      r.m * r.k + r.k * r.n + r.m * r.n > Tuning::streamed_entries &&
-      r.k <= (r.is_reproducible() ? r.chain_terms : longest_chain))
+      r.m * r.k + r.k * r.n + r.m * r.n > Tuning::streamed_entries && is_one_chain(r))
     return {Route::cpu_interleaved};
 
   // Packing goes line by line, and a plain copy through all the memory of a piece at once.
@@ -263,7 +267,7 @@ std::optional<GemmPlan> faster_with_copies(const KernelLaunch& launch, const Gem
 /// The emulated kernels take one problem of a limited size. Such pieces, if they beat `plan`.
 GemmPlan in_emulated_pieces(GemmPlan plan, const GemmRequest& r, const Machine& machine) {
   const auto even = [](Index size, Index most) {  // Leaves no short last piece.
-    return lesser(size, round_up(divide_up(size, divide_up(size, most)), 128));
+    return lesser(size, round_up(equal_part(size, most), 128));
   };
   const bool must_change = r.path == GemmPath::split && !plan.launch->is_emulated;
   double least = must_change ? INFINITY : plan.launch->nanoseconds;
@@ -284,8 +288,7 @@ GemmPlan choose_for_cuda(const GemmRequest& r, const Machine& machine) {
   const bool is_free = r.is_mixed && r.path != GemmPath::split;
   const bool has_halves = is_free && suits_tensor_cores(r);
   // Otherwise narrow types have only the staged kernels, with one chain for each entry.
-  const bool is_narrow_chain = is_free && has_narrow_types(r) &&
-                               r.k <= (r.is_reproducible() ? r.chain_terms : longest_chain);
+  const bool is_narrow_chain = is_free && has_narrow_types(r) && is_one_chain(r);
   const bool has_floats = is_free && !r.is_reproducible() && r.sum_type == NumberType::float64 &&
                           r.a.type == NumberType::float32 && r.b.type == NumberType::float32;
   if (r.is_mixed ? !has_halves && !is_narrow_chain && !has_floats : !r.is_aligned())

@@ -29,7 +29,7 @@ std::string plan_text(const GemmRequest& request, const GemmPlan& plan) {
     case Route::scale: return "no terms: C = beta C";
     case Route::gemv: return "tuned: gemv";
     case Route::cpu_direct: return "tuned: microkernels on one thread, no workspace";
-    case Route::cpu_interleaved: return "tuned: a vector lane for each matrix, packs both operands";
+    case Route::cpu_interleaved: return "tuned: a vector lane for each matrix, in cache blocks";
     case Route::small_products: return "portable register tiles";
     case Route::tiled: return "tiled";
     case Route::reduce: return "reduce";

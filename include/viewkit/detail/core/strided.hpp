@@ -24,6 +24,11 @@ VIEWKIT_INLINE constexpr T greater(T a, T b) {
 VIEWKIT_INLINE constexpr Index divide_up(Index n, Index step) { return (n + step - 1) / step; }
 VIEWKIT_INLINE constexpr Index round_up(Index n, Index step) { return divide_up(n, step) * step; }
 
+/// The length of the fewest equal parts of `size` that keep to `limit`.
+VIEWKIT_INLINE constexpr Index equal_part(Index size, Index limit) {
+  return divide_up(size, divide_up(size, limit));
+}
+
 VIEWKIT_INLINE bool is_aligned(const void* pointer, std::uintptr_t bytes) {
   return reinterpret_cast<std::uintptr_t>(pointer) % bytes == 0;
 }

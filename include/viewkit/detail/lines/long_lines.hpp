@@ -28,7 +28,7 @@ class LongLines {
     const Index count = lines.shape.count(), n = lines.length();
     const Index row_bytes = upper_width(lines.is_periodic) * sizeof(T) + sizeof(B);
     const Index fitting = greater<Index>(tuning.workspace_bytes / (n * row_bytes), 1);
-    part_lines_ = divide_up(count, divide_up(count, fitting));
+    part_lines_ = equal_part(count, fitting);
 
     const Index chunks = greater<Index>(threads / part_lines_, 1);
     const Index rows = greater<Index>(lesser<Index>(divide_up(n, chunks), tuning.most_chunk_rows),

@@ -204,6 +204,7 @@ struct WorkspaceLayout {
 #define VIEWKIT_DECLARE(Algorithm, T) template <class T> struct Algorithm;
 VIEWKIT_FOR_ALGORITHMS(VIEWKIT_DECLARE, T)
 VIEWKIT_DECLARE(BandSolve, T)
+VIEWKIT_DECLARE(PivotedPseudoInverse, T)
 #undef VIEWKIT_DECLARE
 
 // clang-format on

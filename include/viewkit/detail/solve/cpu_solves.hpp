@@ -37,7 +37,8 @@ template <class Real, class... T>
 using LaneKernelsFor =
     LaneKernels<solve::Systems<T>..., solve::Substitution<T>..., solve::Determinant<T>...,
                 solve::Qr<T>..., solve::ApplyQ<T>..., solve::Eigh<T>..., solve::Svd<T>...,
-                solve::LeastSquares<T>..., solve::PseudoInverse<T>..., solve::BandSolve<Real>>;
+                solve::LeastSquares<T>..., solve::PseudoInverse<T>...,
+                solve::PivotedPseudoInverse<T>..., solve::BandSolve<Real>>;
 
 /// For one precision.
 template <class Real>

@@ -37,7 +37,8 @@ void run_strictly(const Batch<Algorithm>& batch, const BatchRange& range, void* 
 template <class Plain, class Algorithm, class T = typename Plain::Scalar>
 void run_lane_kernel(const Batch<Algorithm>& batch, const BatchRange& range, void* workspace) {
   const auto& kernels = std::get<cpu::RealSolveKernels<RealOf<T>>>(cpu::solve_kernels());
-  std::get<cpu::RunRange<Plain>>(kernels.in_lanes.runs)(reinterpreted<T>(batch), range, workspace);
+  std::get<cpu::RunRange<Plain>>(kernels.in_lanes.runs)({batch, bit_cast<Plain>(batch.algorithm)},
+                                                        range, workspace);
 }
 
 template <class Exec, class Algorithm, class T = typename Algorithm::Scalar>
@@ -64,6 +65,9 @@ void run_on_host(const Exec& exec, const char* label, const Batch<Algorithm>& ba
     if (bytes > 0 && (kernels.has_fma || !is_reproducible) &&
         lesser(share, batch.shape.run_length()) >= kernels.lanes / (needs_all_lanes ? 1 : 2)) {
       run = run_lane_kernel<Plain>;
+      if constexpr (std::is_same_v<Algorithm, PseudoInverse<T>>) {
+        if (is_reproducible) run = run_lane_kernel<PivotedPseudoInverse<Unaligned<T>>>;
+      }
       share = round_up(share, kernels.lanes);
       worker_bytes = round_up(bytes, 64);
     }
@@ -109,8 +113,6 @@ void run_batch(const Exec& exec, const char* label, const Batch<Algorithm>& give
   batch.merge_axes();
   const bool is_reproducible = arithmetic == Arithmetic::reproducible;
   if constexpr (runs_on_host<Exec>) {
-    if constexpr (std::is_same_v<Algorithm, PseudoInverse<typename Algorithm::Scalar>>)
-      batch.algorithm.always_pivots = is_reproducible;
     run_on_host(exec, label, batch, is_reproducible);
   } else {
     is_reproducible ? run_on_gpu(exec, label, strict(batch)) : run_on_gpu(exec, label, batch);

@@ -147,7 +147,6 @@ struct PseudoInverse : Elements<T, T, T> {
   static constexpr int effort = 5;
 
   double rcond;
-  bool always_pivots = false;  ///< So that lanes have the bits of a lone matrix.
 
   static Batch<PseudoInverse> batch(const BatchShape& shape, const Operand& a, const Operand& x,
                                     const Operand& ranks, double rcond) {
@@ -164,9 +163,19 @@ struct PseudoInverse : Elements<T, T, T> {
                           const Matrix<Number, Integer>& x,
                           [[maybe_unused]] const Matrix<Number, Integer>& taus) const {
     if constexpr (has_lanes<Number>) {
-      if (!always_pivots) return pseudo_inverse_of_full_rank(crew, a, x, taus, rcond);
+      return pseudo_inverse_of_full_rank(crew, a, x, taus, rcond);
+    } else {
+      return pseudo_inverse(crew, a, x, rcond);
     }
-    return pseudo_inverse(crew, a, x, rcond);
+  }
+};
+
+/// The same with the bits of a lone matrix in each SIMD lane.
+template <class T>
+struct PivotedPseudoInverse : PseudoInverse<T> {
+  template <class Crew, class A>
+  VIEWKIT_INLINE auto run(const Crew& crew, const A& a, const A& x, const A& /*taus*/) const {
+    return pseudo_inverse(crew, a, x, this->rcond);
   }
 };
 

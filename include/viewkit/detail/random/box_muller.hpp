@@ -92,7 +92,8 @@ VIEWKIT_INLINE NormalPair<Word> box_muller(Word radius_word, Word angle_word) {
   const Word squared = multiply_high(angle, angle);
   const Word x = multiply_high(radius, ~taylor_tail<1>(squared));
   const Word y = multiply_high(radius, multiply_high(angle, ~taylor_tail<2>(squared)));
-  const Word octant = angle_word >> (bit_count<Word> - 3);
+  using Count = decltype(bit_width(angle_word));  // An int, or a vector.
+  const auto octant = static_cast<Count>(angle_word >> (bit_count<Word> - 3));
   const auto swap = (octant & 1) != 0;
   return {{chosen(swap, y, x), chosen(swap, x, y)}, {(octant & 4) != 0, (octant & 2) != 0}};
 }

@@ -189,6 +189,24 @@ TEST_CASE("a short column is kept in some matrices of a batch, whatever crew eac
   }
 }
 
+TEST_CASE("least squares without rows or right-hand sides, in a batch that fills vectors") {
+  constexpr int count = 100;
+  const View<int*> ranks("ranks", count);
+  const View<float**> xs("xs", count, 2);
+  fill(ranks, 9);
+  fill(xs, 9);
+  batched_least_squares(View<float***>("as", count, 0, 2), View<float**>("bs", count, 0), xs,
+                        ranks);
+  CHECK(compare(ranks, 0).ok());
+  CHECK(compare(xs, 0).ok());
+
+  const View<float***> as("as", count, 5, 2);
+  fill(as, uniform(-1, 1, 1));
+  batched_least_squares(as, View<float***>("bs", count, 5, 0), View<float***>("xs", count, 2, 0),
+                        ranks);
+  CHECK(compare(ranks, 2).ok());
+}
+
 TEST_CASE("extents of 0") {
   const View<int*> status("status", 3);
   fill(status, constant(9));

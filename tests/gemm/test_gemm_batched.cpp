@@ -66,8 +66,8 @@ TEST_CASE("a reproducible batch has the same bits whether or not it is interleav
     for (const Index n : {2, 21}) {
       CAPTURE(n, k);
       const auto product = [&](auto layout) {
-        const Kokkos::View<float***, decltype(layout)> as("as", 70, 45, k), bs("bs", 70, k, n),
-            cs("cs", 70, 45, n);
+        const Kokkos::View<float***, decltype(layout)> as("as", 70, 45, k), bs("bs", 70, k, n);
+        Kokkos::View<float***, decltype(layout)> cs("cs", 70, 45, n);
         fill(as, uniform(-1.0, 1.0, 1));
         fill(bs, uniform(-1.0, 1.0, 2));
         fill(cs, uniform(-1.0, 1.0, 3));

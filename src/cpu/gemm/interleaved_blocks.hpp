@@ -164,9 +164,11 @@ class InterleavedBlocks {
               return Simd::load(entry + problem, own);
             });
           }
-          VIEWKIT_IN_REGISTERS
-          for (int e = 0; !ends && e < side * side; ++e) sums_[kept + e] = tile.sums[e];
-          if (!ends) continue;
+          if (!ends) {
+            VIEWKIT_IN_REGISTERS
+            for (int e = 0; e < side * side; ++e) sums_[kept + e] = tile.sums[e];
+            continue;
+          }
           Tile totals;
           totals.add(tile);
           totals.finish(block, i, j, problem, own,

@@ -10,7 +10,7 @@ using viewkit::along, viewkit::Norm, viewkit::Summation;
 namespace {
 
 /// Each row has its own range of exponents. Unless they are `tame`, rows reach the ends of the
-/// type's range, and now and then have an infinity or a NaN, which kernels leave to general code.
+/// type's range, and now and then have an infinity or a NaN.
 template <class T>
 std::vector<T> hard_rows(std::mt19937_64& random, Index rows, Index columns, bool tame = false) {
   using Real = RealOf<T>;

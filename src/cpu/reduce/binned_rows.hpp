@@ -139,10 +139,11 @@ void add_binned_rows(BinnedSum* sums, const RowTerms<Real>& all) {
   }
 }
 
-/// The roots that SquareSum::value gives, or NaN in a lane that needs that function itself.
+/// The roots that SquareSum::value gives, or `undecided`.
 template <class Real, class Simd, class Doubles>
 VIEWKIT_INLINE Doubles roots_of(Doubles squares) {
-  const Doubles roots = Simd::square_root(squares), nan = Doubles{} + __builtin_nan("");
+  const Doubles roots = Simd::square_root(squares);
+  const auto nan = Doubles(Lanes<Word, Simd::lanes>{} + undecided);
   if constexpr (std::is_same_v<Real, double>) {
     const auto is_in_range = (squares >= 0x1p-780) & (squares <= 0x1p780);  // As in HostSquares.
     return is_in_range ? roots : nan;
@@ -180,10 +181,10 @@ bool round_binned_rows(const Vector<Real>& given, const RowTerms<Real>& terms, b
       const auto rounded = __builtin_convertvector(exact, Lanes<Real, width>);
       std::memcpy(values + lane, &rounded, sizeof rounded);
     }
-    int nans = 0;
+    int missing = 0;
     const auto store = [&](Real& result, Real value) VIEWKIT_INLINED {
       result = value;
-      nans += __builtin_isnan(value);
+      missing += is_undecided(value);
     };
     Real* const out = &results[first];
     if (results.stride == 1 << shift && parts == results.stride) {
@@ -194,12 +195,12 @@ bool round_binned_rows(const Vector<Real>& given, const RowTerms<Real>& terms, b
           store(out[i * results.stride + part], values[(i << shift) + part]);
       }
     }
-    for (Index i = 0; takes_root && nans > 0 && i < rows; ++i) {
-      if (!__builtin_isnan(values[i << shift]) || !is_row_zero(band, i)) continue;
+    for (Index i = 0; takes_root && missing > 0 && i < rows; ++i) {
+      if (!is_undecided(values[i << shift]) || !is_row_zero(band, i)) continue;
       out[i * results.stride] = 0;
-      --nans;
+      --missing;
     }
-    are_found &= nans == 0;
+    are_found &= missing == 0;
   });
   return are_found;
 }

@@ -76,8 +76,17 @@ VIEWKIT_INLINE void with_binned_terms(const RowTerms<Real>& terms, const Visit& 
 /// For the rare terms that lanes cannot take.
 [[gnu::noinline]] inline void add_term(BinnedSum& sum, double term) { sum.add(term); }
 
+/// The bits of a NaN that stands for a result which only the scalar code can find. A result that
+/// really is NaN has no sign.
+inline constexpr Word undecided = Word{0xfff8} << 48;
+
+template <class Real>
+VIEWKIT_INLINE bool is_undecided(Real result) {
+  return __builtin_isnan(result) & (__builtin_signbit(result) != 0);
+}
+
 /// Value-initialise it for an empty sum. From BinnedSum::last_window on, a lane's digits mean
-/// nothing.
+/// nothing. Its sum is still known if it has a special term: an infinity or NaN.
 ///
 /// The functions that take `for_each` call for_each(visit), which calls visit(terms) for each of
 /// some vectors.
@@ -126,19 +135,27 @@ class LaneBins {
         ++count;
       });
       const Words wanted = windows_for(largest);
-      if (fold<Word, width>(wanted - window_, either) == 0) {
-        VIEWKIT_IN_REGISTERS
-        for (int k = 0; k < bins; ++k) digits_[k] += sums[k] - count * Words(anchor(k));
-        return;
+      const Words rises = wanted - window_;
+      if (__builtin_expect(any(rises | Words(Halves(wanted) >= BinnedSum::last_window)), 0)) {
+        if (any(rises)) {
+          raise(wanted);
+          continue;
+        }
+        add_specials(for_each);
       }
-      raise(wanted);
+      VIEWKIT_IN_REGISTERS
+      for (int k = 0; k < bins; ++k) digits_[k] += sums[k] - count * Words(anchor(k));
+      return;
     }
   }
 
-  /// False, with nothing added, if the lane's digits mean nothing.
+  /// False, with nothing added, if the lane's sum is not known.
   VIEWKIT_INLINE bool add_lane_to(BinnedSum& sum, int lane) const {
     const auto window = static_cast<int>(window_[lane]);
-    if (window >= BinnedSum::last_window) return false;
+    if (window >= BinnedSum::last_window) {
+      add_term(sum, specials_[lane]);
+      return specials_[lane] != 0;
+    }
     sum.raise(window);
     for (int k = 0, steps = sum.window() - window; k + steps < bins; ++k)
       sum.add_digits(k, static_cast<std::int64_t>(digits_[k + steps][lane]));
@@ -151,7 +168,7 @@ class LaneBins {
   VIEWKIT_INLINE bool add_lanes_to(BinnedSum* sum) {
     auto windows = fold_to_pair<Word, width>(window_, larger);
     const Word highest = greater<Word>(windows[0], windows[1]);
-    if (highest >= BinnedSum::last_window) return false;
+    if (highest >= BinnedSum::last_window) return add_with_specials_to<parts>(sum, windows);
     if (parts == 1) windows[0] = windows[1] = highest;
     raise(windows[0], windows[1]);
     for (int part = 0; part < parts; ++part) sum[part].raise(static_cast<int>(windows[part]));
@@ -165,8 +182,8 @@ class LaneBins {
     return true;
   }
 
-  /// BinnedSum::value, or NaN in a lane that needs that function itself. For a float it is rounded
-  /// to odd, so that it can be rounded again.
+  /// BinnedSum::value, or `undecided`. For a float it is rounded to odd, so that it can be rounded
+  /// again.
   template <class Real>
   VIEWKIT_INLINE Doubles values() const {
     constexpr Word mask = (Word{1} << bin_bits) - 1;
@@ -189,10 +206,33 @@ class LaneBins {
     }
     const auto fits =
         ((top + (Word{1} << 51)) >> 52 == 0) & (window_ < Word{BinnedSum::last_window});
-    return fits ? sum : Doubles{} + reduce::FloatBits<double>::nan();
+    const Doubles special =
+        specials_ == specials_ ? specials_ : Doubles{} + reduce::FloatBits<double>::nan();
+    return fits ? sum : specials_ != 0 ? special : Doubles(Words{} + undecided);
   }
 
  private:
+  VIEWKIT_INLINE static bool any(Words lanes) { return fold<Word, width>(lanes, either) != 0; }
+
+  template <class ForEach>
+  VIEWKIT_INLINE void add_specials(const ForEach& for_each) {
+    for_each([&](Doubles terms)
+                 VIEWKIT_INLINED { specials_ += terms - terms == 0 ? Doubles{} : terms; });
+  }
+
+  /// `windows` are the highest of the even lanes and of the odd ones.
+  template <int parts>
+  VIEWKIT_INLINE bool add_with_specials_to(BinnedSum* sum, Lanes<Word, 2> windows) const {
+    auto specials = fold_to_pair<double, width>(specials_, plus);
+    if (parts == 1) specials[0] = specials[1] = specials[0] + specials[1];
+    for (int part = 0; part < 2; ++part) {
+      if (windows[part] >= BinnedSum::last_window && specials[part] == 0) return false;
+    }
+    // The lanes that add nothing belong to a sum that another lane makes special.
+    for (int lane = 0; lane < width; ++lane) add_lane_to(sum[lane % parts], lane);
+    return true;
+  }
+
   VIEWKIT_INLINE static Halves exponents(Doubles terms) {
     return Halves(Words(terms) & Word{0x7ff} << 52);
   }
@@ -218,6 +258,7 @@ class LaneBins {
 
   Words window_;
   Words digits_[bins];
+  Doubles specials_;  // The sum of the special terms, or 0.
 };
 
 }  // namespace

@@ -53,7 +53,7 @@ struct BinnedRowsKernel {
 
   /// For rows that are whole sums, of 1 to `most_rounded_terms` terms. Stores each sum, or with
   /// `takes_root` the square root of its real part. The stride of `results` counts reals.
-  /// Returns false if a result, such as one that is not finite, needs the general way.
+  /// Returns false if a result, such as one near the end of the range, needs the general way.
   bool (*round_rows)(const Vector<Real>& results, const RowTerms<Real>& terms, bool takes_root);
 };
 

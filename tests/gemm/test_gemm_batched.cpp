@@ -48,6 +48,18 @@ TEMPLATE_TEST_CASE("batched_gemm is exact on drawn shapes", "[paths]", float, do
   }
 }
 
+TEMPLATE_TEST_CASE("thin batches that outgrow a CPU's cache are exact", "[paths]", float, double,
+                   ComplexFloat, ComplexDouble) {
+  std::mt19937 random(5);
+  const Index shapes[][4] = {{250, 1, 59, 13}, {45, 4, 37, 93}, {250, 3, 2, 130}};
+  for (const auto& [count, m, n, k] : shapes) {
+    for (int draw = 0; draw < 8; ++draw) {  // Each draws which matrices are column-major.
+      check_batch<TestType>(random, count, m, n, k, Storage::padded_rows,
+                            [](const auto&... arguments) { batched_gemm(arguments...); });
+    }
+  }
+}
+
 TEMPLATE_TEST_CASE("interleaved matrices of several cache blocks are exact", "[paths]", float,
                    double) {
   std::mt19937 random(8);

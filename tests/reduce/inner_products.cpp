@@ -31,11 +31,15 @@ TEMPLATE_TEST_CASE("inner products of drawn numbers of columns", "", float, doub
   }
 }
 
-TEMPLATE_TEST_CASE("inner products keep the accuracy of fast, and infinities", "", float, double) {
-  using T = TestType;
+TEMPLATE_TEST_CASE("inner products keep the accuracy of fast, and infinities", "",
+                   (Kokkos::View<float**, Kokkos::LayoutLeft>),
+                   (Kokkos::View<float**, Kokkos::LayoutRight>),
+                   (Kokkos::View<double**, Kokkos::LayoutLeft>),
+                   (Kokkos::View<double**, Kokkos::LayoutRight>)) {
+  using T = typename TestType::value_type;
   constexpr int columns = 9;
   const Index rows = runs_on_host<Exec> ? 300007 : 30000001;
-  const Kokkos::View<T**, Kokkos::LayoutLeft> x("x", rows, columns);
+  const TestType x("x", rows, columns);
   const Kokkos::View<T**> fast("fast", columns, columns), exact("exact", columns, columns);
   // The rounding errors of equal terms do not cancel.
   for (int j = 0; j < columns; ++j)

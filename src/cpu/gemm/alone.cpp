@@ -51,26 +51,22 @@ VIEWKIT_INLINE Blocking blocking_of(const GemmProblem<E, T, T>& problem, const A
   return plan;
 }
 
-template <class Problem, class Visit>
-void for_each_problem(const Problem& first, const Axis& line, const Visit& visit) {
-  for (Index number = 0; number < line.extent; ++number) visit(first.displaced(line.step * number));
-}
-
 /// Apart, so that the shortest calls do without its frame.
 template <bool in_order, class E, class T, class Real = RealOf<T>>
 [[gnu::noinline]] void multiply_one_by_one(const GemmProblem<E, T, T>& first, const Axis& line,
                                            const Architecture& cpu, bool is_swapped = false) {
   alignas(cache_line) Real a[buffer_bytes / sizeof(Real)], b[buffer_bytes / sizeof(Real)];
   const Blocking plan = blocking_of(first, cpu, is_swapped);
-  for_each_problem(first, line, [&](const GemmProblem<E, T, T>& problem) {
-    const Displacement next = streams<T>(line) ? line.step : Displacement();
+  const Displacement next = streams<T>(line) ? line.step : Displacement();
+  for (Index number = 0; number < line.extent; ++number) {
+    const GemmProblem<E, T, T> problem = first.displaced(line.step * number);
     if constexpr (in_order) {
       alignas(cache_line) Real sums[buffer_bytes / sizeof(Real)];
       multiply_in_order(problem, next, plan, a, b, reinterpret_cast<T*>(sums), buffer_bytes);
     } else {
       multiply_blocks(problem, next, plan, a, b);
     }
-  });
+  }
 }
 
 /// Whether a problem is so tiny that tiles of one column, which take any strides, beat packing.
@@ -109,9 +105,7 @@ VIEWKIT_INLINE void multiply_by_tiles(const GemmProblem<T>& first, const Axis& l
 template <bool in_order, class T>
 [[gnu::noinline]] void multiply_transposed(const GemmProblem<T>& first, const Axis& line,
                                            const Architecture& cpu) {
-  multiply_by_tiles<in_order>(first.transposed(),
-                              {line.extent, {line.step.y, line.step.x, line.step.out}}, cpu,
-                              in_order && is_complex<T>);
+  multiply_by_tiles<in_order>(first.transposed(), transposed(line), cpu, in_order && is_complex<T>);
 }
 
 template <bool in_order, class T>
@@ -127,10 +121,8 @@ VIEWKIT_INLINE void multiply_line(const GemmProblem<T>& first, const Axis& line)
   if (by_columns ? first.n() > first.m() : suits_transposing(first, lanes))
     return multiply_transposed<in_order>(first, line, cpu);
   if (!by_columns && has_contiguous_rows(first.a) && first.b.row_stride == 1 &&
-      suits_dots(first, lanes)) {
-    return for_each_problem(first, line,
-                            [&](const GemmProblem<T>& one) { kernels.multiply_by_dots(one); });
-  }
+      suits_dots(first, lanes))
+    return kernels.multiply_by_dots(first, line);
   multiply_by_tiles<in_order>(first, line, cpu, false);
 }
 

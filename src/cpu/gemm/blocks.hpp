@@ -183,8 +183,7 @@ VIEWKIT_INLINE void multiply_block(const GemmKernels<Real>& kernels, const Exten
         } else if (staged) {
           update(c.block(i, j, rows, columns), alpha, staging, staging_stride, beta, carry);
         }
-        for (int s = 0; run.is_shared_out && s < 3; ++s)
-          tile.ahead.first[s] += run.ahead.pace[s] * tile.depth;
+        if (run.is_shared_out) tile.ahead.skip(tile.depth);
       }
     }
   }

@@ -5,23 +5,9 @@
 
 #include "cpu/arch/prefetch.hpp"
 #include "cpu/gemm/kernels.hpp"
-#include "cpu/gemm/simd.hpp"
+#include "cpu/gemm/transpose.hpp"
 
 namespace viewkit::detail::cpu {
-
-template <class Simd>
-VIEWKIT_INLINE void transpose(typename Simd::Pack (&square)[Simd::lanes]) {
-  constexpr int lanes = Simd::lanes;
-  // Each round trades one bit of the lane's number for one of the register's.
-  VIEWKIT_IN_REGISTERS
-  for (int round = 1; round <= __builtin_ctz(lanes); ++round) {
-    const int distance = lanes >> round;
-    VIEWKIT_IN_REGISTERS
-    for (int j = 0; j < lanes; ++j) {
-      if ((j & distance) == 0) Simd::zip(square[j], square[j | distance]);
-    }
-  }
-}
 
 /// Calls visit(i, vector) for each row of at most lanes x lanes elements whose columns are
 /// contiguous, transposing them in registers. Lanes past the last column are zeros.

@@ -13,6 +13,12 @@ constexpr Index most_split_terms = 1 << 18;
 /// Threads share out the terms only as far as their sums fit this.
 constexpr Index shared_bytes = 16 << 20;
 
+/// Whether the rows follow each other with small gaps at most.
+template <class T>
+bool is_one_run(const Matrix<const T>& x) {
+  return x.column_stride == 1 && x.row_stride <= 2 * x.columns;
+}
+
 }  // namespace
 
 template <class T>
@@ -42,8 +48,15 @@ void InnerProducts<T>::run(Index task, Real* workspace) const {
   tile.a_column_stride = reals * x_.row_stride;
   tile.c_row_stride = reals * place_of(1, 0, 0);
   tile.error_offset = pitch_;
+  const bool looks_ahead = is_one_run(x_) && is_one_run(y_) &&
+                           streams<T>({x_.rows / splits_, {x_.row_stride, y_.row_stride, 0}});
+  const Index tiles = reals * divide_up(bottom - top, shape.m) * divide_up(y_.columns, shape.n);
   for (Index p = x_.rows * split / splits_; p < end; p += block_terms) {
     tile.depth = lesser(block_terms, end - p);
+    if (looks_ahead) {
+      tile.ahead = looking_past(x_.block(p, 0, tile.depth, x_.columns),
+                                y_.block(p, 0, tile.depth, y_.columns), tiles);
+    }
     for (Index j = 0; j < y_.columns; j += shape.n) {
       Matrix<const T> b = y_.block(p, j, tile.depth, lesser(shape.n, y_.columns - j));
       if (!has_contiguous_rows(b) || bottom - top > 4 * shape.m) b = pack_a(kernels, b, buffer);
@@ -56,6 +69,7 @@ void InnerProducts<T>::run(Index task, Real* workspace) const {
           tile.a = parts_of(x_(p, i)) + part;
           tile.c = workspace + place_of(reals * i + part, reals * j, split);
           kernels.compensated[kernels.vectors_in(tile.columns) - 1][rows - 1](tile);
+          tile.ahead.skip(tile.depth);
         }
       }
     }

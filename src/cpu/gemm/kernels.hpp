@@ -18,11 +18,21 @@ VIEWKIT_INLINE bool has_contiguous_rows(const Matrix<T>& matrix) {
   return matrix.column_stride == 1 || matrix.columns == 1;
 }
 
+/// A line of problems, once each has been transposed.
+VIEWKIT_INLINE Axis transposed(const Axis& line) {
+  return {line.extent, {line.step.y, line.step.x, line.step.out}};
+}
+
 /// Memory that later work needs. A microkernel asks for a little more of it with each term, so that
 /// it arrives during the arithmetic. The addresses need not be valid.
 struct Lookahead {
   std::uintptr_t first[3];  ///< In A, B and C.
   Index pace[3];            ///< In bytes; 0 in C if there is nothing to ask for.
+
+  /// Goes on to where a tile of so many terms has stopped.
+  VIEWKIT_INLINE void skip(Index terms) {
+    for (int s = 0; s < 3; ++s) first[s] += pace[s] * terms;
+  }
 
   /// Asks for so many bytes at once, and moves on.
   VIEWKIT_INLINE void ask_for_c(Index bytes) {
@@ -136,9 +146,10 @@ struct GemmKernels {
   /// See cpu_plan.hpp.
   void (*multiply_interleaved_blocks)(const GemmProblem<Real>& first, Index count, char* workspace);
 
-  /// Computes a problem in which the terms of A and of B are contiguous, as dot products.
-  void (*real_dots)(const GemmProblem<Real>& problem);
-  void (*complex_dots)(const GemmProblem<Unaligned<Complex<Real>>>& problem);
+  /// Computes a line of problems in which the terms of A and of B are contiguous, as dot products.
+  /// They are not reproducible.
+  void (*real_dots)(const GemmProblem<Real>& first, const Axis& line);
+  void (*complex_dots)(const GemmProblem<Unaligned<Complex<Real>>>& first, const Axis& line);
 
   /// Computes a reproducible problem with at most one group of terms, `most_transposing_rows` rows,
   /// and a B whose terms are contiguous.
@@ -174,11 +185,11 @@ struct GemmKernels {
   Index vectors_in(Index columns) const { return (columns + lanes - 1) >> __builtin_ctzll(lanes); }
 
   template <class T>
-  void multiply_by_dots(const GemmProblem<T>& problem) const {
+  void multiply_by_dots(const GemmProblem<T>& first, const Axis& line = {}) const {
     if constexpr (is_complex<T>) {
-      complex_dots(problem.template as<Unaligned<T>>());
+      complex_dots(first.template as<Unaligned<T>>(), line);
     } else {
-      real_dots(problem);
+      real_dots(first, line);
     }
   }
 

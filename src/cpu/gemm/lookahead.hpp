@@ -17,7 +17,7 @@ struct Run {
 
 /// Whether a run is too long for the caches to hold.
 template <class T>
-bool streams(const Axis& run) {
+VIEWKIT_INLINE bool streams(const Axis& run) {
   return run.extent * (run.step.x + run.step.y + run.step.out) * Index{sizeof(T)} > 512 << 10;
 }
 
@@ -48,6 +48,21 @@ Run looking_down(const Axis& axis, const Matrix<const T>& a, const void* c) {
   const std::uintptr_t line = reinterpret_cast<std::uintptr_t>(a.data) + 2 * cache_line;
   const auto entry = reinterpret_cast<std::uintptr_t>(c);
   return {axis, {{line, entry, entry}, {a.column_stride * Index{sizeof(T)}, 0, 1}}};
+}
+
+/// For so many tiles that share two blocks of contiguous rows, and ask for the rows after them. Y
+/// is the wider one, and has two of the streams.
+template <class T>
+Lookahead looking_past(const Matrix<const T>& x, const Matrix<const T>& y, Index tiles) {
+  Lookahead ahead{};
+  for (int s = 0; s < 3; ++s) {
+    const Matrix<const T>& block = s == 0 ? x : y;
+    const Index bytes = block.row_stride * Index{sizeof(T)};
+    ahead.pace[s] = divide_up(bytes, tiles);
+    ahead.first[s] = reinterpret_cast<std::uintptr_t>(block.data) + block.rows * bytes;
+  }
+  ahead.first[2] += ahead.pace[2] / 2;
+  return ahead;
 }
 
 /// One block, whose tiles each ask for three lines of every row of B from `next` on.

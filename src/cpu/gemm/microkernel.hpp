@@ -236,7 +236,8 @@ void multiply_compensated(const TileProduct<typename Simd::Real>& given) {
   TileSums<Simd, R, V, true> product(tile, {});
   product.start_from({errors, tile.c_row_stride});
   for (Index left = tile.depth; left > 0; left -= compensated_chain_terms) {
-    product.advance(lesser(left, compensated_chain_terms));
+    const Index terms = lesser(left, compensated_chain_terms);
+    tile.ahead.pace[2] > 0 ? product.template advance<true>(terms) : product.advance(terms);
     product.move_to_c();
   }
   product.store_to(errors, tile.c_row_stride);

@@ -7,31 +7,36 @@
 
 namespace viewkit::detail::cpu {
 
-/// A vector's worth of columns from j on. Squares of B are transposed in registers, so that each
-/// lane follows the chains of one column.
-template <class Simd, int height, class Real>
+/// `width` vectors' worth of columns from j on. Squares of B are transposed in registers, so that
+/// each lane follows the chains of one column.
+template <class Simd, int height, int width, class Real>
 VIEWKIT_INLINE void transposing_tile(const GemmProblem<Real>& problem, Index j) {
   using Pack = typename Simd::Pack;
   constexpr int lanes = Simd::lanes;
-  const Real *rows[height], *columns[lanes];  // Past an edge, the last one stands in.
+  const Real *rows[height], *columns[width * lanes];  // Past an edge, the last one stands in.
   for (int r = 0; r < height; ++r) rows[r] = &problem.a(lesser<Index>(r, problem.m() - 1), 0);
-  for (int e = 0; e < lanes; ++e) columns[e] = &problem.b(0, lesser(j + e, problem.n() - 1));
+  for (int e = 0; e < width * lanes; ++e)
+    columns[e] = &problem.b(0, lesser(j + e, problem.n() - 1));
 
-  Pack totals[height] = {};
+  Pack totals[height][width] = {};
   for (Index p = 0; p < problem.k();) {
-    Pack chains[height] = {};
+    Pack chains[height][width] = {};
     const auto add = [&](int terms, auto... count) VIEWKIT_INLINED {
-      Pack square[lanes];
       VIEWKIT_IN_REGISTERS
-      for (int e = 0; e < lanes; ++e) square[e] = Simd::load(columns[e] + p, count...);
-      transpose<Simd>(square);
-      VIEWKIT_IN_REGISTERS
-      for (int e = 0; e < lanes; ++e) {
-        if (e == terms) break;
+      for (int v = 0; v < width; ++v) {
+        Pack square[lanes];
         VIEWKIT_IN_REGISTERS
-        for (int r = 0; r < height; ++r) {
-          const Pack a = Simd::broadcast(rows[r][(p + e) * problem.a.column_stride]);
-          chains[r] = Simd::multiply_add(a, square[e], chains[r]);
+        for (int e = 0; e < lanes; ++e)
+          square[e] = Simd::load(columns[v * lanes + e] + p, count...);
+        transpose<Simd>(square);
+        VIEWKIT_IN_REGISTERS
+        for (int e = 0; e < lanes; ++e) {
+          if (e == terms) break;
+          VIEWKIT_IN_REGISTERS
+          for (int r = 0; r < height; ++r) {
+            const Pack a = Simd::broadcast(rows[r][(p + e) * problem.a.column_stride]);
+            chains[r][v] = Simd::multiply_add(a, square[e], chains[r][v]);
+          }
         }
       }
       p += terms;
@@ -39,20 +44,28 @@ VIEWKIT_INLINE void transposing_tile(const GemmProblem<Real>& problem, Index j) 
     const Index end = lesser(p + chain_terms<Real>, problem.k());
     while (p + lanes <= end) add(lanes);
     if (const auto rest = static_cast<int>(end - p)) add(rest, rest);
-    for (int r = 0; r < height; ++r) totals[r] += chains[r];
+    for (int r = 0; r < height; ++r) {
+      for (int v = 0; v < width; ++v) totals[r][v] += chains[r][v];
+    }
   }
   for (Index r = 0; r < problem.m(); ++r) {
-    for (Index e = 0; e < lesser<Index>(lanes, problem.n() - j); ++e)
-      problem.finish_in_order(problem.c(r, j + e), totals[r][e]);
+    for (Index e = 0; e < lesser<Index>(width * lanes, problem.n() - j); ++e)
+      problem.finish_in_order(problem.c(r, j + e), totals[r][e / lanes][e % lanes]);
   }
 }
 
+/// Each term of a chain waits for the one before, so one or two rows take two vectors at a time.
 template <class Simd, class Real = typename Simd::Real>
 void multiply_transposing(const GemmProblem<Real>& given) {
   const GemmProblem<Real> problem = given;  // A store could alias the caller's.
-  for (Index j = 0; j < problem.n(); j += Simd::lanes) {
-    problem.m() == 1 ? transposing_tile<Simd, 1>(problem, j)
-                     : transposing_tile<Simd, most_transposing_rows>(problem, j);
+  Index j = 0;
+  for (; problem.m() <= 2 && j + Simd::lanes < problem.n(); j += 2 * Simd::lanes) {
+    problem.m() == 1 ? transposing_tile<Simd, 1, 2>(problem, j)
+                     : transposing_tile<Simd, 2, 2>(problem, j);
+  }
+  for (; j < problem.n(); j += Simd::lanes) {
+    problem.m() == 1 ? transposing_tile<Simd, 1, 1>(problem, j)
+                     : transposing_tile<Simd, most_transposing_rows, 1>(problem, j);
   }
 }
 

@@ -47,6 +47,16 @@ function(viewkit_add_test_on instruction_set name)
     ENVIRONMENT VIEWKIT_INSTRUCTION_SET=${instruction_set} SKIP_RETURN_CODE 4)
 endfunction()
 
+# viewkit_repeat_on_narrower_sets(TEST [ARGUMENT...]): a test takes the best instruction set that the
+# CPU has, and with this also the ones below it.
+function(viewkit_repeat_on_narrower_sets test)
+  if(NOT Kokkos_ENABLE_CUDA AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    foreach(instruction_set avx2 portable)
+      viewkit_add_test_on(${instruction_set} ${test} viewkit_${test} ${ARGN})
+    endforeach()
+  endif()
+endfunction()
+
 # Compiles and links a test with the flags that do most harm to bits.
 function(viewkit_use_fast_math target)
   target_compile_options(${target} PRIVATE -O2 -ffast-math -ffp-contract=fast)

@@ -86,6 +86,35 @@ TEST_CASE("convert takes any layouts and spaces, and leaves gaps alone") {
   }
 }
 
+TEMPLATE_TEST_CASE("rows of any length convert to and from 16 bits as single numbers do", "[paths]",
+                   detail::Float16, detail::BFloat16) {
+  using Floats = Kokkos::View<float**, Kokkos::LayoutRight, Kokkos::HostSpace>;
+  constexpr int rows = 50;
+  for (int columns = 1; columns <= 35; ++columns) {
+    CAPTURE(columns);
+    const auto inner = [&](const auto& view) {
+      return Kokkos::subview(view, Kokkos::ALL, Kokkos::pair(1, 1 + columns));
+    };
+    const Floats given("given", rows, columns + 2), back("back", rows, columns + 3);
+    const Kokkos::View<TestType**, Kokkos::LayoutRight, Kokkos::HostSpace> narrow("narrow", rows,
+                                                                                  columns + 4);
+    fill(given, uniform(-2.0, 2.0, columns));
+    int row = 0;  // Subnormal results, overflow and ties of both types.
+    for (const float x : {3e-6f, -1e-40f, 65520.0f, 3.4e38f, 1 + 0x1p-8f, 1 + 0x3p-11f, -0.0f})
+      given(row++, columns) = x;
+    convert(inner(narrow), inner(given));
+    convert(inner(back), inner(narrow));
+    int wrong = 0;
+    for (int i = 0; i < rows; ++i) {
+      for (int j = 0; j < columns + 3; ++j) {
+        const TestType expected(j >= 1 && j <= columns ? given(i, j) : 0.0f);
+        wrong += narrow(i, j).bits != expected.bits || back(i, j) != static_cast<float>(expected);
+      }
+    }
+    CHECK(wrong == 0);
+  }
+}
+
 TEST_CASE("convert refuses other extents and overlap") {
   using Catch::Matchers::ContainsSubstring;
   const Kokkos::View<float*> floats("floats", 4);

@@ -8,9 +8,4 @@ if(TARGET viewkit_cuda)
   target_include_directories(viewkit_test_solve PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endif()
 
-# The test takes the best instruction set that the CPU has, and here the ones below it.
-if(NOT Kokkos_ENABLE_CUDA AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  foreach(instruction_set avx2 portable)
-    viewkit_add_test_on(${instruction_set} test_solve viewkit_test_solve "[paths]~*ComplexDouble*")
-  endforeach()
-endif()
+viewkit_repeat_on_narrower_sets(test_solve "[paths]~*ComplexDouble*")

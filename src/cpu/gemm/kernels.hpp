@@ -173,7 +173,8 @@ struct GemmKernels {
   void (*widen)(const AnyMatrix& from, Real* to, Index to_row_stride, bool pads);
 
   /// See finish_halves in cpu_conversions.hpp. The first is for Float16.
-  void (*finish_halves[2])(Real alpha, const Real* sums, Real beta, void* c, Index count);
+  void (*finish_halves[2])(Real alpha, const Matrix<const Real>& sums, Real beta, void* c,
+                           Index c_row_stride);
 
   /// The same tiles with fused multiply-adds, if these do not have them.
   const GemmKernels* fusing = nullptr;

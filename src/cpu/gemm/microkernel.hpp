@@ -290,8 +290,8 @@ constexpr auto make_gemm_kernels(std::integer_sequence<int, V...> /*vectors*/) {
   kernels.add_to_columns[1] = add_to_columns<Simd, 2>;
   kernels.copy = copy_matrix<Simd>;
   kernels.widen = widen_matrix<Simd>;
-  kernels.finish_halves[0] = finish_run<Simd, Float16>;
-  kernels.finish_halves[1] = finish_run<Simd, BFloat16>;
+  kernels.finish_halves[0] = finish_matrix<Simd, Float16>;
+  kernels.finish_halves[1] = finish_matrix<Simd, BFloat16>;
   return kernels;
 }
 

@@ -118,28 +118,35 @@ VIEWKIT_INLINE void finish_lanes(float alpha, const float* __restrict__ sums, fl
   }
 }
 
+template <class Simd, class Half>
+VIEWKIT_INLINE void finish_row(float alpha, const float* sums, float beta, Half* c, Index count) {
+  constexpr Index lanes = Simd::lanes;
+  if (beta == 0 && count >= lanes) {  // The last vector overlaps the one before.
+    finish_lanes<Simd>(alpha, sums + count - lanes, 0, c + count - lanes);
+    count = (count - 1) / lanes * lanes;
+  }
+  for (; count >= lanes; count -= lanes, sums += lanes, c += lanes)
+    finish_lanes<Simd>(alpha, sums, beta, c);
+  if (count == 0) return;
+  const auto rest = static_cast<int>(count);
+  float last_sums[lanes];
+  Half last[lanes] = {};
+  Simd::store(last_sums, Simd::load(sums, rest));
+  if (beta != 0) copy_some<lanes, true>(c, last, rest);
+  finish_lanes<Simd>(alpha, last_sums, beta, last);
+  copy_some<lanes, false>(last, c, rest);
+}
+
 /// Only floats are ever rounded to 16 bits.
 template <class Simd, class Half, class Real = typename Simd::Real>
-void finish_run([[maybe_unused]] Real alpha, [[maybe_unused]] const Real* sums,
-                [[maybe_unused]] Real beta, [[maybe_unused]] void* entries,
-                [[maybe_unused]] Index count) {
+void finish_matrix([[maybe_unused]] Real alpha, [[maybe_unused]] const Matrix<const Real>& given,
+                   [[maybe_unused]] Real beta, [[maybe_unused]] void* c,
+                   [[maybe_unused]] Index c_row_stride) {
   if constexpr (std::is_same_v<Real, float>) {
-    constexpr Index lanes = Simd::lanes;
-    auto* c = static_cast<Half*>(entries);
-    if (beta == 0 && count >= lanes) {  // The last vector overlaps the one before.
-      finish_lanes<Simd>(alpha, sums + count - lanes, 0, c + count - lanes);
-      count = (count - 1) / lanes * lanes;
-    }
-    for (; count >= lanes; count -= lanes, sums += lanes, c += lanes)
-      finish_lanes<Simd>(alpha, sums, beta, c);
-    if (count == 0) return;
-    const auto rest = static_cast<int>(count);
-    float last_sums[lanes];
-    Half last[lanes] = {};
-    Simd::store(last_sums, Simd::load(sums, rest));
-    if (beta != 0) copy_some<lanes, true>(c, last, rest);
-    finish_lanes<Simd>(alpha, last_sums, beta, last);
-    copy_some<lanes, false>(last, c, rest);
+    const Matrix<const float> sums = given.copied();  // A store could alias the caller's.
+    for (Index i = 0; i < sums.rows; ++i)
+      finish_row<Simd>(alpha, &sums(i, 0), beta, static_cast<Half*>(c) + i * c_row_stride,
+                       sums.columns);
   }
 }
 

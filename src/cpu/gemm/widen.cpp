@@ -43,13 +43,14 @@ void widen_without_padding(const AnyMatrix& from, Real* to, Index to_row_stride)
 }
 
 template <int digits>
-void finish_halves(float alpha, const float* sums, float beta, Half<digits>* c, Index count) {
-  architecture().float_gemm.in_order_if(beta != 0).finish_halves[digits == 8](alpha, sums, beta, c,
-                                                                              count);
+void finish_halves(float alpha, const Matrix<const float>& sums, float beta, Half<digits>* c,
+                   Index c_row_stride) {
+  const GemmKernels<float>& kernels = architecture().float_gemm.in_order_if(beta != 0);
+  kernels.finish_halves[digits == 8](alpha, sums, beta, c, c_row_stride);
 }
 
-template void finish_halves(float, const float*, float, Float16*, Index);
-template void finish_halves(float, const float*, float, BFloat16*, Index);
+template void finish_halves(float, const Matrix<const float>&, float, Float16*, Index);
+template void finish_halves(float, const Matrix<const float>&, float, BFloat16*, Index);
 
 template void copy_to_rows(const Matrix<const std::uint16_t>&, std::uint16_t*, Index);
 template void copy_to_rows(const Matrix<const float>&, float*, Index);

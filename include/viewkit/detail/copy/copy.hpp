@@ -22,7 +22,8 @@ struct CopyElements {
   }
 };
 
-/// The caller's compiler may not use the CPU's own conversions of binary16, so the library does.
+/// The caller's compiler may not use the CPU's own instructions for 16-bit numbers, so the library
+/// does.
 template <class To, class From>
 void copy_tile(To* to, const From* from, HostTiling::Tile tile) {
   TransposedSource<From> source;
@@ -30,14 +31,16 @@ void copy_tile(To* to, const From* from, HostTiling::Tile tile) {
   const CopyElements<To, From> body{to, from};
   const HostElementLoop loop{tile};
   if constexpr (std::is_same_v<To, From>) {
-    loop.by_runs([&](const auto& at, Index count) { std::copy_n(from + at.y, count, to + at.x); },
-                 body, /*shortest=*/16);
-  } else if constexpr (std::is_same_v<From, Float16> && is_blas_type<To> && !is_complex<To>) {
+    const auto& [corner, outer, inner] = tile;
+    if (inner.step.x != 1 || inner.step.y != 1 || inner.extent < 16) return body(loop);
+    for (Index i = 0; i < outer.extent; ++i) {
+      const Displacement at = corner + outer.step * i;
+      std::copy_n(from + at.y, inner.extent, to + at.x);
+    }
+  } else if constexpr (is_known_half<From> && is_blas_type<To> && !is_complex<To>) {
     loop.widen(to, &Displacement::x, from, &Displacement::y, body);
-  } else if constexpr (std::is_same_v<From, float> && std::is_same_v<To, Float16>) {
-    loop.by_runs([&](const auto& at,
-                     Index count) { cpu::finish_halves(1, from + at.y, 0, to + at.x, count); },
-                 body, /*shortest=*/4);
+  } else if constexpr (std::is_same_v<From, float> && is_known_half<To>) {
+    loop.narrow(1, from, 0, to, body);
   } else {
     body(loop);
   }

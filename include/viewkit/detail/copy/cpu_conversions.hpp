@@ -23,9 +23,10 @@ void widen(const AnyMatrix& from, Real* to, Index to_row_stride);
 template <class Real>
 void widen_without_padding(const AnyMatrix& from, Real* to, Index to_row_stride);
 
-/// c = alpha sums + beta c for so many neighbours, with the roundings and the NaN of
-/// ordered_result. With beta 0, c is not read.
+/// c = alpha sums + beta c for contiguous rows, with the roundings and the NaN of ordered_result.
+/// With beta 0, c is not read.
 template <int digits>
-void finish_halves(float alpha, const float* sums, float beta, Half<digits>* c, Index count);
+void finish_halves(float alpha, const Matrix<const float>& sums, float beta, Half<digits>* c,
+                   Index c_row_stride);
 
 }  // namespace viewkit::detail::cpu

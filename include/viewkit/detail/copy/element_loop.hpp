@@ -43,14 +43,14 @@ struct HostElementLoop {
                                            : along(tile.corner, inner.step);
   }
 
-  /// Calls run(at, count) for each row if rows are contiguous and have at least `shortest`
-  /// elements, and else body(*this).
-  template <class Run, class Body>
-  void by_runs(const Run& run, const Body& body, Index shortest) const {
-    if (tile.inner.step.x != 1 || tile.inner.step.y != 1 || tile.inner.extent < shortest)
-      return body(*this);
-    for (Index i = 0; i < tile.outer.extent; ++i)
-      run(tile.corner + tile.outer.step * i, tile.inner.extent);
+  /// Sets x = alpha y + beta x with SIMD kernels if the rows of both are contiguous, and else by
+  /// body(*this).
+  template <int digits, class Body>
+  void narrow(float alpha, const float* y, float beta, Half<digits>* x, const Body& body) const {
+    const auto [corner, outer, inner] = by_rows_of(&Displacement::x);
+    if (inner.step.x != 1 || inner.step.y != 1 || inner.extent < shortest_run) return body(*this);
+    cpu::finish_halves(alpha, {y + corner.y, outer.extent, inner.extent, outer.step.y, 1}, beta,
+                       x + corner.x, outer.step.x);
   }
 
   /// Widens the tile with SIMD kernels if the destination's rows are contiguous, and else by
@@ -58,11 +58,21 @@ struct HostElementLoop {
   template <class Real, class Body>
   void widen(Real* to, StepOf in_to, const AnyPointer& from, StepOf in_from,
              const Body& body) const {
-    const auto& [corner, outer, inner] = tile;
-    if (inner.step.*in_to != 1 || inner.extent < 8) return body(*this);
+    const auto [corner, outer, inner] = by_rows_of(in_to);
+    if (inner.step.*in_to != 1 || inner.extent < (inner.step.*in_from == 1 ? shortest_run : 8))
+      return body(*this);
     cpu::widen_without_padding({from + corner.*in_from, outer.extent, inner.extent,
                                 outer.step.*in_from, inner.step.*in_from},
                                to + corner.*in_to, outer.step.*in_to);
+  }
+
+ private:
+  /// From here on, one masked vector is faster than a loop.
+  static constexpr Index shortest_run = 4;
+
+  /// A tile's inner axis is the long one if its rows are short. This undoes that.
+  HostTiling::Tile by_rows_of(StepOf in) const {
+    return tile.inner.step.*in == 1 ? tile : HostTiling::Tile{tile.corner, tile.inner, tile.outer};
   }
 };
 

@@ -107,13 +107,10 @@ void finish_from(const Exec& exec, const Packing& packing, const RealOf<Sum>* su
   constexpr const char* label = "viewkit::gemm::finish";
   const Finishing<Problem, Sum> body{problem, sums, packing.part_stride, conjugates};
   if constexpr (runs_on_host<Exec> && is_known_half<typename Problem::Result>) {
-    const auto run = [&](const Displacement& at, Index count) {
-      cpu::finish_halves(problem.alpha, sums + at.y, problem.beta, problem.c.data + at.x, count);
-    };
-    launch_host_tiles(exec, label, packing.walk, problem.c.data, sums,
-                      [&](const HostTiling::Tile& tile) {
-                        HostElementLoop{tile}.by_runs(run, body, /*shortest=*/8);
-                      });
+    launch_host_tiles(
+        exec, label, packing.walk, problem.c.data, sums, [&](const HostTiling::Tile& tile) {
+          HostElementLoop{tile}.narrow(problem.alpha, sums, problem.beta, problem.c.data, body);
+        });
   } else {
     launch_element_loop<greater<int>(32 / sizeof(Sum), 1)>(exec, label, packing.walk, body);
   }

@@ -318,6 +318,12 @@ void check_own_type() {
   gemm(1, a, transposed(a), 0, wide);
   CHECK(compare(c, 9216).ok());
   CHECK(compare(wide, 9216).ok());
+  const Kokkos::View<float**> floats("floats", 3, 4096);
+  convert(floats, a);
+  CHECK(compare(floats, 1.5).ok());
+  fill(floats, constant(3));
+  convert(a, floats);
+  CHECK(compare(a, 3).ok());
   CHECK(has_gemm_path<Narrow>(GemmPath::tuned) == has_gemm_path<float>(GemmPath::tuned));
 }
 

@@ -40,7 +40,7 @@ void copy_tile(To* to, const From* from, HostTiling::Tile tile) {
   } else if constexpr (is_known_half<From> && is_blas_type<To> && !is_complex<To>) {
     loop.widen(to, &Displacement::x, from, &Displacement::y, body);
   } else if constexpr (std::is_same_v<From, float> && is_known_half<To>) {
-    loop.narrow(1, from, 0, to, body);
+    loop.narrow(1, from, 0, reinterpret_cast<Half<float_digits<To>>*>(to), body);
   } else {
     body(loop);
   }

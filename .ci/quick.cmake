@@ -9,6 +9,13 @@ function(viewkit_optimise_less)
   # Sources without Kokkos keep the flags of the first build, so that ccache has their objects.
   if(NOT Kokkos_ENABLE_CUDA)  # That one is not run.
     target_compile_options(viewkit PRIVATE -O1)
+    # Forced inlining takes most of the time of these two. The macro turns the attribute into a
+    # harmless one. The SIMD kernels keep it, as their instructions must not reach shared code.
+    foreach(target IN ITEMS viewkit viewkit_bench)
+      if(TARGET ${target})
+        target_compile_definitions(${target} PRIVATE always_inline=unused)
+      endif()
+    endforeach()
   endif()
 
   # Nothing changes during these builds, so the library's own headers can be precompiled too.

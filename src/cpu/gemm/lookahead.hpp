@@ -51,7 +51,7 @@ Run looking_down(const Axis& axis, const Matrix<const T>& a, const void* c) {
 }
 
 /// For so many tiles that share two blocks of contiguous rows, and ask for the rows after them. Y
-/// is the wider one, and has two of the streams.
+/// has two of the three streams, half a step apart.
 template <class T>
 Lookahead looking_past(const Matrix<const T>& x, const Matrix<const T>& y, Index tiles) {
   Lookahead ahead{};
